@@ -1,0 +1,66 @@
+/** @file
+ * What a model learns from: recorded runs, or patterns, which are runs of a single step.
+ */
+#ifndef UNI_DATA_H
+#define UNI_DATA_H
+
+#include <uni/status.h>
+
+UNI_BEGIN_DECLARATIONS
+
+typedef struct uni_data uni_data;
+
+/** What the time stamps count. Calendar stamps give a model its season. */
+typedef enum uni_clock {
+    UNI_CLOCK_PLAIN = 0,   /**< The user's own unit. */
+    UNI_CLOCK_SECONDS = 1, /**< Seconds since 1970-01-01 00:00. */
+    UNI_CLOCK_DAYS = 2,    /**< Days since 1970-01-01. */
+    UNI_CLOCK_MONTHS = 3   /**< Calendar months since 1970-01. */
+} uni_clock;
+
+/** An empty set with this many measured outputs (or states) and inputs. */
+UNI_API uni_status uni_data_create(uni_data **data, size_t outputs, size_t inputs);
+
+UNI_API void uni_data_free(uni_data *data);
+
+/** Names an output. The defaults are "y1", "y2", ... */
+UNI_API uni_status uni_data_set_output_name(uni_data *data, size_t index, const char *name);
+
+/** Names an input. The defaults are "u1", "u2", ... */
+UNI_API uni_status uni_data_set_input_name(uni_data *data, size_t index, const char *name);
+
+/** Says what the stamps count and, unless `name` is NULL, what their column is called. */
+UNI_API uni_status uni_data_set_clock(uni_data *data, uni_clock clock, const char *name);
+
+/** Adds a run sampled every `dt`, from t = 0. `y` is outputs x rows and `u` inputs x rows, or
+ * NULL without inputs. NaN marks a missing value. Nothing is learnt across two runs. */
+UNI_API uni_status uni_data_add_run(uni_data *data, size_t rows, double dt, const double *y,
+                                    size_t ldy, const double *u, size_t ldu);
+
+/** Adds a run with its own strictly increasing stamps `t`, which may be uneven or have gaps. */
+UNI_API uni_status uni_data_add_stamped_run(uni_data *data, size_t rows, const double *t,
+                                            const double *y, size_t ldy, const double *u,
+                                            size_t ldu);
+
+/** Adds `count` single steps of `dt`: column j of `from` moves to column j of `to` under the
+ * held input in column j of `u`. `from` and `to` share `ldy`. */
+UNI_API uni_status uni_data_add_patterns(uni_data *data, size_t count, double dt,
+                                         const double *from, const double *to, size_t ldy,
+                                         const double *u, size_t ldu);
+
+/** Adds `count` samples of a right-hand side, for the direct approach to f. They cannot be mixed
+ * with runs or patterns. `y` and `dydt` share `ldy`. */
+UNI_API uni_status uni_data_add_derivatives(uni_data *data, size_t count, const double *y,
+                                            const double *dydt, size_t ldy, const double *u,
+                                            size_t ldu);
+
+/** The number of runs, patterns included. */
+UNI_API size_t uni_data_run_count(const uni_data *data);
+
+/** Run `index` as a (1 + outputs + inputs) x `*rows` matrix of t, y and u, or NULL if there is
+ * no such run. Samples of a right-hand side have f below these. */
+UNI_API const double *uni_data_run(const uni_data *data, size_t index, size_t *rows);
+
+UNI_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,103 @@
+/** @file
+ * A model: a scheme around an approximator, with its scaling and trained region.
+ */
+#ifndef UNI_MODEL_H
+#define UNI_MODEL_H
+
+#include <uni/data.h>
+#include <uni/options.h>
+
+UNI_BEGIN_DECLARATIONS
+
+typedef struct uni_model uni_model;
+
+/** A model with nothing learnt: the system's own f inside the explicit integrator that `options`
+ * names (default RK4), taking `substeps` of it per step. The system may be freed afterwards. */
+UNI_API uni_status uni_model_from_system(uni_model **model, const uni_system *system, double dt,
+                                         size_t substeps, const uni_options *options);
+
+/** The learnt f of `source` at another step and, if `options` names one, in another explicit
+ * integrator. Mean-derivative and NARMAX models have no f, and are refused. */
+UNI_API uni_status uni_model_with_integrator(uni_model **model, const uni_model *source, double dt,
+                                             const uni_options *options);
+
+UNI_API uni_status uni_model_copy(uni_model **model, const uni_model *source);
+
+UNI_API void uni_model_free(uni_model *model);
+
+/** After loading, binds the known part that was saved under `name`. */
+UNI_API uni_status uni_model_bind(uni_model *model, const char *name, uni_driven_rhs rhs,
+                                  void *user);
+
+UNI_API size_t uni_model_outputs(const uni_model *model);
+UNI_API size_t uni_model_inputs(const uni_model *model);
+
+/** The length of the state x. It exceeds the outputs where the scheme keeps a history, lags or
+ * latent states, and in an ensemble. */
+UNI_API size_t uni_model_states(const uni_model *model);
+
+/** The number of latent states of the first member; 0 if its outputs are its state. */
+UNI_API size_t uni_model_order(const uni_model *model);
+
+UNI_API size_t uni_model_members(const uni_model *model);
+UNI_API size_t uni_model_parameters(const uni_model *model);
+
+/** Of the first member. The family is UNI_FAMILY_AUTO where nothing is learnt. */
+UNI_API uni_method uni_model_method(const uni_model *model);
+UNI_API uni_family uni_model_family(const uni_model *model);
+UNI_API uni_hold uni_model_hold(const uni_model *model);
+
+/** The step at which the model was trained. */
+UNI_API double uni_model_dt(const uni_model *model);
+
+/** NULL past the last index. */
+UNI_API const char *uni_model_output_name(const uni_model *model, size_t index);
+UNI_API const char *uni_model_input_name(const uni_model *model, size_t index);
+
+/** What time counts, and the name of its column: NULL if the data had none. */
+UNI_API uni_clock uni_model_clock(const uni_model *model);
+UNI_API const char *uni_model_time_name(const uni_model *model);
+
+/** The trained range of an output or an input. */
+UNI_API uni_status uni_model_output_range(const uni_model *model, size_t index, double *low,
+                                          double *high);
+UNI_API uni_status uni_model_input_range(const uni_model *model, size_t index, double *low,
+                                         double *high);
+
+/** UNI_OK if the model can advance by `dt`, backward if negative; otherwise the message says why
+ * not and what to do. */
+UNI_API uni_status uni_model_check_step(const uni_model *model, double dt);
+
+/** The separate backward model of a mean derivative, or NULL. */
+UNI_API const uni_model *uni_model_backward(const uni_model *model);
+
+/** Figures of training. Errors are mean squares in the units of uni_options_set_target_mse(). */
+typedef enum uni_figure {
+    UNI_FIGURE_TRAINING_MSE = 0,
+    UNI_FIGURE_VALIDATION_MSE = 1,
+    UNI_FIGURE_TEST_MSE = 2,
+    UNI_FIGURE_ITERATIONS = 3, /**< Normal matrices built over all training patterns. */
+    UNI_FIGURE_PATTERNS = 4,
+    UNI_FIGURE_SECONDS = 5 /**< After pattern generation. Not kept in the model file. */
+} uni_figure;
+
+/** NaN where the figure is not known. */
+UNI_API double uni_model_figure(const uni_model *model, uni_figure figure);
+
+UNI_API uni_stop uni_model_stop(const uni_model *model);
+
+/** The training and validation error of each iteration, as a 2 x `*iterations` matrix. */
+UNI_API const double *uni_model_learning_curve(const uni_model *model, size_t *iterations);
+
+/** What training wants the user to know, a line each; "" if nothing. */
+UNI_API const char *uni_model_notices(const uni_model *model);
+
+/** The structure in words, with the rules or equations where the family has them. Free `*text`
+ * with uni_text_free(). */
+UNI_API uni_status uni_model_describe(char **text, const uni_model *model);
+
+UNI_API void uni_text_free(char *text);
+
+UNI_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,53 @@
+/** @file
+ * Statuses, messages and the release.
+ *
+ * Conventions of every header:
+ * - A constructor writes its handle through its first argument; a destructor accepts NULL.
+ * - A call that fails leaves its arguments as they were and a message in uni_last_error().
+ * - Matrices are column-major, one pattern or instant a column. `ldx` is the distance between
+ *   the columns of `x`, as in BLAS.
+ * - Arrays and strings passed in are copied or used only during the call. Those handed out
+ *   belong to the object that they came from.
+ * - An object taken as `const` may be shared between threads; any other serves one at a time.
+ */
+#ifndef UNI_STATUS_H
+#define UNI_STATUS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define UNI_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+#define UNI_BEGIN_DECLARATIONS extern "C" {
+#define UNI_END_DECLARATIONS }
+#else
+#define UNI_BEGIN_DECLARATIONS
+#define UNI_END_DECLARATIONS
+#endif
+
+UNI_BEGIN_DECLARATIONS
+
+/** Whether a call worked. */
+typedef enum uni_status {
+    UNI_OK = 0,
+    UNI_ERR_ARGUMENT = 1,    /**< A value, size or combination is wrong. */
+    UNI_ERR_MEMORY = 2,      /**< Memory ran out, or the job would not fit in it. */
+    UNI_ERR_IO = 3,          /**< A file could not be read or written. */
+    UNI_ERR_FORMAT = 4,      /**< A model file is damaged or too new. */
+    UNI_ERR_CALLBACK = 5,    /**< A callback failed, is unbound or gave a non-finite value. */
+    UNI_ERR_DIVERGED = 6,    /**< A state stopped being finite. */
+    UNI_ERR_NUMERIC = 7,     /**< A factorisation or an iteration broke down. */
+    UNI_ERR_UNSUPPORTED = 8, /**< This build or this kind of model cannot do it. */
+    UNI_ERR_CANCELLED = 9    /**< Cancelled before there was any result to keep. */
+} uni_status;
+
+/** The cause of this thread's latest failure, and its remedy. Valid until the next failure. */
+UNI_API const char *uni_last_error(void);
+
+/** The release, such as "0.1.0". */
+UNI_API const char *uni_version(void);
+
+UNI_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,15 @@
+/** @file
+ * libuni, a universal numerical integrator. This header includes all of libuni.so's.
+ */
+#ifndef UNI_UNI_H
+#define UNI_UNI_H
+
+#include <uni/data.h>
+#include <uni/learn.h>
+#include <uni/model.h>
+#include <uni/options.h>
+#include <uni/simulate.h>
+#include <uni/status.h>
+#include <uni/system.h>
+
+#endif

@@ -1,0 +1,1 @@
+sources += files('memory.c', 'random.c', 'status.c', 'team.c', 'text.c')

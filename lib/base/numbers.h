@@ -1,0 +1,57 @@
+/* Small arithmetic on sizes and arrays. */
+#ifndef UNI_BASE_NUMBERS_H
+#define UNI_BASE_NUMBERS_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+#define UNI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+static inline size_t uni_min(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t uni_max(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline size_t uni_divide_up(size_t count, size_t divisor)
+{
+    return (count + divisor - 1) / divisor;
+}
+
+static inline size_t uni_round_up(size_t count, size_t multiple)
+{
+    return uni_divide_up(count, multiple) * multiple;
+}
+
+static inline double uni_clamp(double value, double low, double high)
+{
+    return value < low ? low : value > high ? high : value;
+}
+
+static inline void uni_fill(size_t count, double value, double *to)
+{
+    for (size_t i = 0; i < count; i++)
+        to[i] = value;
+}
+
+static inline void uni_copy(size_t count, const double *from, double *to)
+{
+    if (count > 0)
+        memmove(to, from, count * sizeof *to);
+}
+
+static inline bool uni_all_finite(size_t count, const double *values)
+{
+    bool finite = true;
+    for (size_t i = 0; i < count; i++)
+        finite &= fabs(values[i]) < INFINITY;
+    return finite;
+}
+
+#endif

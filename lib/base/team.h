@@ -1,0 +1,25 @@
+/* Threads. Work is cut into tasks by the problem alone and summed in task order, so that results
+ * do not depend on the number of threads. A NULL team is the calling thread by itself. */
+#ifndef UNI_BASE_TEAM_H
+#define UNI_BASE_TEAM_H
+
+#include "base/memory.h"
+
+typedef struct uni_team uni_team;
+
+/* `worker` is below uni_team_size() and picks the workspace; the calling thread is worker 0. */
+typedef uni_status (*uni_task)(void *context, size_t task, size_t worker);
+
+/* One thread gives NULL, and starts nothing. */
+uni_status uni_team_create(uni_team **team, size_t threads);
+void uni_team_free(uni_team *team);
+UNI_OWNABLE(uni_team);
+
+size_t uni_team_size(const uni_team *team);
+
+/* Runs `work` for each task. If `merge` is given, the same worker then runs it, one at a time and
+ * in task order. The first task to fail gives the status and the message. A task may not use its
+ * own team. */
+uni_status uni_team_run(uni_team *team, size_t tasks, uni_task work, uni_task merge, void *context);
+
+#endif

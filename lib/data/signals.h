@@ -1,0 +1,41 @@
+/* The named channels that systems, data and models all have. */
+#ifndef UNI_DATA_SIGNALS_H
+#define UNI_DATA_SIGNALS_H
+
+#include "base/memory.h"
+
+#include <uni/data.h>
+
+typedef struct uni_range {
+    double low, high;
+} uni_range;
+
+/* Arrays run over the outputs, then the inputs. An empty range (low > high) is not yet known. */
+typedef struct uni_signals {
+    size_t outputs, inputs;
+    const char **names;
+    uni_range *ranges;
+    uni_clock clock;
+    const char *time_name;
+    uni_range time;
+} uni_signals;
+
+/* Default names and empty ranges. */
+uni_status uni_signals_init(uni_signals *signals, uni_pool *pool, size_t outputs, size_t inputs);
+uni_status uni_signals_copy(uni_signals *signals, uni_pool *pool, const uni_signals *source);
+uni_status uni_signals_set_name(uni_signals *signals, uni_pool *pool, size_t channel,
+                                const char *name);
+
+static inline bool uni_range_is_known(uni_range range)
+{
+    return range.low <= range.high;
+}
+
+/* NaN leaves the range as it is. */
+static inline void uni_range_include(uni_range *range, double value)
+{
+    range->low = value < range->low ? value : range->low;
+    range->high = value > range->high ? value : range->high;
+}
+
+#endif

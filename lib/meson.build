@@ -1,0 +1,45 @@
+# Each folder adds to these, and includes only the folders before it.
+sources = []
+simd_sources = []
+folders = ['base', 'kernel', 'data', 'truth', 'approx', 'scheme', 'model', 'train', 'identify',
+           'control', 'store']
+foreach folder : folders
+  subdir(folder)
+endforeach
+
+private_headers = [public_headers, include_directories('.')]
+library_dependencies = [blas, lapacke, gsl, jansson, threads, libm]
+
+instruction_sets = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  instruction_sets += {
+    'avx2': ['-mavx2', '-mfma'],
+    'avx512': ['-mavx512f', '-mavx512dq', '-mavx512vl', '-mfma', '-mprefer-vector-width=512'],
+  }
+endif
+
+# The objects are compiled once, for the shared library, the static one and the tests.
+parts = [static_library('portable', sources,
+  include_directories: private_headers, dependencies: library_dependencies,
+  gnu_symbol_visibility: 'hidden', pic: true)]
+foreach name, flags : instruction_sets
+  parts += static_library(name, simd_sources,
+    c_args: flags + ['-DUNI_ISA_SUFFIX=' + name, '-ffp-contract=fast', '-fopenmp-simd'],
+    include_directories: private_headers, gnu_symbol_visibility: 'hidden', pic: true)
+endforeach
+
+version_script = meson.current_source_dir() / 'libuni.map'
+libuni = library('uni',
+  link_whole: parts,
+  dependencies: library_dependencies,
+  link_args: '-Wl,--version-script=' + version_script,
+  link_depends: version_script,
+  version: meson.project_version(), soversion: '0',
+  install: true)
+
+uni_dep = declare_dependency(link_with: libuni, include_directories: public_headers)
+meson.override_dependency('uni', uni_dep)
+uni_internal_dep = declare_dependency(
+  link_with: parts, include_directories: private_headers, dependencies: library_dependencies)
+
+subdir('export')

@@ -1,0 +1,71 @@
+/* A model: one scheme, or an ensemble whose states are stacked and whose outputs are averaged. */
+#ifndef UNI_MODEL_MODEL_H
+#define UNI_MODEL_MODEL_H
+
+#include "scheme/scheme.h"
+
+#include <uni/model.h>
+
+enum {
+    UNI_FIGURE_COUNT = UNI_FIGURE_SECONDS + 1
+};
+
+typedef struct uni_report {
+    uni_stop stop;
+    double figures[UNI_FIGURE_COUNT];
+    size_t curve_length;
+    double *curve; /* 2 x curve_length, from the model's pool */
+    uni_text notices;
+} uni_report;
+
+struct uni_model {
+    uni_pool pool;
+
+    /* What the model file holds. */
+    uni_signals signals; /* their ranges are the trained region */
+    double dt;           /* negative in a backward model */
+    uni_range steps;     /* of |h|, where the step is an input */
+    size_t member_count;
+    uni_scheme *members; /* they own their approximators */
+    uni_model *backward;
+    const char *why_forward_only;
+    uni_report report;
+
+    /* Derived by uni_model_assemble(). */
+    uni_pool program_pool;
+    size_t states, parameter_count;
+    uni_range *state_ranges; /* the region, for each entry of x; infinite where none applies */
+    uni_program programs[UNI_ROLE_COUNT];
+};
+UNI_OWNABLE(uni_model);
+
+/* A model without members, with a copy of the signals. */
+uni_status uni_model_create(uni_model **model, const uni_signals *signals, double dt);
+
+/* Appends a copy of the scheme and of its approximators. */
+uni_status uni_model_add_member(uni_model *model, const uni_scheme *scheme);
+
+/* Checks the members and writes the programs. Call it after any change but to parameter values;
+ * frames of the earlier programs end with it. Latent states are in the region while they are
+ * within the box that the dynamics' input scales give, widened by UNI_LATENT_REACH. */
+uni_status uni_model_assemble(uni_model *model);
+#define UNI_LATENT_REACH 1.25
+
+/* All members' parameters as one vector, in the order of the programs' parameter offsets. */
+void uni_model_get_parameters(const uni_model *model, double *parameters);
+void uni_model_get_frozen(const uni_model *model, bool *frozen);
+void uni_model_set_parameters(uni_model *model, const double *parameters);
+
+/* Whether the state and input lie in the trained region. */
+bool uni_model_covers(const uni_model *model, double t, const double *x, const double *u);
+
+/* How an advance by dt is taken: `count` steps of `h`, by this model or by its backward one. */
+typedef struct uni_stride {
+    const uni_model *model;
+    double h;
+    size_t count;
+} uni_stride;
+
+uni_status uni_model_stride(const uni_model *model, double dt, uni_stride *stride);
+
+#endif

@@ -1,0 +1,113 @@
+/* The scheme seam: what makes a step and an output of an approximator. */
+#ifndef UNI_SCHEME_SCHEME_H
+#define UNI_SCHEME_SCHEME_H
+
+#include "data/data.h"
+#include "scheme/writer.h"
+
+/* A scheme may work on w = (y + shift)^power, or its logarithm, instead of y. */
+typedef enum uni_transform {
+    UNI_TRANSFORM_NONE,
+    UNI_TRANSFORM_ROOT, /* power 1/2 */
+    UNI_TRANSFORM_LOG
+} uni_transform;
+
+typedef struct uni_output_channel {
+    size_t lags, error_lags; /* NARMAX; at least one lag is kept in the state */
+    bool known;              /* the known part is its whole derivative */
+    uni_transform transform;
+    double shift;
+} uni_output_channel;
+
+typedef struct uni_input_channel {
+    size_t lags; /* NARMAX; for any scheme, 0 leaves the input out */
+    size_t dead_time;
+} uni_input_channel;
+
+/* The dynamics' arguments z are, in this order:
+ *   NARMAX: each output's lags, each input's lags, each output's error lags (newest first);
+ *   others: the core state, the inputs in use and, for a mean derivative under a linear hold,
+ *           their next values;
+ *   then t, the season's sine and cosine for each harmonic, and h, each where it is used.
+ * The output map's arguments are the core state and, with feed-through, the inputs in use.
+ *
+ * The state x begins with the core: the latent states, or else the (transformed) outputs. The
+ * family's history follows, and then the inputs that dead time holds back. */
+typedef struct uni_scheme {
+    uni_method method;
+    uni_tableau tableau; /* UNI_METHOD_TABLEAU only */
+    size_t substeps;     /* Runge-Kutta only; at least 1 */
+    size_t outputs, inputs;
+    size_t order; /* latent states; mean-derivative and Runge-Kutta schemes only */
+    uni_output_channel *output_channels;
+    uni_input_channel *input_channels;
+    uni_hold hold;
+    bool feedthrough, uses_time, uses_step;
+    double season; /* its period, in the unit of t */
+    size_t harmonics;
+    double clip; /* if not 0, a step keeps the core within so many spreads of its centre */
+    uni_callback known_part;
+    uni_approximator *dynamics;   /* NULL for a known system */
+    uni_approximator *output_map; /* with latent states */
+} uni_scheme;
+
+/* The scheme that the options describe, without approximators. Its arrays come from the pool. */
+uni_status uni_scheme_init(uni_scheme *scheme, uni_pool *pool, size_t outputs, size_t inputs,
+                           const uni_options *options);
+
+/* Refuses a scheme that makes no sense, or whose approximators (if any) do not fit it. */
+uni_status uni_scheme_check(const uni_scheme *scheme);
+
+size_t uni_scheme_core(const uni_scheme *scheme);
+size_t uni_scheme_states(const uni_scheme *scheme);
+
+/* The numbers of arguments and values of the dynamics, and of arguments of the output map. */
+size_t uni_scheme_arguments(const uni_scheme *scheme);
+size_t uni_scheme_values(const uni_scheme *scheme);
+size_t uni_scheme_output_arguments(const uni_scheme *scheme);
+
+/* How many measured steps fill the history with true values. */
+size_t uni_scheme_memory(const uni_scheme *scheme);
+
+/* Whether the dynamics are an instantaneous derivative f. */
+bool uni_scheme_has_derivative(const uni_scheme *scheme);
+
+/* Whether each step may differ from the last: true of Runge-Kutta without dead time, and of a mean
+ * derivative that has the step as an input. */
+bool uni_scheme_takes_uneven_steps(const uni_scheme *scheme);
+
+/* The direct approach's pattern at `row`, in the user's units: the dynamics' arguments, and the
+ * target for them, less the known part. For an instantaneous derivative without samples of f it
+ * is the central quotient, and past errors are zero: both only a start. It reads the rows from
+ * row - uni_scheme_lookback() to row + 1 (for samples of f, `row` alone), which must be in one
+ * run. Missing values give NaN. Not for latent states. */
+uni_status uni_scheme_pattern(const uni_scheme *scheme, const uni_data *data, size_t row, double *z,
+                              double *target);
+size_t uni_scheme_lookback(const uni_scheme *scheme);
+
+/* The programs of a model. */
+typedef enum uni_role {
+    UNI_ROLE_START,   /* x from t, h, u and the measured y */
+    UNI_ROLE_SEED,    /* the same, cheaply, where uni_scheme_memory() measured steps follow */
+    UNI_ROLE_STEP,    /* the next x from t, h, x, u and u_next */
+    UNI_ROLE_OUTPUT,  /* y from t, x and u */
+    UNI_ROLE_CORRECT, /* x from t, x, u and the measured y, none of it missing */
+    UNI_ROLE_COUNT
+} uni_role;
+
+/* One member's share of a program. */
+typedef struct uni_part {
+    uni_writer *writer;
+    const uni_scheme *scheme;
+    size_t parameter_offset; /* the dynamics' parameters, then the output map's */
+    uni_value t;
+    const uni_value *x, *u, *u_next, *y;
+} uni_part;
+
+void uni_scheme_write(const uni_part *part, uni_role role, uni_value *results);
+
+/* f(t, y, u), or the mean derivative: the known part plus the dynamics. */
+void uni_scheme_write_derivative(const uni_part *part, uni_value t, const uni_value *y,
+                                 const uni_value *u, uni_value *f);
+
+#endif

@@ -1,0 +1,43 @@
+project('libuni', 'c',
+  version: '0.1.0',
+  license: 'BSD-3-Clause',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'])
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE', '-DUNI_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
+                             '-fno-math-errno'),
+  language: 'c')
+
+libm = cc.find_library('m', required: false)
+threads = dependency('threads')
+jansson = dependency('jansson')
+blas = dependency(get_option('blas'))
+# Some providers bundle LAPACKE.
+lapacke = cc.has_function('LAPACKE_dpotrf_work', dependencies: blas) ? [] : dependency('lapacke')
+
+# gsl.pc also names gslcblas, which would capture BLAS calls: take libgsl alone.
+gsl = dependency('gsl', required: get_option('gsl'))
+if gsl.found()
+  gsl = declare_dependency(
+    dependencies: [gsl.partial_dependency(compile_args: true, includes: true),
+                   cc.find_library('gsl', dirs: gsl.get_variable('libdir'))])
+endif
+
+public_headers = include_directories('include')
+install_subdir('include/uni', install_dir: get_option('includedir'))
+
+subdir('lib')
+subdir('pkgconfig')
+subdir('tools/uni')
+
+check = dependency('check', required: get_option('tests'))
+if check.found()
+  subdir('tests')
+  subdir('docs/examples')
+endif
+if get_option('bench')
+  subdir('bench')
+endif

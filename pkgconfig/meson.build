@@ -1,0 +1,2 @@
+import('pkgconfig').generate(libuni,
+  name: 'uni', description: 'Universal numerical integrator: learn, simulate and control systems')
