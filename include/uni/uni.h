@@ -5,6 +5,7 @@
 #define UNI_UNI_H
 
 #include <uni/data.h>
+#include <uni/fit.h>
 #include <uni/learn.h>
 #include <uni/model.h>
 #include <uni/options.h>
