@@ -1,6 +1,9 @@
 /* What an optimiser sees of a training problem: the cost |r(theta)|^2, with the residuals scaled
  * so that it is a mean square. Regularisation and frozen parameters are the optimiser's business.
- * A trial that diverges is no failure: its cost is infinite. */
+ * A trial that diverges is no failure: its cost is infinite.
+ *
+ * Across ranks, each function gives this rank's share, divided by the count of all ranks, and the
+ * optimiser adds the shares up. Only project() has to sum for itself. */
 #ifndef UNI_TRAIN_OBJECTIVE_H
 #define UNI_TRAIN_OBJECTIVE_H
 
@@ -9,10 +12,11 @@
 typedef struct uni_objective {
     void *context;
     size_t parameters;
+    size_t examples; /* of all ranks, that gradient() can share out; 0 keeps them together */
 
     uni_status (*cost)(void *context, const double *theta, double *cost);
 
-    /* The lower triangle of J'J, and J'r, at a point whose cost was the latest taken. */
+    /* Writes the lower triangle of J'J, and J'r, at a point whose cost was the latest taken. */
     uni_status (*normal_equations)(void *context, const double *theta, double *matrix,
                                    double *gradient, double *cost);
 

@@ -1,0 +1,53 @@
+/* The rows of a data set that can be learnt from, split 80/10/10.
+ *
+ * An example is a row with `lookback` rows before it and `ahead` rows after it, all in one run,
+ * with no gap and no missing value (the inputs of the last row count only if they are read).
+ * Patterns are dealt out in tens, by arithmetic alone; a long run is split in time. */
+#ifndef UNI_TRAIN_EXAMPLES_H
+#define UNI_TRAIN_EXAMPLES_H
+
+#include "scheme/scheme.h"
+#include "train/session.h"
+
+typedef enum uni_subset {
+    UNI_TRAINING,
+    UNI_VALIDATION,
+    UNI_TEST,
+    UNI_SUBSET_COUNT
+} uni_subset;
+
+typedef struct uni_window {
+    size_t lookback, ahead;
+    double dt;        /* the step between its rows; negative in backward patterns */
+    bool uneven;      /* any step will do, short of a gap */
+    bool last_inputs; /* the inputs of the last row are read */
+} uni_window;
+
+/* The window in which the scheme takes `ahead` steps after its uni_scheme_lookback(). */
+uni_window uni_window_of(const uni_scheme *scheme, double dt, size_t ahead);
+
+typedef struct uni_example_list {
+    size_t count;  /* on this rank */
+    size_t total;  /* on all ranks */
+    size_t before; /* on lower ranks */
+    const struct uni_span *spans;
+    size_t span_count;
+} uni_example_list;
+
+typedef struct uni_examples {
+    const uni_data *data;
+    uni_window window;
+    uni_example_list subsets[UNI_SUBSET_COUNT]; /* only training is sure to have any */
+
+    size_t per_pattern;                    /* examples in each pattern; 0 for runs */
+    size_t patterns_before, pattern_total; /* over the ranks */
+} uni_examples;
+
+/* Fails, saying why, if no row qualifies. Samples of f ignore the window: each is an example. */
+uni_status uni_examples_init(uni_examples *examples, uni_pool *pool, const uni_data *data,
+                             uni_window window, uni_session *session);
+
+/* The row of the data at which example `index` of this rank's subset stands. */
+size_t uni_example_row(const uni_examples *examples, uni_subset subset, size_t index);
+
+#endif
