@@ -11,6 +11,7 @@
 #include <uni/options.h>
 #include <uni/simulate.h>
 #include <uni/status.h>
+#include <uni/store.h>
 #include <uni/system.h>
 
 #endif

@@ -1,0 +1,1 @@
+sources += files('graph.c', 'graph_value.c')
