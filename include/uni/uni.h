@@ -4,14 +4,19 @@
 #ifndef UNI_UNI_H
 #define UNI_UNI_H
 
+#include <uni/compare.h>
 #include <uni/data.h>
 #include <uni/fit.h>
 #include <uni/learn.h>
 #include <uni/model.h>
+#include <uni/observer.h>
 #include <uni/options.h>
+#include <uni/predict.h>
 #include <uni/simulate.h>
 #include <uni/status.h>
 #include <uni/store.h>
 #include <uni/system.h>
+#include <uni/truth.h>
+#include <uni/validate.h>
 
 #endif
