@@ -5,6 +5,7 @@
 #define UNI_UNI_H
 
 #include <uni/compare.h>
+#include <uni/custom.h>
 #include <uni/data.h>
 #include <uni/fit.h>
 #include <uni/learn.h>
