@@ -49,6 +49,7 @@ typedef struct uni_approximator {
     size_t basis, parameter_count;
     double *packed;      /* the family's own layout of the parameters, for its kernels */
     const void *kernels; /* the family's table for this processor */
+    const struct uni_block_kernels *blocks; /* kernel/block.h, likewise */
 } uni_approximator;
 
 /* Scaled patterns to start from, one a column. */

@@ -1,1 +1,2 @@
-sources += files('isa.c')
+sources += files('blas.c', 'cholesky.c', 'isa.c', 'provider.c')
+simd_sources += files('block_simd.c')

@@ -1,0 +1,20 @@
+/* The table of families. */
+#include "approx/approximator.h"
+
+#include "base/numbers.h"
+
+extern const uni_family_operations uni_linear_family;
+extern const uni_family_operations uni_mlp_family;
+
+static const uni_family_operations *const families[] = {
+    &uni_linear_family,
+    &uni_mlp_family,
+};
+
+const uni_family_operations *uni_family_find(uni_family family)
+{
+    for (size_t i = 0; i < UNI_COUNT(families); i++)
+        if (families[i]->family == family)
+            return families[i];
+    return NULL;
+}

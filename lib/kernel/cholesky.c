@@ -1,0 +1,48 @@
+#include "kernel/cholesky.h"
+
+#include "kernel/provider.h"
+
+#include <lapacke.h>
+#include <limits.h>
+#include <math.h>
+
+bool uni_cholesky(size_t n, double *a, size_t lda)
+{
+    if (n == 0)
+        return true;
+    if (lda > INT_MAX)
+        return false;
+    uni_provider_enter();
+    const int info = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', (int)n, a, (int)lda);
+    uni_provider_leave();
+
+    /* dpotrf reports success on NaN. Every entry of a row reaches that row's pivot. */
+    bool factored = info == 0;
+    for (size_t j = 0; j < n; j++)
+        factored &= isfinite(a[j * lda + j]) != 0;
+    return factored;
+}
+
+/* dpotrs packs the factor for each call, which for one column costs more than the solution. */
+void dtrsv_(const char *triangle, const char *transpose, const char *diagonal, const int *n,
+            const double *a, const int *lda, double *x, const int *x_stride, size_t, size_t,
+            size_t);
+
+void uni_cholesky_solve(size_t n, const double *factor, size_t ld, size_t columns, double *b,
+                        size_t ldb)
+{
+    if (n == 0 || columns == 0)
+        return;
+    const int order = (int)n, leading = (int)ld, stride = 1;
+    uni_provider_enter();
+    if (columns > 1 && (columns | ldb) <= INT_MAX) {
+        LAPACKE_dpotrs_work(LAPACK_COL_MAJOR, 'L', order, (int)columns, factor, leading, b,
+                            (int)ldb);
+    } else {
+        for (size_t j = 0; j < columns; j++) {
+            dtrsv_("L", "N", "N", &order, factor, &leading, b + j * ldb, &stride, 1, 1, 1);
+            dtrsv_("L", "T", "N", &order, factor, &leading, b + j * ldb, &stride, 1, 1, 1);
+        }
+    }
+    uni_provider_leave();
+}

@@ -1,0 +1,177 @@
+/* The vector of the instruction set being compiled, for *_simd.c files.
+ *
+ * + - * / and comparisons work on it directly, also with a double on one side, and a * b + c is
+ * fused where the processor can. UNI_LANE_GROUP is a multiple of every width. */
+#ifndef UNI_KERNEL_VECTOR_H
+#define UNI_KERNEL_VECTOR_H
+
+#include "kernel/isa.h"
+
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+/* A test may ask for a width that the processor lacks, and gets plain C. */
+#ifndef UNI_WIDTH
+#if defined(__AVX512F__)
+#define UNI_WIDTH 8
+#define UNI_X86(operation) _mm512_##operation##_pd
+#elif defined(__AVX2__)
+#define UNI_WIDTH 4
+#define UNI_X86(operation) _mm256_##operation##_pd
+#elif defined(__x86_64__)
+#define UNI_WIDTH 2
+#define UNI_X86(operation) _mm_##operation##_pd
+#else
+#define UNI_WIDTH 2
+#endif
+#endif
+
+#define UNI_INLINE static inline __attribute__((always_inline))
+
+/* A loop whose count is known once it is inlined, and whose arrays are to live in registers. */
+#ifdef __clang__
+#define UNI_UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define UNI_UNROLLED _Pragma("GCC unroll 16")
+#endif
+
+typedef double uni_vector __attribute__((vector_size(8 * UNI_WIDTH)));
+typedef uint64_t uni_bits __attribute__((vector_size(8 * UNI_WIDTH)));
+typedef __typeof__((uni_vector){0} < 0.0) uni_mask; /* all ones where a comparison holds */
+typedef double uni_unaligned __attribute__((vector_size(8 * UNI_WIDTH), aligned(8)));
+
+UNI_INLINE uni_vector uni_broadcast(double value)
+{
+    return value - (uni_vector){0};
+}
+
+UNI_INLINE uni_vector uni_load(const double *from)
+{
+    return *(const uni_unaligned *)from;
+}
+
+UNI_INLINE void uni_store(double *to, uni_vector value)
+{
+    *(uni_unaligned *)to = value;
+}
+
+UNI_INLINE void uni_add_to(double *to, uni_vector value)
+{
+    uni_store(to, uni_load(to) + value);
+}
+
+/* The first `count` elements, up to UNI_WIDTH; the others load as zero. */
+UNI_INLINE uni_vector uni_load_first(const double *from, size_t count)
+{
+    uni_vector value = {0};
+    UNI_UNROLLED
+    for (size_t i = 0; i < UNI_WIDTH; i++)
+        value[i] = i < count ? from[i] : 0;
+    return value;
+}
+
+UNI_INLINE void uni_store_first(double *to, size_t count, uni_vector value)
+{
+    UNI_UNROLLED
+    for (size_t i = 0; i < UNI_WIDTH; i++)
+        if (i < count)
+            to[i] = value[i];
+}
+
+/* The sum of the elements. */
+UNI_INLINE double uni_total(uni_vector v)
+{
+#if UNI_WIDTH == 8
+    const __auto_type four =
+        __builtin_shufflevector(v, v, 0, 1, 2, 3) + __builtin_shufflevector(v, v, 4, 5, 6, 7);
+#elif UNI_WIDTH == 4
+    const uni_vector four = v;
+#endif
+#if UNI_WIDTH == 2
+    const uni_vector two = v;
+#else
+    const __auto_type two =
+        __builtin_shufflevector(four, four, 0, 1) + __builtin_shufflevector(four, four, 2, 3);
+#endif
+    return two[0] + two[1];
+}
+
+UNI_INLINE uni_vector uni_select(uni_mask mask, uni_vector chosen, uni_vector otherwise)
+{
+    return (uni_vector)((mask & (uni_mask)chosen) | (~mask & (uni_mask)otherwise));
+}
+
+UNI_INLINE uni_vector uni_vector_abs(uni_vector x)
+{
+    return (uni_vector)((uni_bits)x << 1 >> 1);
+}
+
+/* These two keep a NaN in x. */
+UNI_INLINE uni_vector uni_at_most(uni_vector x, double limit)
+{
+#ifdef UNI_X86
+    return UNI_X86(min)(uni_broadcast(limit), x);
+#else
+    return uni_select(x > limit, uni_broadcast(limit), x);
+#endif
+}
+
+UNI_INLINE uni_vector uni_at_least(uni_vector x, double limit)
+{
+#ifdef UNI_X86
+    return UNI_X86(max)(uni_broadcast(limit), x);
+#else
+    return uni_select(x < limit, uni_broadcast(limit), x);
+#endif
+}
+
+/* Adding this rounds a small number to an integer n, and leaves n in the low bits. */
+#define UNI_ROUNDER 0x1.8p52
+
+/* x 2^n, given n + UNI_ROUNDER. The result must be a normal number. */
+UNI_INLINE uni_vector uni_scale_by_power(uni_vector x, uni_vector rounded)
+{
+    return (uni_vector)((uni_bits)x + ((uni_bits)rounded << 52));
+}
+
+/* exp x = 2^n exp r, with |r| <= ln(2) / 2, to two units in the last place. It is 0 below -708,
+ * so that no subnormal slows what follows, and infinite above 709. */
+UNI_INLINE uni_vector uni_vector_exp(uni_vector x)
+{
+    static const double ln2_high = 0x1.62e42fee00000p-1, ln2_low = 0x1.a39ef35793c76p-33;
+    /* (exp r - 1 - r) / r^2, interpolated at Chebyshev's nodes */
+    static const double c[] = {0.5000000000000001,     0.16666666666666669,
+                               0.041666666666624164,   0.008333333333330065,
+                               0.0013888888917196719,  0.00019841269863040545,
+                               2.4801521322368692e-05, 2.7557268480310024e-06,
+                               2.7620075879983367e-07, 2.5100375832561234e-08};
+    const uni_vector rounded = x * M_LOG2E + UNI_ROUNDER, n = rounded - UNI_ROUNDER;
+    const uni_vector r = (x - n * ln2_high) - n * ln2_low, r2 = r * r, r4 = r2 * r2;
+    const uni_vector low = (c[0] + c[1] * r) + (c[2] + c[3] * r) * r2;
+    const uni_vector high = (c[4] + c[5] * r) + (c[6] + c[7] * r) * r2 + (c[8] + c[9] * r) * r4;
+    const uni_vector power = uni_scale_by_power(uni_broadcast(1), rounded);
+    const uni_vector value = (1 + (r + (low + high * r4) * r2)) * power;
+    return uni_select(x < -708.0, uni_broadcast(0),
+                      uni_select(x > 709.0, uni_broadcast(INFINITY), value));
+}
+
+/* tanh x = (2^y - 1) / (2^y + 1), for y = 2 x / ln 2 = n + r with |r| <= 1/2. There
+ * 2^r = (E + O) / (E - O) within 4e-18, for an even E and an odd O of degrees 4 and 5, so one
+ * division serves both fractions. The absolute error is below 4e-16, and NaN stays NaN. */
+UNI_INLINE uni_vector uni_vector_tanh(uni_vector x)
+{
+    const uni_vector y = uni_at_least(uni_at_most(x * (2 * M_LOG2E), 64), -64);
+    const uni_vector rounded = y + UNI_ROUNDER, r = y - (rounded - UNI_ROUNDER), r2 = r * r;
+    const uni_vector even = (r2 + 233.18420261756) * r2 + 4368.211481512065;
+    const uni_vector odd =
+        (0.023093349188131034 * r2 + 20.202065112551868) * r2 + 1513.9067362498347;
+    const uni_vector above = uni_scale_by_power(even + odd * r, rounded), below = even - odd * r;
+    return (above - below) / (above + below);
+}
+
+#endif
