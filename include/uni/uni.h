@@ -14,6 +14,7 @@
 #include <uni/options.h>
 #include <uni/predict.h>
 #include <uni/simulate.h>
+#include <uni/solver.h>
 #include <uni/status.h>
 #include <uni/store.h>
 #include <uni/system.h>

@@ -46,6 +46,22 @@ static inline void uni_copy(size_t count, const double *from, double *to)
         memmove(to, from, count * sizeof *to);
 }
 
+/* Eight running sums, which the compiler may vectorise without reordering anything. */
+static inline double uni_dot(size_t count, const double *x, const double *y)
+{
+    double sums[8] = {0};
+    const size_t whole = count - count % UNI_COUNT(sums);
+    for (size_t i = 0; i < whole; i += UNI_COUNT(sums))
+        for (size_t lane = 0; lane < UNI_COUNT(sums); lane++)
+            sums[lane] += x[i + lane] * y[i + lane];
+    double sum = 0;
+    for (size_t i = whole; i < count; i++)
+        sum += x[i] * y[i];
+    for (size_t lane = 0; lane < UNI_COUNT(sums); lane++)
+        sum += sums[lane];
+    return sum;
+}
+
 static inline bool uni_all_finite(size_t count, const double *values)
 {
     bool finite = true;

@@ -37,6 +37,7 @@ typedef struct uni_example_list {
 typedef struct uni_examples {
     const uni_data *data;
     uni_window window;
+    bool exact; /* computed rather than measured: at first, true of all but runs */
     uni_example_list subsets[UNI_SUBSET_COUNT]; /* only training is sure to have any */
 
     size_t per_pattern;                    /* examples in each pattern; 0 for runs */

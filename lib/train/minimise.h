@@ -11,6 +11,14 @@ enum {
     UNI_DENSE_LIMIT = 4000
 };
 
+/* Whether this choice of optimiser needs the objective's normal equations or its projection. */
+static inline bool uni_optimiser_is_dense(uni_optimiser optimiser, size_t parameters)
+{
+    return optimiser == UNI_OPTIMISER_AUTO ? parameters <= UNI_DENSE_LIMIT
+                                           : optimiser == UNI_OPTIMISER_LEVENBERG_MARQUARDT ||
+                                                 optimiser == UNI_OPTIMISER_GENETIC;
+}
+
 /* Zero is the default of every field. */
 typedef struct uni_goal {
     uni_optimiser optimiser;

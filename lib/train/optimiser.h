@@ -15,6 +15,7 @@ typedef struct uni_search {
     double value;  /* its cost plus its penalty */
 
     double *best;
+    double tried_cost, tried_value; /* of the latest trial */
     size_t iterations, gained_at;
     double gained_to;
 } uni_search;

@@ -1,0 +1,171 @@
+#include "train/blocks.h"
+
+#include "base/numbers.h"
+#include "kernel/isa.h"
+
+enum {
+    MOST_LANES = 256,       /* a long inner dimension for SYRK, with the block still in cache */
+    KEPT_DOUBLES = 1 << 22, /* 32 MB */
+    MOST_BLOCKS_PER_TASK = 16,
+    ENOUGH_TASKS = 16 /* with more, a task takes several blocks and sums are merged less often */
+};
+
+typedef struct uni_block_worker {
+    double *pattern, *block, *sums;
+} uni_block_worker;
+
+/* The local examples first, first + stride, ... */
+typedef struct selection {
+    uni_subset subset;
+    size_t first, stride, count;
+} selection;
+
+typedef struct sweep {
+    const uni_blocks *blocks;
+    const uni_pass *pass;
+    selection chosen;
+    size_t block_count, blocks_per_task;
+    double *sums;
+} sweep;
+
+uni_status uni_blocks_init(uni_blocks *blocks, uni_pool *pool, const uni_scheme *scheme,
+                           const uni_examples *examples, uni_team *team, size_t longest)
+{
+    /* An even number of equal blocks keeps two threads busy on a small set. */
+    const size_t count = uni_max(examples->subsets[UNI_TRAINING].count, 1);
+    const size_t block_count = uni_round_up(uni_divide_up(count, MOST_LANES), 2);
+    const size_t workers = uni_team_size(team);
+    *blocks = (uni_blocks){.scheme = scheme,
+                           .examples = examples,
+                           .team = team,
+                           .lanes = uni_round_up(uni_divide_up(count, block_count), UNI_LANE_GROUP),
+                           .rows = scheme->dynamics->inputs + scheme->dynamics->outputs,
+                           .workers = UNI_TAKE(pool, uni_block_worker, workers)};
+    UNI_TRY(pool->status);
+    for (size_t w = 0; w < workers; w++)
+        blocks->workers[w] =
+            (uni_block_worker){.pattern = UNI_TAKE(pool, double, blocks->rows),
+                               .block = UNI_TAKE(pool, double, blocks->rows * blocks->lanes),
+                               .sums = UNI_TAKE(pool, double, longest)};
+    return pool->status;
+}
+
+static selection select_examples(const uni_blocks *blocks, uni_subset subset, size_t part,
+                                 size_t parts)
+{
+    const uni_example_list *list = &blocks->examples->subsets[subset];
+    const size_t stride = uni_max(parts, 1);
+    const size_t first = (part + stride - list->before % stride) % stride;
+    const size_t count = first < list->count ? uni_divide_up(list->count - first, stride) : 0;
+    return (selection){subset, first, stride, count};
+}
+
+static uni_block block_in(const uni_blocks *blocks, const selection *chosen, size_t index,
+                          const double *values)
+{
+    const size_t count = uni_min(blocks->lanes, chosen->count - index * blocks->lanes);
+    const size_t lanes = uni_round_up(count, UNI_LANE_GROUP);
+    return (uni_block){count, lanes, values, values + blocks->scheme->dynamics->inputs * lanes};
+}
+
+static void scale_rows(size_t rows, const uni_scale *scales, size_t lanes, double *values)
+{
+    for (size_t i = 0; i < rows; i++) {
+        const double centre = scales[i].centre, factor = 1 / scales[i].spread;
+        for (size_t p = 0; p < lanes; p++)
+            values[i * lanes + p] = (values[i * lanes + p] - centre) * factor;
+    }
+}
+
+static uni_status gather(const uni_blocks *blocks, const selection *chosen, size_t index,
+                         double *pattern, double *values)
+{
+    const uni_approximator *dynamics = blocks->scheme->dynamics;
+    const uni_block block = block_in(blocks, chosen, index, values);
+    for (size_t p = 0; p < block.lanes; p++) {
+        if (p < block.count) {
+            const size_t example = chosen->first + (index * blocks->lanes + p) * chosen->stride;
+            const size_t row = uni_example_row(blocks->examples, chosen->subset, example);
+            UNI_TRY(uni_scheme_pattern(blocks->scheme, blocks->examples->data, row, pattern,
+                                       pattern + dynamics->inputs));
+        }
+        for (size_t i = 0; i < blocks->rows; i++)
+            values[i * block.lanes + p] = pattern[i];
+    }
+    scale_rows(dynamics->inputs, dynamics->input_scales, block.lanes, values);
+    scale_rows(dynamics->outputs, dynamics->output_scales, block.lanes,
+               values + dynamics->inputs * block.lanes);
+    return UNI_OK;
+}
+
+static uni_status keep_block(void *context, size_t task, size_t worker)
+{
+    const sweep *self = context;
+    const uni_blocks *blocks = self->blocks;
+    return gather(blocks, &self->chosen, task, blocks->workers[worker].pattern,
+                  blocks->kept[self->chosen.subset] + task * blocks->rows * blocks->lanes);
+}
+
+uni_status uni_blocks_keep(uni_blocks *blocks, uni_pool *pool)
+{
+    const size_t size = blocks->rows * blocks->lanes;
+    size_t room = KEPT_DOUBLES / size;
+    for (uni_subset subset = UNI_TRAINING; subset <= UNI_VALIDATION; subset++) {
+        sweep self = {.blocks = blocks, .chosen = select_examples(blocks, subset, 0, 1)};
+        const size_t count = uni_min(uni_divide_up(self.chosen.count, blocks->lanes), room);
+        blocks->kept[subset] = UNI_TAKE(pool, double, (count * size));
+        UNI_TRY(pool->status);
+        UNI_TRY(uni_team_run(blocks->team, count, keep_block, NULL, &self));
+        blocks->kept_count[subset] = count;
+        room -= count;
+    }
+    return UNI_OK;
+}
+
+/* The first task sums straight into the result, and the others are added to it in order. */
+static uni_status sum_task(void *context, size_t task, size_t worker)
+{
+    const sweep *self = context;
+    const uni_blocks *blocks = self->blocks;
+    const selection *chosen = &self->chosen;
+    const uni_block_worker *own = &blocks->workers[worker];
+    double *sums = task == 0 ? self->sums : own->sums;
+    uni_fill(self->pass->length, 0, sums);
+    const size_t end = uni_min((task + 1) * self->blocks_per_task, self->block_count);
+    for (size_t index = task * self->blocks_per_task; index < end; index++) {
+        const double *values = own->block;
+        if (chosen->stride == 1 && index < blocks->kept_count[chosen->subset])
+            values = blocks->kept[chosen->subset] + index * blocks->rows * blocks->lanes;
+        else
+            UNI_TRY(gather(blocks, chosen, index, own->pattern, own->block));
+        const uni_block block = block_in(blocks, chosen, index, values);
+        self->pass->visit(self->pass->context, &block, worker, sums);
+    }
+    return UNI_OK;
+}
+
+static uni_status merge_task(void *context, size_t task, size_t worker)
+{
+    const sweep *self = context;
+    const double *restrict part = self->blocks->workers[worker].sums;
+    double *restrict sums = self->sums;
+    const size_t length = task == 0 ? 0 : self->pass->length;
+    for (size_t i = 0; i < length; i++)
+        sums[i] += part[i];
+    return UNI_OK;
+}
+
+uni_status uni_blocks_sum(const uni_blocks *blocks, const uni_pass *pass, double *sums)
+{
+    sweep self = {.blocks = blocks,
+                  .pass = pass,
+                  .chosen = select_examples(blocks, pass->subset, pass->part, pass->parts)};
+    self.sums = sums;
+    self.block_count = uni_divide_up(self.chosen.count, blocks->lanes);
+    self.blocks_per_task =
+        uni_min(uni_max(self.block_count / ENOUGH_TASKS, 1), MOST_BLOCKS_PER_TASK);
+    if (self.block_count > 2)
+        self.blocks_per_task = uni_max(self.blocks_per_task, 2);
+    const size_t tasks = uni_max(uni_divide_up(self.block_count, self.blocks_per_task), 1);
+    return uni_team_run(blocks->team, tasks, sum_task, merge_task, &self);
+}

@@ -1,0 +1,48 @@
+#include "train/direct.h"
+
+#include "base/numbers.h"
+#include "train/direct_objective.h"
+
+void uni_weight_penalties(const uni_approximator *approximator, double strength, double *penalties)
+{
+    uni_fill(approximator->parameter_count, strength, penalties);
+    for (size_t k = 1; k <= approximator->outputs; k++)
+        penalties[approximator->inner_count + k * approximator->basis - 1] = 0;
+}
+
+uni_status uni_direct_fit(const uni_scheme *scheme, const uni_examples *examples,
+                          const uni_goal *goal, uni_session *session, uni_outcome *outcome)
+{
+    uni_approximator *dynamics = scheme->dynamics;
+    const size_t count = dynamics->parameter_count;
+    UNI_SCOPED_POOL(pool);
+    double *theta = UNI_COPY(&pool, double, dynamics->parameters, count);
+    bool *frozen = UNI_COPY(&pool, bool, dynamics->frozen, count);
+    UNI_TRY(pool.status);
+    const bool fitted = dynamics->family->fitted_at_start;
+    for (size_t i = 0; i < count; i++)
+        frozen[i] |= fitted || (goal->frozen && goal->frozen[i]);
+
+    uni_goal own_goal = *goal;
+    own_goal.frozen = frozen;
+    const bool dense = !fitted && uni_optimiser_is_dense(goal->optimiser, count);
+    UNI_OWNED(uni_direct) direct = NULL;
+    UNI_TRY(uni_direct_create(&direct, scheme, examples, dense, frozen, session));
+    UNI_TRY(uni_blocks_keep(&direct->blocks, &pool));
+    const uni_status status = uni_minimise(&direct->objective, &own_goal, session, theta, outcome);
+    uni_direct_move(dynamics, theta);
+    return status;
+}
+
+uni_status uni_direct_error(const uni_scheme *scheme, const uni_examples *examples,
+                            uni_subset subset, uni_session *session, double *mse)
+{
+    *mse = NAN;
+    if (examples->subsets[subset].total == 0)
+        return UNI_OK;
+    UNI_OWNED(uni_direct) direct = NULL;
+    UNI_TRY(uni_direct_create(&direct, scheme, examples, false, NULL, session));
+    double scaled = 0;
+    UNI_TRY(uni_direct_measure(direct, subset, &scaled, mse));
+    return uni_session_sum(session, 1, mse);
+}

@@ -1,0 +1,164 @@
+/* The direct objective's normal equations, and its curvature.
+ *
+ * Where each feature has parameters of its own, output k has the Jacobian [S diag(w_k), b], in
+ * which the slopes S and the basis b are shared by all outputs and w_k repeats each feature's
+ * read-out weight. One Gram matrix of [S, b] then gives J'J, whatever the number of outputs. */
+#include "train/direct_objective.h"
+
+#include "base/numbers.h"
+#include "kernel/blas.h"
+
+/* Of the velocity, in the central difference for r_vv. */
+static const double PROBE = 0.1;
+
+/* Sums: the Gram matrix of [S, b], its products with each output's residuals, and the cost. */
+static void add_shared(void *context, const uni_block *block, size_t worker, double *sums)
+{
+    const uni_direct *direct = context;
+    const uni_approximator *dynamics = direct->dynamics;
+    const uni_direct_worker *own = &direct->workers[worker];
+    const size_t n = direct->columns, lanes = block->lanes;
+    double *record = own->jacobian + dynamics->inner_count * lanes;
+    sums[n * (n + dynamics->outputs)] += uni_direct_residuals(direct, block, worker, record);
+    if (dynamics->inner_count > 0) {
+        uni_fill(dynamics->inner_count * lanes, 0, own->jacobian);
+        dynamics->family->pull_back(dynamics, &(uni_sweep){.lanes = lanes,
+                                                           .z = block->z,
+                                                           .phi = record,
+                                                           .tape = record + dynamics->basis * lanes,
+                                                           .seed = direct->ones,
+                                                           .inner_bar = own->jacobian,
+                                                           .scratch = own->scratch});
+    }
+    uni_syrk('T', n, block->count, 1, own->jacobian, lanes, 1, sums, n);
+    uni_gemm('T', 'N', n, dynamics->outputs, block->count, 1, own->jacobian, lanes, own->residuals,
+             lanes, 1, sums + n * n, n);
+}
+
+/* The columns of J'J, and the entries of J'r, that belong to the parameters of one feature. */
+static void expand_feature(const uni_direct *direct, size_t feature, double *matrix,
+                           double *gradient)
+{
+    const uni_approximator *dynamics = direct->dynamics;
+    const size_t n = direct->columns, inner = dynamics->inner_count, basis = dynamics->basis;
+    const size_t each = dynamics->inner_per_feature, outputs = dynamics->outputs;
+    const double *weights = uni_read_out(dynamics), *products = direct->sums + n * n;
+
+    double *coupling = direct->correction; /* row `feature` of W W' */
+    uni_fill(basis, 0, coupling);
+    for (size_t k = 0; k < outputs; k++)
+        for (size_t other = feature; other < dynamics->features; other++)
+            coupling[other] += weights[k * basis + feature] * weights[k * basis + other];
+
+    for (size_t j = feature * each; j < (feature + 1) * each; j++) {
+        const double *gram = direct->sums + j * n;
+        double *column = matrix + j * dynamics->parameter_count;
+        for (size_t other = feature; other < dynamics->features; other++)
+            for (size_t i = other * each; i < (other + 1) * each; i++)
+                column[i] = gram[i] * coupling[other];
+        gradient[j] = 0;
+        for (size_t k = 0; k < outputs; k++) {
+            const double weight = weights[k * basis + feature];
+            for (size_t i = 0; i < basis; i++)
+                column[inner + k * basis + i] = gram[inner + i] * weight;
+            gradient[j] += products[k * n + j] * weight;
+        }
+    }
+}
+
+/* Each output's read-out has the block b'b, and none is coupled to another's. */
+static void expand_read_out(const uni_direct *direct, double *matrix, double *gradient)
+{
+    const uni_approximator *dynamics = direct->dynamics;
+    const size_t n = direct->columns, inner = dynamics->inner_count, basis = dynamics->basis;
+    const size_t count = dynamics->parameter_count;
+    for (size_t k = 0; k < dynamics->outputs; k++) {
+        const size_t first = inner + k * basis;
+        for (size_t j = 0; j < basis; j++) {
+            double *diagonal = matrix + (first + j) * (count + 1);
+            uni_copy(basis - j, direct->sums + (inner + j) * (n + 1), diagonal);
+            uni_fill(count - first - basis, 0, diagonal + basis - j);
+        }
+        uni_copy(basis, direct->sums + n * n + k * n + inner, gradient + first);
+    }
+}
+
+/* Sums: J'J, J'r and the cost, from each output's own Jacobian. */
+static void add_each_output(void *context, const uni_block *block, size_t worker, double *sums)
+{
+    const uni_direct *direct = context;
+    const uni_direct_worker *own = &direct->workers[worker];
+    const size_t n = direct->columns, lanes = block->lanes;
+    double *record = own->jacobian + n * lanes;
+    sums[n * (n + 1)] += uni_direct_residuals(direct, block, worker, record);
+    for (size_t k = 0; k < direct->dynamics->outputs; k++) {
+        uni_fill(n * lanes, 0, own->jacobian);
+        uni_approximator_pull_back_output(direct->dynamics, lanes, block->z, record, k, NULL,
+                                          own->jacobian, own->scratch);
+        uni_syrk('T', n, block->count, 1, own->jacobian, lanes, 1, sums, n);
+        uni_gemv('T', block->count, n, 1, own->jacobian, lanes, own->residuals + k * lanes, 1,
+                 sums + n * n);
+    }
+}
+
+uni_status uni_direct_normal_equations(void *context, const double *theta, double *matrix,
+                                       double *gradient, double *cost)
+{
+    uni_direct *direct = context;
+    const uni_approximator *dynamics = direct->dynamics;
+    const size_t n = direct->columns;
+    const size_t cost_at = n * (n + (direct->structured ? dynamics->outputs : 1));
+    uni_direct_move(direct->dynamics, theta);
+    UNI_TRY(
+        uni_direct_average(direct, direct->structured ? add_shared : add_each_output, cost_at + 1));
+    *cost = direct->sums[cost_at];
+    if (!direct->structured) {
+        uni_copy(n * n, direct->sums, matrix);
+        uni_copy(n, direct->sums + n * n, gradient);
+        return UNI_OK;
+    }
+    for (size_t feature = 0; dynamics->inner_count > 0 && feature < dynamics->features; feature++)
+        expand_feature(direct, feature, matrix, gradient);
+    expand_read_out(direct, matrix, gradient);
+    return UNI_OK;
+}
+
+/* r_vv = (g(theta + h v) - 2 g(theta) + g(theta - h v)) / h^2 */
+static void add_curvature(void *context, const uni_block *block, size_t worker, double *sums)
+{
+    const uni_direct *direct = context;
+    const uni_direct_worker *own = &direct->workers[worker];
+    const size_t lanes = block->lanes, size = direct->dynamics->outputs * lanes;
+    double *restrict second = own->residuals, *restrict shifted = own->shifted;
+    uni_approximator_record(direct->dynamics, lanes, block->z, second, own->jacobian);
+    uni_approximator_evaluate(direct->ahead, lanes, block->z, shifted, own->scratch);
+    for (size_t i = 0; i < size; i++)
+        second[i] = shifted[i] - 2 * second[i];
+    uni_approximator_evaluate(direct->behind, lanes, block->z, shifted, own->scratch);
+    for (size_t i = 0; i < size; i++)
+        second[i] = (second[i] + shifted[i]) * (1 / (PROBE * PROBE));
+    for (size_t first = 0; first < size; first += lanes)
+        uni_fill(lanes - block->count, 0, second + first + block->count);
+    uni_approximator_pull_back_sum(direct->dynamics, lanes, block->z, own->jacobian, second, NULL,
+                                   sums, own->scratch);
+}
+
+static void displace(uni_approximator *copy, const double *theta, double by, const double *velocity)
+{
+    for (size_t i = 0; i < copy->parameter_count; i++)
+        copy->parameters[i] = theta[i] + by * velocity[i];
+    uni_approximator_refresh(copy);
+}
+
+uni_status uni_direct_curvature(void *context, const double *theta, const double *velocity,
+                                double *projected)
+{
+    uni_direct *direct = context;
+    const size_t count = direct->dynamics->parameter_count;
+    uni_direct_move(direct->dynamics, theta);
+    displace(direct->ahead, theta, PROBE, velocity);
+    displace(direct->behind, theta, -PROBE, velocity);
+    UNI_TRY(uni_direct_average(direct, add_curvature, count));
+    uni_copy(count, direct->sums, projected);
+    return UNI_OK;
+}

@@ -1,0 +1,62 @@
+/* The direct objective: r = (g(z) - target) / sqrt(patterns * outputs), in scaled units. */
+#ifndef UNI_TRAIN_DIRECT_OBJECTIVE_H
+#define UNI_TRAIN_DIRECT_OBJECTIVE_H
+
+#include "train/blocks.h"
+#include "train/objective.h"
+
+/* A thread's blocks. The shared Jacobian ends with the basis, with which the record begins. */
+typedef struct uni_direct_worker {
+    double *jacobian, *residuals, *shifted, *scratch;
+} uni_direct_worker;
+
+typedef struct uni_direct {
+    uni_pool pool;
+    uni_objective objective;
+    uni_approximator *dynamics; /* the scheme's own, left at the latest point */
+    uni_session *session;
+    uni_blocks blocks;
+    uni_direct_worker *workers;
+    double *sums;
+
+    /* For normal equations only. */
+    bool structured; /* every feature has parameters of its own */
+    size_t columns;  /* of the Jacobian whose Gram matrix is summed */
+    double *ones;
+    uni_approximator *ahead, *behind; /* the dynamics, moved each way along the velocity */
+    const bool *frozen;
+    double *factor, *correction;
+    size_t *solved_for;
+} uni_direct;
+
+/* Unless `dense`, the objective has only cost(), gradient() and validate(). `frozen` (or NULL)
+ * keeps parameters out of the projection. */
+uni_status uni_direct_create(uni_direct **direct, const uni_scheme *scheme,
+                             const uni_examples *examples, bool dense, const bool *frozen,
+                             uni_session *session);
+void uni_direct_free(uni_direct *direct);
+UNI_OWNABLE(uni_direct);
+
+/* This rank's share of the mean squared error on a subset: scaled, and in the user's units. */
+uni_status uni_direct_measure(uni_direct *direct, uni_subset subset, double *scaled,
+                              double *unscaled);
+
+/* What the objective's files share. */
+
+void uni_direct_move(uni_approximator *dynamics, const double *theta);
+
+/* Sums over the training examples into direct->sums, and divides by their number of residuals. */
+uni_status uni_direct_average(uni_direct *direct, uni_block_visitor visit, size_t length);
+
+/* Records the block in `record`, leaves g - target in the worker's residuals (zero in the padding)
+ * and gives their sum of squares. */
+double uni_direct_residuals(const uni_direct *direct, const uni_block *block, size_t worker,
+                            double *record);
+
+uni_status uni_direct_normal_equations(void *context, const double *theta, double *matrix,
+                                       double *gradient, double *cost);
+uni_status uni_direct_curvature(void *context, const double *theta, const double *velocity,
+                                double *projected);
+uni_status uni_direct_project(void *context, double *theta, const double *penalties, double *cost);
+
+#endif

@@ -1,0 +1,208 @@
+#include "train/optimiser.h"
+
+#include "base/numbers.h"
+
+enum {
+    DEFAULT_ITERATIONS = 200,
+    DEFAULT_PATIENCE = 20
+};
+static const double DEFAULT_DAMPING = 1e-3;
+
+void uni_outcome_release(uni_outcome *outcome)
+{
+    uni_release(outcome->curve);
+    *outcome = (uni_outcome){0};
+}
+
+static double penalty_at(const uni_search *search, const double *theta)
+{
+    double sum = 0;
+    for (size_t i = 0; i < search->parameters; i++)
+        sum += search->goal.penalties[i] * theta[i] * theta[i];
+    return sum;
+}
+
+/* Keeps the cost by itself, as a penalty may be too large to be taken off again exactly. */
+static double penalised(uni_search *search, const double *theta, double cost)
+{
+    const double value = cost + penalty_at(search, theta);
+    search->tried_cost = cost;
+    search->tried_value = value;
+    return isfinite(value) ? value : INFINITY;
+}
+
+uni_status uni_search_try(uni_search *search, double *theta, double *value)
+{
+    const uni_objective *objective = search->objective;
+    double cost = 0;
+    if (objective->project) {
+        UNI_TRY(objective->project(objective->context, theta, search->goal.penalties, &cost));
+    } else {
+        UNI_TRY(objective->cost(objective->context, theta, &cost));
+        UNI_TRY(uni_session_sum(search->session, 1, &cost));
+    }
+    *value = penalised(search, theta, cost);
+    return UNI_OK;
+}
+
+uni_status uni_search_gradient(uni_search *search, const double *theta, size_t part, size_t parts,
+                               double *gradient, double *value)
+{
+    const uni_objective *objective = search->objective;
+    const uni_goal *goal = &search->goal;
+    double cost = 0;
+    UNI_TRY(objective->gradient(objective->context, theta, part, parts, gradient, &cost));
+    UNI_TRY(uni_session_sum(search->session, search->parameters, gradient));
+    UNI_TRY(uni_session_sum(search->session, 1, &cost));
+    for (size_t i = 0; i < search->parameters; i++)
+        gradient[i] = goal->frozen[i] ? 0 : gradient[i] + goal->penalties[i] * theta[i];
+    *value = penalised(search, theta, cost);
+    return UNI_OK;
+}
+
+static uni_status extend_curve(uni_outcome *outcome, double cost, double validation)
+{
+    UNI_TRY(uni_reserve(&outcome->curve, &outcome->curve_capacity, outcome->curve_length + 1,
+                        2 * sizeof(double)));
+    outcome->curve[2 * outcome->curve_length] = cost;
+    outcome->curve[2 * outcome->curve_length + 1] = validation;
+    outcome->curve_length++;
+    return UNI_OK;
+}
+
+/* Validates the current point, and keeps it if it is the best. Without held-out data the
+ * optimiser's own verdict stands, and the latest point is the best. */
+static uni_status judge(uni_search *search)
+{
+    const uni_objective *objective = search->objective;
+    uni_outcome *outcome = search->outcome;
+    const double cost = search->value == search->tried_value
+                            ? search->tried_cost
+                            : fmax(search->value - penalty_at(search, search->theta), 0);
+    double errors[] = {cost, cost};
+    if (objective->validate) {
+        UNI_TRY(objective->validate(objective->context, search->theta, &errors[0], &errors[1]));
+        UNI_TRY(uni_session_sum(search->session, 2, errors));
+    }
+    const double validation = isfinite(errors[0]) ? errors[0] : INFINITY;
+    const bool first = search->iterations == 0;
+    const bool meets_target = search->goal.target > 0 && errors[1] <= search->goal.target;
+    if (first || meets_target || !objective->validate || validation < outcome->validation) {
+        uni_copy(search->parameters, search->theta, search->best);
+        outcome->cost = cost;
+        outcome->validation = validation;
+        outcome->validation_mse = errors[1];
+    }
+    if (first || !objective->validate || validation < (1 - search->goal.gain) * search->gained_to) {
+        search->gained_at = search->iterations;
+        search->gained_to = validation;
+    }
+    return first ? UNI_OK : extend_curve(outcome, cost, validation);
+}
+
+static uni_stop reason_to_stop(const uni_search *search)
+{
+    const uni_goal *goal = &search->goal;
+    if (goal->target > 0 && search->outcome->validation_mse <= goal->target)
+        return UNI_STOP_TARGET;
+    if (search->session->interrupt != UNI_STOP_NONE)
+        return search->session->interrupt;
+    if (search->iterations - search->gained_at >= goal->patience)
+        return UNI_STOP_VALIDATION;
+    return search->iterations >= goal->max_iterations ? UNI_STOP_BUDGET : UNI_STOP_NONE;
+}
+
+uni_status uni_search_advance(uni_search *search, const double *theta, double value)
+{
+    uni_copy(search->parameters, theta, search->theta);
+    search->value = value;
+    search->iterations++;
+    search->outcome->iterations++;
+    UNI_TRY(judge(search));
+    UNI_TRY(uni_session_report(search->session,
+                               (double)search->iterations / (double)search->goal.max_iterations,
+                               search->outcome->validation_mse));
+    search->outcome->stop = reason_to_stop(search);
+    return UNI_OK;
+}
+
+/* Adam makes quick early progress on parts of the data, and L-BFGS goes on from its best point. */
+static uni_status adam_then_lbfgs(uni_search *search)
+{
+    const uni_goal whole = search->goal;
+    search->goal.max_iterations = search->goal.patience = uni_divide_up(whole.max_iterations, 2);
+    UNI_TRY(uni_adam(search));
+    search->goal = whole;
+    search->gained_at = search->iterations;
+    search->outcome->stop = reason_to_stop(search);
+    uni_copy(search->parameters, search->best, search->theta);
+    return uni_lbfgs(search);
+}
+
+static uni_status run_optimiser(uni_search *search)
+{
+    const uni_optimiser chosen = search->goal.optimiser;
+    const bool has_gradient = search->objective->gradient != NULL;
+    if (chosen == UNI_OPTIMISER_GENETIC)
+        return UNI_FAIL(UNI_ERR_UNSUPPORTED, "this optimiser is not available");
+    if (uni_optimiser_is_dense(chosen, search->parameters) ||
+        (chosen == UNI_OPTIMISER_AUTO && !has_gradient))
+        return uni_levenberg_marquardt(search);
+    if (!has_gradient)
+        return UNI_FAIL(UNI_ERR_UNSUPPORTED,
+                        "Adam and L-BFGS cannot train this kind of model; use Levenberg-Marquardt");
+    return chosen == UNI_OPTIMISER_ADAM    ? uni_adam(search)
+           : chosen == UNI_OPTIMISER_LBFGS ? uni_lbfgs(search)
+                                           : adam_then_lbfgs(search);
+}
+
+static bool all_frozen(const uni_search *search)
+{
+    for (size_t i = 0; i < search->parameters; i++)
+        if (!search->goal.frozen[i])
+            return false;
+    return true;
+}
+
+static uni_status fill_in_defaults(uni_goal *goal, uni_pool *pool, size_t parameters)
+{
+    if (!goal->frozen)
+        goal->frozen = UNI_TAKE(pool, bool, parameters);
+    if (!goal->penalties)
+        goal->penalties = UNI_TAKE(pool, double, parameters);
+    if (goal->max_iterations == 0)
+        goal->max_iterations = DEFAULT_ITERATIONS;
+    if (goal->patience == 0)
+        goal->patience = DEFAULT_PATIENCE;
+    if (goal->damping == 0)
+        goal->damping = DEFAULT_DAMPING;
+    return pool->status;
+}
+
+uni_status uni_minimise(const uni_objective *objective, const uni_goal *goal, uni_session *session,
+                        double *theta, uni_outcome *outcome)
+{
+    UNI_SCOPED_POOL(pool);
+    const size_t parameters = objective->parameters;
+    uni_search search = {.objective = objective,
+                         .goal = *goal,
+                         .session = session,
+                         .outcome = outcome,
+                         .parameters = parameters,
+                         .theta = UNI_COPY(&pool, double, theta, parameters),
+                         .best = UNI_TAKE(&pool, double, parameters)};
+    UNI_TRY(fill_in_defaults(&search.goal, &pool, parameters));
+    outcome->damping = search.goal.damping;
+
+    UNI_TRY(uni_search_try(&search, search.theta, &search.value));
+    if (!isfinite(search.value))
+        return UNI_FAIL(UNI_ERR_DIVERGED, "the error is not finite at the starting point");
+    UNI_TRY(judge(&search));
+    outcome->stop = reason_to_stop(&search);
+    if (uni_search_continues(&search) && all_frozen(&search))
+        outcome->stop = UNI_STOP_CONVERGED;
+    if (uni_search_continues(&search))
+        UNI_TRY(run_optimiser(&search));
+    uni_copy(parameters, search.best, theta);
+    return UNI_OK;
+}
