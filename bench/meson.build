@@ -1,0 +1,21 @@
+# A benchmark is NAME.c, NAME.py or both, and one line here with the further dependencies of NAME.c.
+benchmarks = {}
+benchmarks += {'perceptron': []}
+
+fs = import('fs')
+python = find_program('python3')
+harness = declare_dependency(
+  link_with: static_library('harness', 'harness.c', dependencies: uni_internal_dep),
+  dependencies: uni_internal_dep)
+
+programs = [libuni, executable('machine', 'machine.c', dependencies: harness)]
+foreach name, needs : benchmarks
+  if fs.exists(name + '.c')
+    programs += executable(name, name + '.c', dependencies: [harness, needs])
+    benchmark(name, programs[-1], timeout: 0)
+  endif
+  if fs.exists(name + '.py')
+    benchmark(name, python, args: meson.current_source_dir() / name + '.py', timeout: 0)
+  endif
+endforeach
+alias_target('benchmarks', programs, get_variable('uni_command', []))

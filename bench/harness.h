@@ -1,0 +1,43 @@
+/* Timing, and one JSON line for each measurement. README.md tells how to add a benchmark. */
+#ifndef BENCH_HARNESS_H
+#define BENCH_HARNESS_H
+
+#include <uni/status.h>
+
+/* Two special values of `who`; any other names a peer. */
+#define BENCH_LIBUNI "libuni"
+#define BENCH_LIMIT "limit"
+
+typedef struct bench_result {
+    const char *row; /* the workload: results with the same row are compared */
+    const char *who;
+    double seconds;
+    double target;    /* libuni's only: the least that (fastest other) / libuni may be; or 0 */
+    const char *note; /* or NULL */
+} bench_result;
+
+double bench_now(void);
+
+/* Seconds for one call: the median of five samples, each of calls that last 10 ms together. A call
+ * longer than 0.2 s is timed once. */
+double bench_time(void (*work)(void *context), void *context);
+
+/* Sorts the values. */
+double bench_median(size_t count, double *values);
+
+/* The seconds that so many floating-point operations take at this machine's GEMM rate. */
+double bench_limit(double operations);
+
+void bench_report(bench_result result);
+void bench_skip(const char *row, const char *who, const char *reason);
+
+/* Formats a row or a note. The text lasts for the next 15 calls. */
+const char *bench_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Ends the benchmark with the library's message unless the call worked. */
+void bench_check(uni_status status);
+
+/* Zeroed doubles, for free(); ends the benchmark if there is no room. */
+double *bench_doubles(size_t count);
+
+#endif
