@@ -4,6 +4,8 @@
 #include "base/numbers.h"
 #include "kernel/block.h"
 
+#include <uni/custom.h>
+
 /* The parameters with their flags, and the family's own copy of them. */
 static double bytes_needed(const uni_approximator *sized)
 {
@@ -11,6 +13,14 @@ static double bytes_needed(const uni_approximator *sized)
     const double parameters = (double)sized->inner_count + basis * (double)sized->outputs;
     return parameters * (sizeof(double) + sizeof(bool)) +
            (double)sized->packed_count * sizeof(double);
+}
+
+static const uni_custom *copy_custom(uni_pool *pool, const uni_custom *custom)
+{
+    uni_custom *copy = custom ? UNI_COPY(pool, uni_custom, custom, 1) : NULL;
+    if (copy)
+        copy->name = uni_pool_string(pool, custom->name);
+    return copy;
 }
 
 static uni_status take_arrays(uni_approximator *made)
@@ -38,7 +48,7 @@ uni_status uni_approximator_create(uni_approximator **approximator, const uni_ap
     if (!made)
         return UNI_ERR_MEMORY;
     made->family = form->family;
-    made->custom = form->custom;
+    made->custom = copy_custom(&made->pool, form->custom);
     made->inputs = form->inputs;
     made->outputs = form->outputs;
     made->bypass = form->bypass;

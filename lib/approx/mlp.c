@@ -1,5 +1,6 @@
 #include "approx/mlp.h"
 
+#include "approx/graph.h"
 #include "base/numbers.h"
 
 enum {
@@ -140,6 +141,19 @@ static void pull_back_sum(const uni_approximator *network, const uni_sweep *swee
     sweep_back(network, sweep, true);
 }
 
+static size_t lower(const uni_approximator *network, uni_graph *graph, size_t z)
+{
+    static const uni_map maps[] = {UNI_MAP_TANH, UNI_MAP_LOGISTIC, UNI_MAP_RELU};
+    for (size_t layer = 0, offset = 0; layer < network->shape[UNI_MLP_LAYERS]; layer++) {
+        const uni_affine map = layer_at(network, layer, offset);
+        const uni_weights weights = {map.outputs, map.inputs, map.weights, map.ld,
+                                     1,           map.biases, map.ld};
+        z = uni_graph_map(graph, maps[activation_of(network)], uni_graph_affine(graph, z, weights));
+        offset += map.ld * map.outputs;
+    }
+    return z;
+}
+
 static void describe(const uni_approximator *network, const char *const *input_names,
                      const char *const *output_names, uni_text *text)
 {
@@ -158,5 +172,6 @@ const uni_family_operations uni_mlp_family = {
     .features = features,
     .pull_back = pull_back,
     .pull_back_sum = pull_back_sum,
+    .lower = lower,
     .describe = describe,
 };
