@@ -3,9 +3,11 @@
 #define UNI_BASE_LIMITS_H
 
 enum {
-    UNI_MAX_CHANNELS = 1024, /* outputs or states, and again inputs */
-    UNI_MAX_LAGS = 4096,     /* of one channel, and again its dead time */
-    UNI_MAX_STATES = 65536,  /* the extended state of a whole model */
+    UNI_MAX_CHANNELS = 1024,    /* outputs or states, and again inputs */
+    UNI_MAX_LAGS = 4096,        /* of one channel, and again its dead time */
+    UNI_MAX_STATES = 8192,      /* the extended state of a whole model */
+    UNI_MAX_COUNT = 2000000000, /* patterns, steps, iterations, units */
+    UNI_MAX_DEGREE = 32,
     UNI_MAX_LAYERS = 16,
     UNI_MAX_STAGES = 16,
     UNI_MAX_SUBSTEPS = 1024,

@@ -22,6 +22,14 @@ void *uni_pool_copy(uni_pool *pool, const void *source, size_t count, size_t siz
 char *uni_pool_string(uni_pool *pool, const char *text); /* NULL stays NULL */
 void uni_pool_free(uni_pool *pool);
 
+/* The pool's status, which is then cleared: for an object that outlives a failed call. */
+static inline uni_status uni_pool_recover(uni_pool *pool)
+{
+    const uni_status status = pool->status;
+    pool->status = UNI_OK;
+    return status;
+}
+
 #define UNI_TAKE(pool, type, count) ((type *)uni_pool_take((pool), (count), sizeof(type)))
 #define UNI_COPY(pool, type, source, count)                                                        \
     ((type *)uni_pool_copy((pool), (source), (count), sizeof(type)))

@@ -1,1 +1,1 @@
-sources += files('memory.c', 'random.c', 'status.c', 'team.c', 'text.c')
+sources += files('memory.c', 'names.c', 'options.c', 'random.c', 'status.c', 'team.c', 'text.c')

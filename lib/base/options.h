@@ -33,6 +33,9 @@ typedef struct uni_tableau {
     double b[UNI_MAX_STAGES];
 } uni_tableau;
 
+/* Refuses one that is not explicit or not consistent. */
+uni_status uni_tableau_check(const uni_tableau *tableau);
+
 /* A user's right-hand side, in either of its two forms. A model saves only the name. */
 typedef struct uni_callback {
     const char *name; /* NULL: there is none */

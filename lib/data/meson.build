@@ -1,0 +1,1 @@
+sources += files('arrays.c', 'data.c', 'signals.c', 'system.c')

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 
+#include <math.h>
 #include <uni/data.h>
 
 typedef struct uni_range {
@@ -20,11 +21,19 @@ typedef struct uni_signals {
     uni_range time;
 } uni_signals;
 
+/* Refuses a name that is empty or too long. */
+uni_status uni_check_name(const char *name);
+
 /* Default names and empty ranges. */
 uni_status uni_signals_init(uni_signals *signals, uni_pool *pool, size_t outputs, size_t inputs);
 uni_status uni_signals_copy(uni_signals *signals, uni_pool *pool, const uni_signals *source);
 uni_status uni_signals_set_name(uni_signals *signals, uni_pool *pool, size_t channel,
                                 const char *name);
+
+/* The channel of an output or an input, by its index among those. */
+uni_status uni_signals_find(const uni_signals *signals, bool input, size_t index, size_t *channel);
+
+#define UNI_NO_RANGE ((uni_range){INFINITY, -INFINITY})
 
 static inline bool uni_range_is_known(uni_range range)
 {

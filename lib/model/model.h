@@ -34,7 +34,8 @@ struct uni_model {
     /* Derived by uni_model_assemble(). */
     uni_pool program_pool;
     size_t states, parameter_count;
-    uni_range *state_ranges; /* the region, for each entry of x; infinite where none applies */
+    uni_range *state_ranges; /* the region: x, then u, then t; infinite where none applies */
+    bool outputs_lead_state; /* y is the first entries of x */
     uni_program programs[UNI_ROLE_COUNT];
 };
 UNI_OWNABLE(uni_model);
@@ -67,5 +68,9 @@ typedef struct uni_stride {
 } uni_stride;
 
 uni_status uni_model_stride(const uni_model *model, double dt, uni_stride *stride);
+
+/* The same from one stamp of a log to the next, forgiving the rounding of printed stamps. */
+uni_status uni_model_stride_between(const uni_model *model, double from, double to,
+                                    uni_stride *stride);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef UNI_SCHEME_FRAME_H
 #define UNI_SCHEME_FRAME_H
 
+#include "kernel/isa.h"
 #include "scheme/program.h"
 
 /* What a frame is to be used for, beyond values. */
@@ -21,7 +22,7 @@ typedef struct uni_frame {
     double *results;
 
     double *registers, *scratch;
-    double **records;        /* of each instruction that calls an approximator */
+    double **records;        /* of each call, for its derivatives */
     double *slopes;          /* the Jacobian of the instruction in hand */
     double *tangent_store;   /* registers x directions x lanes */
     const double **tangents; /* of each register; NULL where it is zero */
@@ -31,6 +32,9 @@ typedef struct uni_frame {
 
 uni_status uni_frame_init(uni_frame *frame, uni_pool *pool, const uni_program *program,
                           size_t lanes, uni_frame_needs needs);
+
+/* Changes the number of lanes, to no more than it was made for. The arguments are lost. */
+void uni_frame_resize(uni_frame *frame, size_t lanes);
 
 /* Tangents: entry (variable i, direction d) is row i * directions + d of a block. */
 typedef struct uni_tangent {
@@ -54,6 +58,8 @@ typedef struct uni_interpreter {
     uni_status (*tangent)(uni_frame *frame, const uni_tangent *tangent);
     uni_status (*adjoint)(uni_frame *frame, const uni_adjoint *adjoint);
 } uni_interpreter;
+
+UNI_DECLARE_PER_ISA(uni_interpreter, uni_interpreter);
 
 /* The results. */
 static inline uni_status uni_frame_run(uni_frame *frame)

@@ -54,6 +54,7 @@ typedef struct uni_program {
     size_t register_count;
     size_t instruction_count;
     const uni_instruction *instructions;
+    const double *magnitudes; /* of y and u, for differencing a callback; NULL: ones */
 } uni_program;
 
 #endif

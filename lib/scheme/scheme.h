@@ -66,6 +66,27 @@ size_t uni_scheme_arguments(const uni_scheme *scheme);
 size_t uni_scheme_values(const uni_scheme *scheme);
 size_t uni_scheme_output_arguments(const uni_scheme *scheme);
 
+/* One argument of the dynamics. */
+typedef struct uni_argument {
+    enum uni_argument_kind {
+        UNI_ARGUMENT_CORE,
+        UNI_ARGUMENT_INPUT,
+        UNI_ARGUMENT_ERROR,
+        UNI_ARGUMENT_TIME,
+        UNI_ARGUMENT_SINE,
+        UNI_ARGUMENT_COSINE,
+        UNI_ARGUMENT_STEP
+    } kind;
+    size_t channel; /* or the harmonic, from 1 */
+    ptrdiff_t lag;  /* steps into the past, on top of any dead time; -1: the next input */
+} uni_argument;
+
+/* Lists all uni_scheme_arguments() of them. */
+void uni_scheme_list_arguments(const uni_scheme *scheme, uni_argument *arguments);
+
+/* An output as the scheme works on it. */
+double uni_transformed(const uni_output_channel *channel, double y);
+
 /* How many measured steps fill the history with true values. */
 size_t uni_scheme_memory(const uni_scheme *scheme);
 

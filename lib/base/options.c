@@ -1,0 +1,319 @@
+#include "base/options.h"
+
+#include "base/numbers.h"
+
+struct uni_channel_entry {
+    const struct uni_channel_entry *older;
+    uni_channel_setting setting;
+    size_t channel, value;
+};
+
+static const uni_options defaults = {.seed = 1, .threads = 1, .ranks = 1};
+
+const uni_options *uni_options_or_defaults(const uni_options *options)
+{
+    return options ? options : &defaults;
+}
+
+uni_status uni_options_create(uni_options **options)
+{
+    UNI_REQUIRE_GIVEN(options);
+    uni_options *made = uni_allocate(1, sizeof *made);
+    if (!made)
+        return UNI_ERR_MEMORY;
+    *made = defaults;
+    *options = made;
+    return UNI_OK;
+}
+
+void uni_options_free(uni_options *options)
+{
+    if (options)
+        uni_pool_free(&options->pool);
+    uni_release(options);
+}
+
+static uni_status check_count(const uni_options *options, const char *what, size_t value,
+                              size_t least, size_t most)
+{
+    UNI_REQUIRE_GIVEN(options);
+    UNI_REQUIRE(value >= least && value <= most, "%s is %zu; it must be from %zu to %zu", what,
+                value, least, most);
+    return UNI_OK;
+}
+
+static uni_status check_positive(const uni_options *options, const char *what, double value)
+{
+    UNI_REQUIRE_GIVEN(options);
+    UNI_REQUIRE(value > 0 && isfinite(value), "%s is %g; it must be positive and finite", what,
+                value);
+    return UNI_OK;
+}
+
+static uni_status check_not_negative(const uni_options *options, const char *what, double value)
+{
+    return check_positive(options, what, value == 0 ? 1 : value);
+}
+
+/* Setters that check one value and store it. */
+#define COUNT_SETTER(name, type, field, what, least, most)                                         \
+    uni_status uni_options_set_##name(uni_options *options, type value)                            \
+    {                                                                                              \
+        UNI_TRY(check_count(options, what, (size_t)value, least, most));                           \
+        options->field = value;                                                                    \
+        return UNI_OK;                                                                             \
+    }
+
+// clang-format off
+COUNT_SETTER(approach, uni_approach, approach, "the approach", 0, UNI_APPROACH_INDIRECT)
+COUNT_SETTER(hold, uni_hold, hold, "the hold", 0, UNI_HOLD_LINEAR)
+COUNT_SETTER(family, uni_family, blueprint.family, "the family", 0, UNI_FAMILY_CUSTOM)
+COUNT_SETTER(activation, uni_activation, blueprint.activation, "the activation", 0,
+             UNI_ACTIVATION_RELU)
+COUNT_SETTER(membership, uni_membership, blueprint.membership, "the membership", 0,
+             UNI_MEMBERSHIP_TRIANGULAR)
+COUNT_SETTER(degree, size_t, blueprint.degree, "the degree", 1, UNI_MAX_DEGREE)
+COUNT_SETTER(patterns, size_t, patterns, "the number of patterns", 10, UNI_MAX_COUNT)
+COUNT_SETTER(sampling, uni_sampling, sampling, "the sampling", 0, UNI_SAMPLING_UNIFORM)
+COUNT_SETTER(optimiser, uni_optimiser, optimiser, "the optimiser", 0, UNI_OPTIMISER_GENETIC)
+COUNT_SETTER(max_iterations, size_t, max_iterations, "the number of iterations", 1, UNI_MAX_COUNT)
+COUNT_SETTER(horizon, size_t, horizon, "the horizon", 1, UNI_MAX_COUNT)
+COUNT_SETTER(ahead, size_t, ahead, "the number of steps ahead", 0, UNI_MAX_COUNT)
+COUNT_SETTER(members, size_t, members, "the number of members", 1, UNI_MAX_MEMBERS)
+COUNT_SETTER(threads, size_t, threads, "the number of threads", 1, UNI_MAX_THREADS)
+COUNT_SETTER(seed, uint64_t, seed, "the seed", 0, SIZE_MAX)
+// clang-format on
+
+uni_status uni_options_set_method(uni_options *options, uni_method method)
+{
+    UNI_TRY(check_count(options, "the method", method, 0, UNI_METHOD_AM4));
+    UNI_REQUIRE(method != UNI_METHOD_TABLEAU || options->tableau.stages > 0,
+                "the method 'tableau' needs coefficients: give them to uni_options_set_tableau()");
+    options->method = method;
+    return UNI_OK;
+}
+
+uni_status uni_tableau_check(const uni_tableau *tableau)
+{
+    const size_t stages = tableau->stages;
+    UNI_REQUIRE(stages >= 1 && stages <= UNI_MAX_STAGES,
+                "the tableau has %zu stages; it must have from 1 to %d", stages, UNI_MAX_STAGES);
+    double total = 0;
+    for (size_t i = 0; i < stages; i++) {
+        total += tableau->b[i];
+        for (size_t j = 0; j < stages; j++)
+            UNI_REQUIRE(j < i ? isfinite(tableau->a[i][j]) : tableau->a[i][j] == 0,
+                        "entry (%zu, %zu) of the tableau is %g; an explicit method is finite and "
+                        "strictly lower triangular, and is passed column by column",
+                        i + 1, j + 1, tableau->a[i][j]);
+    }
+    UNI_REQUIRE(fabs(total - 1) < 1e-6, "the tableau's weights add up to %g instead of 1", total);
+    return UNI_OK;
+}
+
+uni_status uni_options_set_tableau(uni_options *options, size_t stages, const double *a,
+                                   const double *b)
+{
+    UNI_TRY(check_count(options, "the number of stages", stages, 1, UNI_MAX_STAGES));
+    UNI_REQUIRE_GIVEN(a);
+    UNI_REQUIRE_GIVEN(b);
+    uni_tableau tableau = {.stages = stages};
+    for (size_t i = 0; i < stages; i++) {
+        tableau.b[i] = b[i];
+        for (size_t j = 0; j < stages; j++)
+            tableau.a[i][j] = a[i + j * stages];
+    }
+    UNI_TRY(uni_tableau_check(&tableau));
+    options->tableau = tableau;
+    options->method = UNI_METHOD_TABLEAU;
+    return UNI_OK;
+}
+
+uni_status uni_options_set_step_range(uni_options *options, double low, double high)
+{
+    UNI_TRY(check_positive(options, "the shortest step", low));
+    UNI_TRY(check_positive(options, "the longest step", high));
+    UNI_REQUIRE(low < high, "the range of steps [%g, %g] is empty or reversed", low, high);
+    options->step_low = low;
+    options->step_high = high;
+    return UNI_OK;
+}
+
+uni_status uni_options_set_order(uni_options *options, size_t order)
+{
+    UNI_TRY(check_count(options, "the order", order, 0, UNI_MAX_CHANNELS));
+    options->order = (uni_choice){true, order};
+    return UNI_OK;
+}
+
+static uni_status set_channel(uni_options *options, uni_channel_setting setting, const char *what,
+                              size_t channel, size_t value)
+{
+    UNI_TRY(check_count(options, what, value, 0, UNI_MAX_LAGS));
+    struct uni_channel_entry *entry = UNI_TAKE(&options->pool, struct uni_channel_entry, 1);
+    UNI_TRY(uni_pool_recover(&options->pool));
+    *entry = (struct uni_channel_entry){options->channel_entries, setting, channel, value};
+    options->channel_entries = entry;
+    return UNI_OK;
+}
+
+uni_status uni_options_set_output_lags(uni_options *options, size_t output, size_t lags)
+{
+    return set_channel(options, UNI_OUTPUT_LAGS, "the number of output lags", output, lags);
+}
+
+uni_status uni_options_set_error_lags(uni_options *options, size_t output, size_t lags)
+{
+    return set_channel(options, UNI_ERROR_LAGS, "the number of error lags", output, lags);
+}
+
+uni_status uni_options_set_input_lags(uni_options *options, size_t input, size_t lags)
+{
+    return set_channel(options, UNI_INPUT_LAGS, "the number of input lags", input, lags);
+}
+
+uni_status uni_options_set_dead_time(uni_options *options, size_t input, size_t steps)
+{
+    return set_channel(options, UNI_DEAD_TIME, "the dead time", input, steps);
+}
+
+uni_status uni_options_set_known_state(uni_options *options, size_t state)
+{
+    return set_channel(options, UNI_KNOWN_STATE, "a known state", state, 1);
+}
+
+uni_choice uni_options_channel(const uni_options *options, uni_channel_setting setting,
+                               size_t channel)
+{
+    for (const struct uni_channel_entry *entry = options->channel_entries; entry;
+         entry = entry->older)
+        if (entry->setting == setting &&
+            (channel == UNI_ALL || entry->channel == UNI_ALL || entry->channel == channel))
+            return (uni_choice){true, entry->value};
+    return (uni_choice){0};
+}
+
+bool uni_options_any_channel(const uni_options *options, uni_channel_setting setting)
+{
+    return uni_options_channel(options, setting, UNI_ALL).given;
+}
+
+uni_status uni_options_check_channels(const uni_options *options, size_t outputs, size_t inputs)
+{
+    for (const struct uni_channel_entry *entry = options->channel_entries; entry;
+         entry = entry->older) {
+        const bool of_input = entry->setting == UNI_INPUT_LAGS || entry->setting == UNI_DEAD_TIME;
+        const size_t count = of_input ? inputs : outputs;
+        UNI_REQUIRE(entry->channel == UNI_ALL || entry->channel < count,
+                    "an option is set for the %s of index %zu, and there are only %zu",
+                    of_input ? "input" : "output", entry->channel, count);
+    }
+    return UNI_OK;
+}
+
+uni_status uni_options_set_feedthrough(uni_options *options, int feedthrough)
+{
+    UNI_REQUIRE_GIVEN(options);
+    options->feedthrough = (uni_choice){true, feedthrough != 0};
+    return UNI_OK;
+}
+
+uni_status uni_options_set_known_part(uni_options *options, const char *name, uni_driven_rhs rhs,
+                                      void *user)
+{
+    UNI_REQUIRE_GIVEN(options);
+    UNI_REQUIRE_GIVEN(name);
+    UNI_REQUIRE_GIVEN(rhs);
+    const char *copy = uni_pool_string(&options->pool, name);
+    UNI_TRY(uni_pool_recover(&options->pool));
+    options->known_part = (uni_callback){.name = copy, .driven_rhs = rhs, .user = user};
+    return UNI_OK;
+}
+
+uni_status uni_options_set_hidden(uni_options *options, size_t layers, const size_t *widths)
+{
+    UNI_TRY(check_count(options, "the number of hidden layers", layers, 1, UNI_MAX_LAYERS));
+    UNI_REQUIRE_GIVEN(widths);
+    for (size_t i = 0; i < layers; i++)
+        UNI_TRY(check_count(options, "the width of a hidden layer", widths[i], 1, UNI_MAX_COUNT));
+    options->blueprint.layers = layers;
+    memcpy(options->blueprint.widths, widths, layers * sizeof *widths);
+    return UNI_OK;
+}
+
+uni_status uni_options_set_convolution(uni_options *options, size_t filters, size_t length)
+{
+    UNI_TRY(check_count(options, "the number of filters", filters, 1, UNI_MAX_CHANNELS));
+    UNI_TRY(check_count(options, "the length of a filter", length, 1, UNI_MAX_LAGS));
+    options->blueprint.filters = filters;
+    options->blueprint.filter_length = length;
+    return UNI_OK;
+}
+
+uni_status uni_options_set_bypass(uni_options *options, int bypass)
+{
+    UNI_REQUIRE_GIVEN(options);
+    options->blueprint.bypass = (uni_choice){true, bypass != 0};
+    return UNI_OK;
+}
+
+uni_status uni_options_set_svr(uni_options *options, double cost, double epsilon, double gamma)
+{
+    UNI_TRY(check_not_negative(options, "the cost", cost));
+    UNI_TRY(check_not_negative(options, "epsilon", epsilon));
+    UNI_TRY(check_not_negative(options, "gamma", gamma));
+    options->blueprint.svr_cost = cost;
+    options->blueprint.svr_epsilon = epsilon;
+    options->blueprint.svr_gamma = gamma;
+    return UNI_OK;
+}
+
+uni_status uni_options_set_forward_only(uni_options *options, int forward_only)
+{
+    UNI_REQUIRE_GIVEN(options);
+    options->forward_only = forward_only != 0;
+    return UNI_OK;
+}
+
+uni_status uni_options_set_target_mse(uni_options *options, double mse)
+{
+    UNI_TRY(check_positive(options, "the target error", mse));
+    options->target_mse = mse;
+    return UNI_OK;
+}
+
+uni_status uni_options_set_penalty(uni_options *options, double penalty)
+{
+    UNI_TRY(check_not_negative(options, "the penalty", penalty));
+    options->penalty_given = true;
+    options->penalty = penalty;
+    return UNI_OK;
+}
+
+uni_status uni_options_set_time_limit(uni_options *options, double seconds)
+{
+    UNI_TRY(check_positive(options, "the time limit", seconds));
+    options->time_limit = seconds;
+    return UNI_OK;
+}
+
+uni_status uni_options_set_progress(uni_options *options, uni_progress progress, void *user)
+{
+    UNI_REQUIRE_GIVEN(options);
+    options->progress = progress;
+    options->progress_user = user;
+    return UNI_OK;
+}
+
+uni_status uni_options_set_reduction(uni_options *options, size_t rank, size_t ranks,
+                                     uni_reduction reduction, void *user)
+{
+    UNI_TRY(check_count(options, "the number of ranks", ranks, 1, UNI_MAX_COUNT));
+    UNI_TRY(check_count(options, "the rank", rank, 0, ranks - 1));
+    UNI_REQUIRE_GIVEN(reduction);
+    options->rank = rank;
+    options->ranks = ranks;
+    options->reduction = reduction;
+    options->reduction_user = user;
+    return UNI_OK;
+}
