@@ -62,6 +62,14 @@ static inline double uni_dot(size_t count, const double *x, const double *y)
     return sum;
 }
 
+/* For a few values that were just stored one by one: a wide load would wait for those stores to
+ * reach the cache. */
+static inline void uni_copy_few(size_t count, const volatile double *from, double *to)
+{
+    for (size_t i = 0; i < count; i++)
+        to[i] = from[i];
+}
+
 static inline bool uni_all_finite(size_t count, const double *values)
 {
     bool finite = true;

@@ -40,6 +40,11 @@ static inline bool uni_range_is_known(uni_range range)
     return range.low <= range.high;
 }
 
+static inline bool uni_range_holds(uni_range range, double value)
+{
+    return value >= range.low && value <= range.high;
+}
+
 /* NaN leaves the range as it is. */
 static inline void uni_range_include(uni_range *range, double value)
 {

@@ -58,7 +58,19 @@ void uni_model_get_frozen(const uni_model *model, bool *frozen);
 void uni_model_set_parameters(uni_model *model, const double *parameters);
 
 /* Whether the state and input lie in the trained region. */
-bool uni_model_covers(const uni_model *model, double t, const double *x, const double *u);
+static inline bool uni_model_covers(const uni_model *model, double t, const double *x,
+                                    const double *u)
+{
+    const uni_range *range = model->state_ranges;
+    bool inside = true;
+    for (size_t i = 0; i < model->states; i++)
+        inside &= uni_range_holds(*range++, x[i]);
+    for (size_t i = 0; i < model->signals.inputs; i++)
+        inside &= uni_range_holds(*range++, u[i]);
+    return inside && uni_range_holds(*range, t);
+}
+
+bool uni_model_takes_uneven_steps(const uni_model *model);
 
 /* How an advance by dt is taken: `count` steps of `h`, by this model or by its backward one. */
 typedef struct uni_stride {
@@ -69,7 +81,8 @@ typedef struct uni_stride {
 
 uni_status uni_model_stride(const uni_model *model, double dt, uni_stride *stride);
 
-/* The same from one stamp of a log to the next, forgiving the rounding of printed stamps. */
+/* The same from one stamp of a log to the next, forgiving the rounding of printed stamps.
+ * A gap is crossed in steps of the trained length. */
 uni_status uni_model_stride_between(const uni_model *model, double from, double to,
                                     uni_stride *stride);
 

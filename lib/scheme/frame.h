@@ -8,6 +8,11 @@
 #include "kernel/isa.h"
 #include "scheme/program.h"
 
+/* How many tangents one pass over memory sums. */
+enum {
+    UNI_TERMS_AT_ONCE = 4
+};
+
 /* What a frame is to be used for, beyond values. */
 typedef struct uni_frame_needs {
     size_t directions; /* the most that uni_frame_tangent() will be given */
@@ -24,6 +29,7 @@ typedef struct uni_frame {
     double *registers, *scratch;
     double **records;        /* of each call, for its derivatives */
     double *slopes;          /* the Jacobian of the instruction in hand */
+    double *weights;         /* UNI_TERMS_AT_ONCE x lanes */
     double *tangent_store;   /* registers x directions x lanes */
     const double **tangents; /* of each register; NULL where it is zero */
     double *adjoints;        /* registers x lanes */

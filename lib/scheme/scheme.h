@@ -58,7 +58,11 @@ uni_status uni_scheme_init(uni_scheme *scheme, uni_pool *pool, size_t outputs, s
 /* Refuses a scheme that makes no sense, or whose approximators (if any) do not fit it. */
 uni_status uni_scheme_check(const uni_scheme *scheme);
 
-size_t uni_scheme_core(const uni_scheme *scheme);
+static inline size_t uni_scheme_core(const uni_scheme *scheme)
+{
+    return scheme->order > 0 ? scheme->order : scheme->outputs;
+}
+
 size_t uni_scheme_states(const uni_scheme *scheme);
 
 /* The numbers of arguments and values of the dynamics, and of arguments of the output map. */
@@ -92,6 +96,9 @@ size_t uni_scheme_memory(const uni_scheme *scheme);
 
 /* Whether the dynamics are an instantaneous derivative f. */
 bool uni_scheme_has_derivative(const uni_scheme *scheme);
+
+/* Whether it runs at steps other than that of its training, and backward. */
+bool uni_scheme_takes_any_step(const uni_scheme *scheme);
 
 /* Whether each step may differ from the last: true of Runge-Kutta without dead time, and of a mean
  * derivative that has the step as an input. */

@@ -1,0 +1,163 @@
+/* A model's structure in words. */
+#include "model/model.h"
+
+static const char *const transform_names[] = {"", "sqrt ", "log "};
+
+static void name_core(uni_text *name, const uni_model *model, const uni_scheme *member, size_t i)
+{
+    if (member->order > 0)
+        uni_text_append(name, "x%zu", i + 1);
+    else
+        uni_text_append(name, "%s%s", transform_names[member->output_channels[i].transform],
+                        model->signals.names[i]);
+}
+
+/* NARMAX predicts y(k), as its equations are usually written; other schemes start from y(k). */
+static void name_instant(uni_text *name, const uni_scheme *member, ptrdiff_t lag)
+{
+    if (member->method == UNI_METHOD_NARMAX)
+        uni_text_append(name, lag < 0 ? "(k)" : "(k-%td)", lag + 1);
+    else if (lag != 0)
+        uni_text_append(name, "(k%+td)", -lag);
+}
+
+static void name_argument(uni_text *name, const uni_model *model, const uni_scheme *member,
+                          uni_argument argument)
+{
+    const size_t i = argument.channel;
+    switch (argument.kind) {
+    case UNI_ARGUMENT_CORE:
+        name_core(name, model, member, i);
+        name_instant(name, member, argument.lag);
+        break;
+    case UNI_ARGUMENT_INPUT:
+        uni_text_append(name, "%s", uni_model_input_name(model, i));
+        name_instant(name, member, argument.lag + (ptrdiff_t)member->input_channels[i].dead_time);
+        break;
+    case UNI_ARGUMENT_ERROR:
+        uni_text_append(name, "e_%s", model->signals.names[i]);
+        name_instant(name, member, argument.lag);
+        break;
+    case UNI_ARGUMENT_SINE:
+    case UNI_ARGUMENT_COSINE:
+        uni_text_append(name, "%s(%zu pi t/%g)", argument.kind == UNI_ARGUMENT_SINE ? "sin" : "cos",
+                        2 * i, member->season);
+        break;
+    default:
+        uni_text_append(name, argument.kind == UNI_ARGUMENT_TIME ? "t" : "dt");
+    }
+}
+
+/* Moves a finished name into the pool, and empties the draft. */
+static const char *keep(uni_pool *pool, uni_text *draft)
+{
+    if (draft->status != UNI_OK)
+        pool->status = draft->status;
+    draft->length = 0;
+    return uni_pool_string(pool, draft->characters);
+}
+
+static uni_status describe_approximators(uni_text *text, const uni_model *model,
+                                         const uni_scheme *member)
+{
+    const uni_approximator *dynamics = member->dynamics, *map = member->output_map;
+    UNI_SCOPED_POOL(pool);
+    uni_argument *arguments = UNI_TAKE(&pool, uni_argument, dynamics->inputs);
+    const char **names = UNI_TAKE(&pool, const char *, dynamics->inputs + dynamics->outputs);
+    UNI_TRY(pool.status);
+    uni_scheme_list_arguments(member, arguments);
+    uni_text draft = {0};
+    size_t count = 0;
+    for (; count < dynamics->inputs; count++) {
+        name_argument(&draft, model, member, arguments[count]);
+        names[count] = keep(&pool, &draft);
+    }
+    for (size_t i = 0; i < uni_scheme_core(member); i++) {
+        if (member->order == 0 && member->output_channels[i].known)
+            continue;
+        uni_text_append(&draft, "%s", member->method == UNI_METHOD_MEAN ? "mean " : "");
+        name_core(&draft, model, member, i);
+        uni_text_append(&draft, member->method == UNI_METHOD_NARMAX ? "(k)" : "'");
+        names[count++] = keep(&pool, &draft);
+    }
+    uni_release(draft.characters);
+    UNI_TRY(pool.status);
+
+    dynamics->family->describe(dynamics, names, names + dynamics->inputs, text);
+    if (map) {
+        /* Its arguments are the first of the dynamics'. */
+        uni_text_append(text, "output map: ");
+        map->family->describe(map, names, model->signals.names, text);
+    }
+    return UNI_OK;
+}
+
+static void describe_channels(uni_text *text, const uni_model *model, const uni_scheme *member)
+{
+    const bool narmax = member->method == UNI_METHOD_NARMAX;
+    for (size_t i = 0; i < member->outputs; i++) {
+        const uni_output_channel *channel = &member->output_channels[i];
+        const char *name = model->signals.names[i];
+        if (narmax)
+            uni_text_append(text, ", %zu lag%s of %s", channel->lags, channel->lags == 1 ? "" : "s",
+                            name);
+        if (channel->error_lags > 0)
+            uni_text_append(text, " and %zu of its error", channel->error_lags);
+        if (channel->transform != UNI_TRANSFORM_NONE)
+            uni_text_append(text, ", on %s(%s + %g)", transform_names[channel->transform], name,
+                            channel->shift);
+    }
+    for (size_t i = 0; i < member->inputs; i++) {
+        const uni_input_channel *channel = &member->input_channels[i];
+        const char *name = uni_model_input_name(model, i);
+        if (channel->lags == 0)
+            uni_text_append(text, ", without %s", name);
+        else if (narmax)
+            uni_text_append(text, ", %zu of %s", channel->lags, name);
+        if (channel->dead_time > 0)
+            uni_text_append(text, ", %s delayed by %zu steps", name, channel->dead_time);
+    }
+}
+
+static uni_status describe_member(uni_text *text, const uni_model *model, const uni_scheme *member)
+{
+    uni_text_append(text, "method %s", uni_method_name(member->method));
+    if (member->substeps > 1)
+        uni_text_append(text, " in %zu substeps", member->substeps);
+    if (member->order > 0)
+        uni_text_append(text, ", %zu latent states", member->order);
+    describe_channels(text, model, member);
+    if (member->feedthrough)
+        uni_text_append(text, ", feed-through");
+    if (member->hold == UNI_HOLD_LINEAR)
+        uni_text_append(text, ", linear hold");
+    if (member->uses_time)
+        uni_text_append(text, ", depends on t");
+    if (member->harmonics > 0)
+        uni_text_append(text, ", a season of %g", member->season);
+    if (member->uses_step)
+        uni_text_append(text, ", steps from %g to %g", model->steps.low, model->steps.high);
+    if (member->known_part.name)
+        uni_text_append(text, ", known part '%s'", member->known_part.name);
+    uni_text_append(text, "\n");
+    return member->dynamics ? describe_approximators(text, model, member) : UNI_OK;
+}
+
+uni_status uni_model_describe(char **text, const uni_model *model)
+{
+    UNI_REQUIRE_GIVEN(text);
+    UNI_REQUIRE_GIVEN(model);
+    uni_text words = {0};
+    uni_status status = UNI_OK;
+    for (size_t i = 0; i < model->member_count && status == UNI_OK; i++) {
+        if (model->member_count > 1)
+            uni_text_append(&words, "member %zu of %zu: ", i + 1, model->member_count);
+        status = describe_member(&words, model, &model->members[i]);
+    }
+    if (status != UNI_OK || words.status != UNI_OK) {
+        uni_release(words.characters);
+        return UNI_ERR_MEMORY;
+    }
+    *text = words.characters;
+    return UNI_OK;
+}

@@ -1,0 +1,149 @@
+/* Making and copying a model, and reaching its parameters. */
+#include "model/model.h"
+
+#include "base/numbers.h"
+
+uni_status uni_model_create(uni_model **model, const uni_signals *signals, double dt)
+{
+    UNI_REQUIRE(dt != 0 && isfinite(dt), "the step is %g; it must be finite and not zero", dt);
+    UNI_OWNED(uni_model) made = uni_allocate(1, sizeof *made);
+    if (!made)
+        return UNI_ERR_MEMORY;
+    UNI_TRY(uni_signals_copy(&made->signals, &made->pool, signals));
+    made->dt = dt;
+    made->steps = UNI_NO_RANGE;
+    uni_fill(UNI_FIGURE_COUNT, NAN, made->report.figures);
+    *model = UNI_MOVE(made);
+    return UNI_OK;
+}
+
+void uni_model_free(uni_model *model)
+{
+    if (!model)
+        return;
+    for (size_t i = 0; i < model->member_count; i++) {
+        uni_approximator_free(model->members[i].dynamics);
+        uni_approximator_free(model->members[i].output_map);
+    }
+    uni_model_free(model->backward);
+    uni_release(model->report.notices.characters);
+    uni_pool_free(&model->program_pool);
+    uni_pool_free(&model->pool);
+    uni_release(model);
+}
+
+uni_status uni_model_add_member(uni_model *model, const uni_scheme *scheme)
+{
+    const size_t count = model->member_count;
+    UNI_REQUIRE(count < UNI_MAX_MEMBERS, "an ensemble has at most %d members", UNI_MAX_MEMBERS);
+    UNI_OWNED(uni_approximator) dynamics = NULL;
+    UNI_OWNED(uni_approximator) output_map = NULL;
+    if (scheme->dynamics)
+        UNI_TRY(uni_approximator_copy(&dynamics, scheme->dynamics));
+    if (scheme->output_map)
+        UNI_TRY(uni_approximator_copy(&output_map, scheme->output_map));
+
+    uni_pool *pool = &model->pool;
+    uni_scheme member = *scheme;
+    member.output_channels =
+        UNI_COPY(pool, uni_output_channel, scheme->output_channels, scheme->outputs);
+    member.input_channels =
+        UNI_COPY(pool, uni_input_channel, scheme->input_channels, scheme->inputs);
+    member.known_part.name = uni_pool_string(pool, scheme->known_part.name);
+    const bool full = (count & (count - 1)) == 0; /* the array doubles */
+    uni_scheme *members = full ? UNI_TAKE(pool, uni_scheme, uni_max(2 * count, 1)) : model->members;
+    UNI_TRY(uni_pool_recover(pool));
+    for (size_t i = 0; full && i < count; i++)
+        members[i] = model->members[i];
+    member.dynamics = UNI_MOVE(dynamics);
+    member.output_map = UNI_MOVE(output_map);
+    members[model->member_count++] = member;
+    model->members = members;
+    return UNI_OK;
+}
+
+static uni_status copy_report(uni_model *model, const uni_report *source)
+{
+    uni_report *report = &model->report;
+    *report = *source;
+    report->curve = UNI_COPY(&model->pool, double, source->curve, 2 * source->curve_length);
+    report->notices = (uni_text){0};
+    if (source->notices.characters)
+        uni_text_append(&report->notices, "%s", source->notices.characters);
+    UNI_TRY(report->notices.status);
+    return model->pool.status;
+}
+
+uni_status uni_model_copy(uni_model **model, const uni_model *source)
+{
+    UNI_REQUIRE_GIVEN(model);
+    UNI_REQUIRE_GIVEN(source);
+    UNI_OWNED(uni_model) made = NULL;
+    UNI_TRY(uni_model_create(&made, &source->signals, source->dt));
+    made->steps = source->steps;
+    made->why_forward_only = uni_pool_string(&made->pool, source->why_forward_only);
+    UNI_TRY(copy_report(made, &source->report));
+    for (size_t i = 0; i < source->member_count; i++)
+        UNI_TRY(uni_model_add_member(made, &source->members[i]));
+    if (source->backward)
+        UNI_TRY(uni_model_copy(&made->backward, source->backward));
+    UNI_TRY(uni_model_assemble(made));
+    *model = UNI_MOVE(made);
+    return UNI_OK;
+}
+
+uni_status uni_model_bind(uni_model *model, const char *name, uni_driven_rhs rhs, void *user)
+{
+    UNI_REQUIRE_GIVEN(model);
+    UNI_REQUIRE_GIVEN(name);
+    UNI_REQUIRE_GIVEN(rhs);
+    const char *slot = model->members[0].known_part.name;
+    UNI_REQUIRE(slot, "the model has no known part to bind '%s' to", name);
+    UNI_REQUIRE(strcmp(slot, name) == 0, "the model's known part is called '%s', not '%s'", slot,
+                name);
+    for (; model; model = model->backward)
+        for (size_t i = 0; i < model->member_count; i++) {
+            uni_callback *part = &model->members[i].known_part;
+            *part = (uni_callback){.name = part->name, .driven_rhs = rhs, .user = user};
+        }
+    return UNI_OK;
+}
+
+/* Approximator `index` in the order of the parameters; NULL where a member has none. */
+static uni_approximator *approximator_at(const uni_model *model, size_t index)
+{
+    const uni_scheme *member = &model->members[index / 2];
+    return index % 2 == 0 ? member->dynamics : member->output_map;
+}
+
+void uni_model_get_parameters(const uni_model *model, double *parameters)
+{
+    for (size_t i = 0; i < 2 * model->member_count; i++) {
+        const uni_approximator *next = approximator_at(model, i);
+        if (next) {
+            uni_copy(next->parameter_count, next->parameters, parameters);
+            parameters += next->parameter_count;
+        }
+    }
+}
+
+void uni_model_get_frozen(const uni_model *model, bool *frozen)
+{
+    for (size_t i = 0; i < 2 * model->member_count; i++) {
+        const uni_approximator *next = approximator_at(model, i);
+        for (size_t j = 0; next && j < next->parameter_count; j++)
+            *frozen++ = next->frozen[j];
+    }
+}
+
+void uni_model_set_parameters(uni_model *model, const double *parameters)
+{
+    for (size_t i = 0; i < 2 * model->member_count; i++) {
+        uni_approximator *next = approximator_at(model, i);
+        if (next) {
+            uni_copy(next->parameter_count, parameters, next->parameters);
+            uni_approximator_refresh(next);
+            parameters += next->parameter_count;
+        }
+    }
+}

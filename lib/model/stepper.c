@@ -1,0 +1,189 @@
+/* Single states: start, step, output and correction. */
+#include "model/stepper.h"
+
+#include "base/numbers.h"
+
+uni_status uni_frames_init(uni_frames *frames, uni_pool *pool, const uni_model *model, size_t lanes,
+                           size_t directions)
+{
+    for (uni_role role = 0; role < UNI_ROLE_COUNT; role++) {
+        const bool differentiated = role == UNI_ROLE_STEP || role == UNI_ROLE_OUTPUT;
+        UNI_TRY(uni_frame_init(&frames->of[role], pool, &model->programs[role], lanes,
+                               (uni_frame_needs){.directions = differentiated ? directions : 0}));
+    }
+    return UNI_OK;
+}
+
+uni_status uni_stepper_create(uni_stepper **stepper, const uni_model *model)
+{
+    UNI_REQUIRE_GIVEN(stepper);
+    UNI_REQUIRE_GIVEN(model);
+    UNI_OWNED(uni_stepper) made = uni_allocate(1, sizeof *made);
+    if (!made)
+        return UNI_ERR_MEMORY;
+    made->model = model;
+    made->dt = NAN;
+    const size_t directions = model->states + 2 * model->signals.inputs;
+    const size_t results = uni_max(model->states, model->signals.outputs);
+    UNI_TRY(uni_frames_init(&made->frames[0], &made->pool, model, 1, directions));
+    if (model->backward)
+        UNI_TRY(uni_frames_init(&made->frames[1], &made->pool, model->backward, 1, directions));
+    made->unit_tangents = UNI_TAKE(&made->pool, double, (directions * directions));
+    made->tangents = UNI_TAKE(&made->pool, double, (results * directions));
+    made->fed_back = UNI_TAKE(&made->pool, double, model->signals.inputs);
+    UNI_TRY(made->pool.status);
+    UNI_TRY(uni_stepper_set_threads(made, 1));
+    *stepper = UNI_MOVE(made);
+    return UNI_OK;
+}
+
+void uni_stepper_free(uni_stepper *stepper)
+{
+    if (!stepper)
+        return;
+    uni_team_free(stepper->team);
+    uni_pool_free(&stepper->batch_pool);
+    uni_pool_free(&stepper->pool);
+    uni_release(stepper);
+}
+
+static uni_status check_values(const char *what, size_t count, const char *const *names,
+                               const double *values)
+{
+    UNI_REQUIRE(values || count == 0, "no %ss are given, and the model has %zu, starting with '%s'",
+                what, count, names[0]);
+    for (size_t i = 0; i < count; i++)
+        UNI_REQUIRE(isfinite(values[i]), "the %s '%s' is %g", what, names[i], values[i]);
+    return UNI_OK;
+}
+
+uni_status uni_check_outputs(const uni_model *model, const double *y)
+{
+    return check_values("initial value", model->signals.outputs, model->signals.names, y);
+}
+
+uni_status uni_check_inputs(const uni_model *model, const double *u)
+{
+    const uni_signals *signals = &model->signals;
+    return check_values("input", signals->inputs, signals->names + signals->outputs, u);
+}
+
+uni_status uni_frames_start(uni_frames *frames, double t, double h, const double *y,
+                            const double *u, const double *u_next)
+{
+    uni_frame *start = &frames->of[UNI_ROLE_START];
+    const uni_program *program = start->program;
+    *start->time = t;
+    *start->step = h;
+    uni_copy(program->outputs, y, start->measured);
+    uni_copy(program->inputs, u, start->input);
+    uni_copy(program->inputs, u_next, start->next_input);
+    UNI_TRY(uni_frame_run(start));
+    uni_copy(program->states, start->results, frames->of[UNI_ROLE_STEP].state);
+    return UNI_OK;
+}
+
+/* The input after `done` of the stride's steps. */
+static double input_after(const uni_stride *stride, size_t done, double u, double u_next)
+{
+    if (done == stride->count)
+        return u_next;
+    if (done == 0 || stride->model->members[0].hold == UNI_HOLD_ZERO_ORDER)
+        return u;
+    return u + (u_next - u) * (double)done / (double)stride->count;
+}
+
+uni_status uni_frames_advance(uni_frames *frames, const uni_stride *stride, double t,
+                              const double *u, const double *u_next, bool *outside)
+{
+    const uni_model *model = stride->model;
+    uni_frame *frame = &frames->of[UNI_ROLE_STEP];
+    *frame->step = stride->h;
+    for (size_t done = 0; done < stride->count; done++) {
+        *frame->time = t + (double)done * stride->h;
+        for (size_t i = 0; i < model->signals.inputs; i++) {
+            frame->input[i] = input_after(stride, done, u[i], u_next[i]);
+            frame->next_input[i] = input_after(stride, done + 1, u[i], u_next[i]);
+        }
+        if (outside && !uni_model_covers(model, *frame->time, frame->state, frame->input))
+            *outside = true;
+        UNI_TRY(uni_frame_run(frame));
+        for (size_t i = 0; i < model->states; i++) {
+            if (!isfinite(frame->results[i]))
+                return UNI_FAIL(UNI_ERR_DIVERGED, "the state stopped being finite after t = %g",
+                                *frame->time);
+            frame->state[i] = frame->results[i];
+        }
+    }
+    return UNI_OK;
+}
+
+uni_status uni_stepper_start(uni_stepper *stepper, double t, double dt, const double *y,
+                             const double *u, double *x)
+{
+    UNI_REQUIRE_GIVEN(stepper);
+    UNI_REQUIRE_GIVEN(x);
+    UNI_TRY(uni_check_outputs(stepper->model, y));
+    UNI_TRY(uni_check_inputs(stepper->model, u));
+    UNI_TRY(uni_stepper_plan(stepper, dt));
+    uni_frames *frames = &stepper->frames[uni_direction_of(stepper, &stepper->stride)];
+    UNI_TRY(uni_frames_start(frames, t, stepper->stride.h, y, u, u));
+    uni_copy(stepper->model->states, frames->of[UNI_ROLE_STEP].state, x);
+    return UNI_OK;
+}
+
+uni_status uni_stepper_step(uni_stepper *stepper, double t, double dt, double *x, const double *u,
+                            const double *u_next, unsigned char *outside)
+{
+    UNI_REQUIRE_GIVEN(stepper);
+    UNI_REQUIRE_GIVEN(x);
+    UNI_TRY(uni_check_inputs(stepper->model, u));
+    UNI_TRY(uni_stepper_plan(stepper, dt));
+    uni_frames *frames = &stepper->frames[uni_direction_of(stepper, &stepper->stride)];
+    double *state = frames->of[UNI_ROLE_STEP].state;
+    const size_t states = stepper->model->states;
+    bool left = false;
+    uni_copy_few(states, x, state);
+    UNI_TRY(uni_frames_advance(frames, &stepper->stride, t, u, u_next ? u_next : u,
+                               outside ? &left : NULL));
+    uni_copy_few(states, state, x);
+    if (outside)
+        *outside = left;
+    return UNI_OK;
+}
+
+uni_status uni_frame_run_at(uni_frame *frame, double t, const double *x, const double *u)
+{
+    *frame->time = t;
+    uni_copy(frame->program->states, x, frame->state);
+    uni_copy(frame->program->inputs, u, frame->input);
+    return uni_frame_run(frame);
+}
+
+uni_status uni_stepper_output(uni_stepper *stepper, double t, const double *x, const double *u,
+                              double *y)
+{
+    UNI_REQUIRE_GIVEN(stepper);
+    UNI_REQUIRE_GIVEN(x);
+    UNI_REQUIRE_GIVEN(y);
+    UNI_TRY(uni_check_inputs(stepper->model, u));
+    uni_frame *frame = &stepper->frames[0].of[UNI_ROLE_OUTPUT];
+    UNI_TRY(uni_frame_run_at(frame, t, x, u));
+    uni_copy(frame->program->outputs, frame->results, y);
+    return UNI_OK;
+}
+
+uni_status uni_stepper_correct(uni_stepper *stepper, double t, double *x, const double *u,
+                               const double *y)
+{
+    UNI_REQUIRE_GIVEN(stepper);
+    UNI_REQUIRE_GIVEN(y);
+    uni_frame *frame = &stepper->frames[0].of[UNI_ROLE_CORRECT];
+    UNI_TRY(uni_stepper_output(stepper, t, x, u, frame->measured));
+    for (size_t i = 0; i < frame->program->outputs; i++)
+        if (isfinite(y[i]))
+            frame->measured[i] = y[i];
+    UNI_TRY(uni_frame_run_at(frame, t, x, u));
+    uni_copy(frame->program->states, frame->results, x);
+    return UNI_OK;
+}

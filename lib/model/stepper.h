@@ -1,0 +1,79 @@
+/* The workspace of one thread, and the advance that single steps and trajectories share. */
+#ifndef UNI_MODEL_STEPPER_H
+#define UNI_MODEL_STEPPER_H
+
+#include "model/model.h"
+#include "scheme/frame.h"
+
+#include <uni/simulate.h>
+
+/* A frame for each program of one direction's model. */
+typedef struct uni_frames {
+    uni_frame of[UNI_ROLE_COUNT];
+} uni_frames;
+
+/* Index 0 is for the model itself, and 1 for its backward model. */
+typedef struct uni_batch_worker {
+    uni_frames frames[2];
+    double *distances; /* for each lane: how far it has been outside the region */
+    size_t diverged, first_diverged;
+} uni_batch_worker;
+
+struct uni_stepper {
+    uni_pool pool;
+    const uni_model *model;
+    uni_frames frames[2];
+
+    double dt; /* the latest step asked for, and how it is taken */
+    uni_stride stride;
+
+    double *unit_tangents, *tangents; /* for Jacobians */
+    size_t unit_directions;           /* the layout that unit_tangents has now */
+
+    uni_feedback feedback;
+    void *feedback_user;
+    double *fed_back;
+    size_t steps_done;
+
+    uni_pool batch_pool;
+    uni_team *team;
+    size_t batch_lanes;
+    uni_batch_worker *workers;
+};
+UNI_OWNABLE(uni_stepper);
+
+uni_status uni_frames_init(uni_frames *frames, uni_pool *pool, const uni_model *model, size_t lanes,
+                           size_t directions);
+
+/* Sets stepper->stride for this step. */
+static inline uni_status uni_stepper_plan(uni_stepper *stepper, double dt)
+{
+    if (dt != stepper->dt) {
+        UNI_TRY(uni_model_stride(stepper->model, dt, &stepper->stride));
+        stepper->dt = dt;
+    }
+    return UNI_OK;
+}
+
+static inline size_t uni_direction_of(const uni_stepper *stepper, const uni_stride *stride)
+{
+    return stride->model != stepper->model;
+}
+
+/* Refuses missing or non-finite values of the outputs (from channel 0) or of the inputs. */
+uni_status uni_check_outputs(const uni_model *model, const double *y);
+uni_status uni_check_inputs(const uni_model *model, const double *u);
+
+/* Starts `frames` from the outputs y: the state is left in the step frame. */
+uni_status uni_frames_start(uni_frames *frames, double t, double h, const double *y,
+                            const double *u, const double *u_next);
+
+/* Takes the stride from the state in the step frame, and leaves the new state there. `outside` is
+ * only ever set. A state that is not finite gives UNI_ERR_DIVERGED. */
+uni_status uni_frames_advance(uni_frames *frames, const uni_stride *stride, double t,
+                              const double *u, const double *u_next, bool *outside);
+
+/* Runs a one-lane frame on t, x and u. */
+uni_status uni_frame_run_at(uni_frame *frame, double t, const double *x, const double *u);
+
+#endif

@@ -1,0 +1,103 @@
+/* Which steps a model can take, and how. */
+#include "base/limits.h"
+#include "model/model.h"
+
+/* A step that the user types is the model's own if they agree to about six digits. */
+static const double typed_rounding = 2e-6;
+
+static bool every_member(const uni_model *model, bool (*has)(const uni_scheme *))
+{
+    bool all = true;
+    for (size_t i = 0; i < model->member_count; i++)
+        all &= has(&model->members[i]);
+    return all;
+}
+
+bool uni_model_takes_uneven_steps(const uni_model *model)
+{
+    return every_member(model, uni_scheme_takes_uneven_steps);
+}
+
+static uni_status refuse_backward(const uni_model *model)
+{
+    if (model->dt < 0)
+        return UNI_FAIL(UNI_ERR_UNSUPPORTED, "this is the backward half of a model: its steps are "
+                                             "negative");
+    if (model->members[0].method == UNI_METHOD_NARMAX)
+        return UNI_FAIL(
+            UNI_ERR_UNSUPPORTED,
+            "a NARMAX model maps the past to the future and has no backward step; learn "
+            "the system with the method 'mean' or 'rk4'");
+    return UNI_FAIL(UNI_ERR_UNSUPPORTED, "the model is forward-only: %s",
+                    model->why_forward_only
+                        ? model->why_forward_only
+                        : "it has no backward network; the method 'rk4' runs both ways");
+}
+
+static uni_status stride_in_range(const uni_model *model, double dt, uni_stride *stride)
+{
+    const uni_range steps = model->steps;
+    const double count = ceil(fabs(dt) / (steps.high * (1 + typed_rounding)));
+    UNI_REQUIRE(count <= UNI_MAX_COUNT && fabs(dt) / count >= steps.low * (1 - typed_rounding),
+                "the model was trained on steps from %g to %g, and cannot make %g of them; learn "
+                "it over a wider range of steps",
+                steps.low, steps.high, fabs(dt));
+    *stride = (uni_stride){model, dt / count, (size_t)count};
+    return UNI_OK;
+}
+
+static uni_status refuse_step(const uni_model *model, double dt)
+{
+    return UNI_FAIL(UNI_ERR_ARGUMENT,
+                    "the model has the fixed step %.10g, and %.10g is no whole multiple of it; "
+                    "learn it again at that step, over a range of steps, or with a Runge-Kutta "
+                    "method such as 'rk4'",
+                    fabs(model->dt), fabs(dt));
+}
+
+uni_status uni_model_stride(const uni_model *model, double dt, uni_stride *stride)
+{
+    UNI_REQUIRE_GIVEN(model);
+    UNI_REQUIRE(dt != 0 && isfinite(dt), "the step is %g; it must be finite and not zero", dt);
+    if (every_member(model, uni_scheme_takes_any_step)) {
+        *stride = (uni_stride){model, dt, 1};
+        return UNI_OK;
+    }
+    if ((dt < 0) != (model->dt < 0))
+        return model->backward ? uni_model_stride(model->backward, dt, stride)
+                               : refuse_backward(model);
+    if (uni_model_takes_uneven_steps(model))
+        return stride_in_range(model, dt, stride);
+    const double count = round(dt / model->dt);
+    if (count < 1 || count > UNI_MAX_COUNT || fabs(dt / count / model->dt - 1) > typed_rounding)
+        return refuse_step(model, dt);
+    *stride = (uni_stride){model, model->dt, (size_t)count};
+    return UNI_OK;
+}
+
+uni_status uni_model_stride_between(const uni_model *model, double from, double to,
+                                    uni_stride *stride)
+{
+    const double dt = to - from, usual = fabs(model->dt), count = round(fabs(dt) / usual);
+    const bool even = count >= 1 && uni_same_step(fabs(dt) / count, usual);
+    if (!uni_model_takes_uneven_steps(model)) {
+        if (!even && dt != 0)
+            return refuse_step(model, dt);
+        UNI_TRY(uni_model_stride(model, even ? copysign(usual, dt) : dt, stride));
+    } else {
+        UNI_TRY(uni_model_stride(model, dt, stride));
+        if (!every_member(model, uni_scheme_takes_any_step) || count <= 1)
+            return UNI_OK;
+        /* A gap is crossed in steps of about the usual length, at which the method is accurate. */
+        stride->h = dt / count;
+    }
+    UNI_REQUIRE(count <= UNI_MAX_COUNT, "the gap from t = %g to %g is too many steps", from, to);
+    stride->count = (size_t)count;
+    return UNI_OK;
+}
+
+uni_status uni_model_check_step(const uni_model *model, double dt)
+{
+    uni_stride stride;
+    return uni_model_stride(model, dt, &stride);
+}

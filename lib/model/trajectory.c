@@ -1,0 +1,180 @@
+/* One trajectory. */
+#include "base/numbers.h"
+#include "model/stepper.h"
+
+typedef struct journey {
+    const double *stamps; /* or NULL, for t0 + k dt */
+    double t0, dt;
+    size_t steps;
+    const double *y0, *u;
+    size_t ldu;
+    double *path;
+    unsigned char *outside;
+} journey;
+
+static double time_at(const journey *trip, size_t k)
+{
+    return trip->stamps ? trip->stamps[k] : trip->t0 + (double)k * trip->dt;
+}
+
+static const double *input_at(const uni_stepper *stepper, const journey *trip, size_t k)
+{
+    if (stepper->feedback || !trip->u)
+        return stepper->fed_back;
+    return trip->u + uni_min(k, trip->steps) * trip->ldu;
+}
+
+static uni_status feed_back(uni_stepper *stepper, double t, const double *y)
+{
+    if (!stepper->feedback)
+        return UNI_OK;
+    const int answer = stepper->feedback(t, y, stepper->fed_back, stepper->feedback_user);
+    if (answer != 0)
+        return UNI_FAIL(UNI_ERR_CALLBACK, "the feedback law returned %d at t = %g", answer, t);
+    if (uni_check_inputs(stepper->model, stepper->fed_back) != UNI_OK)
+        return UNI_FAIL(UNI_ERR_CALLBACK, "at t = %g the feedback law failed: %s", t,
+                        uni_last_error());
+    return UNI_OK;
+}
+
+static uni_status check_journey(const uni_stepper *stepper, const journey *trip)
+{
+    const uni_model *model = stepper->model;
+    UNI_REQUIRE(trip->path, "'path' is NULL");
+    UNI_REQUIRE(isfinite(time_at(trip, 0)), "the first time is %g", time_at(trip, 0));
+    UNI_TRY(uni_check_outputs(model, trip->y0));
+    if (stepper->feedback || model->signals.inputs == 0)
+        return UNI_OK;
+    UNI_REQUIRE(trip->ldu == 0 || trip->ldu >= model->signals.inputs,
+                "the leading dimension of 'u' is %zu, less than the model's %zu inputs", trip->ldu,
+                model->signals.inputs);
+    UNI_TRY(uni_check_inputs(model, trip->u));
+    for (size_t k = 1; trip->ldu > 0 && k <= trip->steps; k++)
+        if (uni_check_inputs(model, trip->u + k * trip->ldu) != UNI_OK)
+            return UNI_FAIL(UNI_ERR_ARGUMENT, "%s at step %zu", uni_last_error(), k);
+    return UNI_OK;
+}
+
+/* Stamps that a model of uneven steps meets are taken as they are. An Adams method takes any one
+ * step, but only that one. */
+static uni_status plan_stamped(const uni_model *model, const double *t, size_t k,
+                               uni_stride *stride)
+{
+    const double dt = t[k + 1] - t[k], first = t[1] - t[0];
+    UNI_REQUIRE(dt * first > 0, "the stamp %g of index %zu does not continue from %g", t[k + 1],
+                k + 1, t[k]);
+    if (uni_model_takes_uneven_steps(model))
+        return uni_model_stride(model, dt, stride);
+    if (!uni_scheme_takes_any_step(&model->members[0]))
+        return uni_model_stride_between(model, t[k], t[k + 1], stride);
+    UNI_REQUIRE(uni_same_step(dt, first),
+                "an Adams method needs even steps, and step %zu is %g after %g; run the model with "
+                "a Runge-Kutta method, through uni_model_with_integrator()",
+                k + 1, dt, first);
+    return uni_model_stride(model, dt, stride);
+}
+
+static uni_status write_output(uni_frames *frames, const uni_model *model, double t,
+                               const double *u, double *y)
+{
+    const double *x = frames->of[UNI_ROLE_STEP].state;
+    if (!model->outputs_lead_state) {
+        UNI_TRY(uni_frame_run_at(&frames->of[UNI_ROLE_OUTPUT], t, x, u));
+        x = frames->of[UNI_ROLE_OUTPUT].results;
+        if (!uni_all_finite(model->signals.outputs, x))
+            return UNI_FAIL(UNI_ERR_DIVERGED, "the output stopped being finite at t = %g", t);
+    }
+    uni_copy_few(model->signals.outputs, x, y);
+    return UNI_OK;
+}
+
+static uni_status take_step(uni_stepper *stepper, uni_frames *frames, const journey *trip,
+                            uni_stride *stride, size_t k)
+{
+    const uni_model *model = stepper->model;
+    double *y = trip->path + (k + 1) * model->signals.outputs;
+    const double *u_next = input_at(stepper, trip, k + 1);
+    bool left = false;
+    if (trip->stamps)
+        UNI_TRY(plan_stamped(model, trip->stamps, k, stride));
+    const uni_status status =
+        uni_frames_advance(frames, stride, time_at(trip, k), input_at(stepper, trip, k), u_next,
+                           trip->outside ? &left : NULL);
+    if (trip->outside)
+        trip->outside[k] = left;
+    UNI_TRY(status);
+    UNI_TRY(write_output(frames, stride->model, time_at(trip, k + 1), u_next, y));
+    stepper->steps_done = k + 1;
+    return feed_back(stepper, time_at(trip, k + 1), y);
+}
+
+static uni_status travel(uni_stepper *stepper, const journey *trip)
+{
+    UNI_REQUIRE_GIVEN(stepper);
+    stepper->steps_done = 0;
+    UNI_TRY(check_journey(stepper, trip));
+    uni_stride stride;
+    UNI_TRY(
+        uni_model_stride(stepper->model, trip->stamps ? stepper->model->dt : trip->dt, &stride));
+    for (size_t k = trip->stamps ? trip->steps : 0; k-- > 0;)
+        UNI_TRY(plan_stamped(stepper->model, trip->stamps, k, &stride));
+    uni_frames *frames = &stepper->frames[uni_direction_of(stepper, &stride)];
+
+    const double t0 = time_at(trip, 0);
+    UNI_TRY(feed_back(stepper, t0, trip->y0));
+    const double *u0 = input_at(stepper, trip, 0);
+    UNI_TRY(uni_frames_start(frames, t0, stride.h, trip->y0, u0, input_at(stepper, trip, 1)));
+    if (uni_model_order(stride.model) > 0)
+        UNI_TRY(write_output(frames, stride.model, t0, u0, trip->path));
+    else
+        uni_copy(stride.model->signals.outputs, trip->y0, trip->path);
+
+    for (size_t k = 0; k < trip->steps; k++) {
+        const uni_status status = take_step(stepper, frames, trip, &stride, k);
+        if (status != UNI_OK)
+            return UNI_FAIL(status, "step %zu of %zu: %s", k + 1, trip->steps, uni_last_error());
+    }
+    if (trip->outside)
+        trip->outside[trip->steps] = !uni_model_covers(stride.model, time_at(trip, trip->steps),
+                                                       frames->of[UNI_ROLE_STEP].state,
+                                                       input_at(stepper, trip, trip->steps));
+    return UNI_OK;
+}
+
+uni_status uni_stepper_run(uni_stepper *stepper, double t0, double dt, size_t steps,
+                           const double *y0, const double *u, size_t ldu, double *path,
+                           unsigned char *outside)
+{
+    return travel(stepper, &(journey){NULL, t0, dt, steps, y0, u, ldu, path, outside});
+}
+
+uni_status uni_stepper_run_stamped(uni_stepper *stepper, const double *t, size_t steps,
+                                   const double *y0, const double *u, size_t ldu, double *path,
+                                   unsigned char *outside)
+{
+    UNI_REQUIRE_GIVEN(t);
+    return travel(stepper, &(journey){t, 0, 0, steps, y0, u, ldu, path, outside});
+}
+
+uni_status uni_simulate(const uni_model *model, double dt, size_t steps, const double *y0,
+                        const double *u, double *path, unsigned char *outside)
+{
+    UNI_OWNED(uni_stepper) stepper = NULL;
+    UNI_TRY(uni_stepper_create(&stepper, model));
+    return uni_stepper_run(stepper, 0, dt, steps, y0, u, 0, path, outside);
+}
+
+size_t uni_stepper_steps_done(const uni_stepper *stepper)
+{
+    return stepper->steps_done;
+}
+
+uni_status uni_stepper_set_feedback(uni_stepper *stepper, uni_feedback law, void *user)
+{
+    UNI_REQUIRE_GIVEN(stepper);
+    UNI_REQUIRE(!law || stepper->model->signals.inputs > 0,
+                "the model has no inputs for a feedback law to set");
+    stepper->feedback = law;
+    stepper->feedback_user = user;
+    return UNI_OK;
+}

@@ -1,0 +1,161 @@
+/* Writing a scheme's start, step, output and correction: what all families share. */
+#include "base/numbers.h"
+#include "scheme/family.h"
+
+static const uni_scheme_family *family_of(const uni_part *part)
+{
+    return uni_method_find(part->scheme->method)->family;
+}
+
+static size_t first_delay_slot(const uni_part *part)
+{
+    const uni_scheme_family *family = family_of(part);
+    return uni_scheme_core(part->scheme) + (family->history ? family->history(part->scheme) : 0);
+}
+
+/* An input with dead time d passes through d slots of the state: u(k-1), ..., u(k-d). */
+static bool delay_inputs(const uni_part *part, uni_part *delayed)
+{
+    const uni_scheme *scheme = part->scheme;
+    uni_value *u = uni_values(part->writer, 2 * scheme->inputs);
+    if (!u)
+        return false;
+    uni_value *u_next = u + scheme->inputs;
+    const uni_value *line = part->x + first_delay_slot(part);
+    for (size_t i = 0; i < scheme->inputs; i++) {
+        const size_t d = scheme->input_channels[i].dead_time;
+        u[i] = d == 0 ? part->u[i] : line[d - 1];
+        u_next[i] = d == 0 ? part->u_next[i] : d == 1 ? part->u[i] : line[d - 2];
+        line += d;
+    }
+    *delayed = *part;
+    delayed->u = u;
+    delayed->u_next = u_next;
+    return true;
+}
+
+static void advance_delays(const uni_part *part, bool starting, uni_value *x)
+{
+    size_t slot = first_delay_slot(part);
+    for (size_t i = 0; i < part->scheme->inputs; i++)
+        for (size_t d = 0; d < part->scheme->input_channels[i].dead_time; d++, slot++)
+            x[slot] = starting || d == 0 ? part->u[i] : part->x[slot - 1];
+}
+
+static uni_value transform(uni_writer *writer, const uni_output_channel *channel, uni_value y)
+{
+    if (channel->transform == UNI_TRANSFORM_NONE)
+        return y;
+    const uni_value shifted = uni_add(writer, uni_constant(writer, channel->shift), 1, y);
+    const uni_value logarithm = uni_apply(
+        writer, UNI_LOG, uni_clip(writer, shifted, uni_transform_floor(channel), INFINITY));
+    if (channel->transform == UNI_TRANSFORM_LOG)
+        return logarithm;
+    return uni_apply(writer, UNI_EXP, uni_add(writer, (uni_value){0}, 0.5, logarithm));
+}
+
+static uni_value restore(uni_writer *writer, const uni_output_channel *channel, uni_value w)
+{
+    if (channel->transform == UNI_TRANSFORM_NONE)
+        return w;
+    const uni_value shifted = channel->transform == UNI_TRANSFORM_LOG
+                                  ? uni_apply(writer, UNI_EXP, w)
+                                  : uni_multiply(writer, w, w);
+    return uni_add(writer, uni_constant(writer, -channel->shift), 1, shifted);
+}
+
+static void measure_core(const uni_part *part, uni_value *x)
+{
+    for (size_t i = 0; i < part->scheme->outputs; i++)
+        x[i] = transform(part->writer, &part->scheme->output_channels[i], part->y[i]);
+}
+
+static void write_start(const uni_part *part, uni_role role, uni_value *x)
+{
+    const uni_scheme *scheme = part->scheme;
+    for (size_t i = 0; i < uni_scheme_states(scheme); i++)
+        x[i] = uni_constant(part->writer,
+                            i < scheme->order ? scheme->dynamics->input_scales[i].centre : 0);
+    if (scheme->order == 0)
+        measure_core(part, x);
+    if (family_of(part)->start)
+        family_of(part)->start(part, role, x);
+    advance_delays(part, true, x);
+}
+
+typedef struct clipping {
+    const uni_part *part;
+    const uni_scale *scale;
+    uni_value *x;
+} clipping;
+
+static void clip_core(void *context, uni_argument argument)
+{
+    clipping *at = context;
+    const uni_scale scale = *at->scale++;
+    const double reach = at->part->scheme->clip * scale.spread;
+    if (argument.kind == UNI_ARGUMENT_CORE && argument.lag == 0)
+        at->x[argument.channel] = uni_clip(at->part->writer, at->x[argument.channel],
+                                           scale.centre - reach, scale.centre + reach);
+}
+
+static void write_step(const uni_part *part, uni_value *next)
+{
+    const uni_scheme *scheme = part->scheme;
+    uni_part delayed;
+    if (!delay_inputs(part, &delayed))
+        return;
+    family_of(part)->step(&delayed, next);
+    if (scheme->clip > 0 && scheme->dynamics)
+        uni_visit_arguments(scheme, clip_core,
+                            &(clipping){part, scheme->dynamics->input_scales, next});
+    advance_delays(part, false, next);
+}
+
+static void map_latent_states(const uni_part *part, uni_value *w)
+{
+    const uni_scheme *scheme = part->scheme;
+    uni_part delayed;
+    uni_value *z = uni_values(part->writer, scheme->output_map->inputs);
+    if (!z || !delay_inputs(part, &delayed))
+        return;
+    memcpy(z, part->x, scheme->order * sizeof *z);
+    for (size_t i = 0, next = scheme->order; scheme->feedthrough && i < scheme->inputs; i++)
+        if (scheme->input_channels[i].lags > 0)
+            z[next++] = delayed.u[i];
+    uni_approximate(part->writer, scheme->output_map,
+                    part->parameter_offset + scheme->dynamics->parameter_count, z, w);
+}
+
+static void write_output(const uni_part *part, uni_value *y)
+{
+    const uni_scheme *scheme = part->scheme;
+    if (scheme->order > 0)
+        map_latent_states(part, y);
+    else
+        memcpy(y, part->x, scheme->outputs * sizeof *y);
+    for (size_t i = 0; i < scheme->outputs; i++)
+        y[i] = restore(part->writer, &scheme->output_channels[i], y[i]);
+}
+
+static void write_correction(const uni_part *part, uni_value *x)
+{
+    memcpy(x, part->x, uni_scheme_states(part->scheme) * sizeof *x);
+    if (part->scheme->order > 0)
+        return;
+    measure_core(part, x);
+    if (family_of(part)->correct)
+        family_of(part)->correct(part, x);
+}
+
+void uni_scheme_write(const uni_part *part, uni_role role, uni_value *results)
+{
+    if (role == UNI_ROLE_STEP)
+        write_step(part, results);
+    else if (role == UNI_ROLE_OUTPUT)
+        write_output(part, results);
+    else if (role == UNI_ROLE_CORRECT)
+        write_correction(part, results);
+    else
+        write_start(part, role, results);
+}

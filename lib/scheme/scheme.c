@@ -1,0 +1,227 @@
+/* A scheme's sizes and properties, and the combinations that make sense. */
+#include "base/numbers.h"
+#include "scheme/family.h"
+
+enum {
+    MAX_HARMONICS = 64
+};
+
+static const uni_scheme_family *family_of(const uni_scheme *scheme)
+{
+    return uni_method_find(scheme->method)->family;
+}
+
+uni_status uni_scheme_init(uni_scheme *scheme, uni_pool *pool, size_t outputs, size_t inputs,
+                           const uni_options *options)
+{
+    options = uni_options_or_defaults(options);
+    UNI_TRY(uni_options_check_channels(options, outputs, inputs));
+    *scheme = (uni_scheme){.method = options->method == UNI_METHOD_AUTO ? UNI_METHOD_MEAN
+                                                                        : options->method,
+                           .tableau = options->tableau,
+                           .substeps = 1,
+                           .outputs = outputs,
+                           .inputs = inputs,
+                           .order = uni_choice_or(options->order, 0),
+                           .output_channels = UNI_TAKE(pool, uni_output_channel, outputs),
+                           .input_channels = UNI_TAKE(pool, uni_input_channel, inputs),
+                           .hold = options->hold,
+                           .feedthrough = uni_choice_or(options->feedthrough, false),
+                           .uses_step = options->step_high > 0,
+                           .known_part = options->known_part};
+    UNI_TRY(pool->status);
+    /* A mean derivative differs from f in every state, so none of it is known in full. */
+    const bool may_be_known = uni_scheme_has_derivative(scheme);
+    for (size_t i = 0; i < outputs; i++)
+        scheme->output_channels[i] = (uni_output_channel){
+            .lags = uni_choice_or(uni_options_channel(options, UNI_OUTPUT_LAGS, i), 1),
+            .error_lags = uni_choice_or(uni_options_channel(options, UNI_ERROR_LAGS, i), 0),
+            .known = may_be_known && uni_options_channel(options, UNI_KNOWN_STATE, i).given};
+    for (size_t i = 0; i < inputs; i++)
+        scheme->input_channels[i] = (uni_input_channel){
+            .lags = uni_choice_or(uni_options_channel(options, UNI_INPUT_LAGS, i), 1),
+            .dead_time = uni_choice_or(uni_options_channel(options, UNI_DEAD_TIME, i), 0)};
+    return UNI_OK;
+}
+
+static uni_status check_method(const uni_scheme *scheme)
+{
+    const char *name = uni_method_name(scheme->method);
+    const uni_scheme_family *family = family_of(scheme);
+    UNI_REQUIRE(name, "%d is no method", (int)scheme->method);
+    UNI_REQUIRE(family,
+                "'%s' is implicit, so it integrates but makes no model; choose its "
+                "predictor-corrector, 'abm%zu'",
+                name, uni_method_find(scheme->method)->order);
+    if (scheme->method == UNI_METHOD_TABLEAU)
+        UNI_TRY(uni_tableau_check(&scheme->tableau));
+    UNI_REQUIRE(scheme->substeps >= 1 && scheme->substeps <= UNI_MAX_SUBSTEPS,
+                "there are %zu substeps; there must be from 1 to %d", scheme->substeps,
+                UNI_MAX_SUBSTEPS);
+    UNI_REQUIRE(scheme->substeps == 1 || family == &uni_runge_kutta_family,
+                "'%s' takes no substeps; choose a Runge-Kutta method", name);
+    UNI_REQUIRE(!scheme->uses_step || family == &uni_mean_family,
+                "a range of steps is for the method 'mean': %s",
+                family == &uni_narmax_family ? "NARMAX counts its lags in one fixed step"
+                                             : "a learnt f runs at any step as it is");
+    UNI_REQUIRE(scheme->order <= UNI_MAX_CHANNELS, "the order is %zu; the limit is %d",
+                scheme->order, UNI_MAX_CHANNELS);
+    UNI_REQUIRE(scheme->order == 0 || !family->history,
+                "'%s' has no latent states; choose 'mean' or a Runge-Kutta method, or set no order",
+                name);
+    UNI_REQUIRE(!scheme->known_part.name || (scheme->order == 0 && family != &uni_narmax_family),
+                "a known part is a derivative of measured states, which NARMAX and latent states "
+                "do not have; choose 'rk4' or 'mean', with no order");
+    return UNI_OK;
+}
+
+static uni_status check_channels(const uni_scheme *scheme)
+{
+    const bool narmax = scheme->method == UNI_METHOD_NARMAX;
+    size_t longest = 0;
+    for (size_t i = 0; i < scheme->outputs; i++) {
+        const uni_output_channel *channel = &scheme->output_channels[i];
+        longest = uni_max(longest, uni_max(channel->lags, channel->error_lags));
+        UNI_REQUIRE(narmax || (channel->lags <= 1 && channel->error_lags == 0),
+                    "output and error lags belong to the method 'narmax', not to '%s'",
+                    uni_method_name(scheme->method));
+        UNI_REQUIRE(!channel->known ||
+                        (scheme->known_part.name && uni_scheme_has_derivative(scheme)),
+                    "state %zu is called known, but there is no known part; give one with "
+                    "uni_options_set_known_part()",
+                    i);
+        UNI_REQUIRE((unsigned)channel->transform <= UNI_TRANSFORM_LOG && isfinite(channel->shift) &&
+                        (channel->transform == UNI_TRANSFORM_NONE || !scheme->known_part.name),
+                    "the transform of output %zu is invalid", i);
+    }
+    for (size_t i = 0; i < scheme->inputs; i++) {
+        const uni_input_channel *channel = &scheme->input_channels[i];
+        longest = uni_max(longest, uni_max(channel->lags, channel->dead_time));
+        UNI_REQUIRE(narmax || channel->lags <= 1,
+                    "input lags belong to the method 'narmax', not to '%s'",
+                    uni_method_name(scheme->method));
+        UNI_REQUIRE(channel->dead_time == 0 || !scheme->uses_step,
+                    "dead time is counted in steps, so it needs a fixed step");
+    }
+    UNI_REQUIRE(longest <= UNI_MAX_LAGS, "a lag or dead time is %zu; the limit is %d", longest,
+                UNI_MAX_LAGS);
+    return UNI_OK;
+}
+
+static uni_status check_approximator(const uni_approximator *approximator, const char *what,
+                                     size_t inputs, size_t outputs)
+{
+    if (!approximator)
+        return UNI_OK;
+    UNI_REQUIRE(approximator->inputs == inputs && approximator->outputs == outputs,
+                "the %s maps %zu values to %zu, where its scheme needs %zu to %zu", what,
+                approximator->inputs, approximator->outputs, inputs, outputs);
+    for (size_t i = 0; i < inputs + outputs; i++) {
+        const uni_scale scale =
+            i < inputs ? approximator->input_scales[i] : approximator->output_scales[i - inputs];
+        UNI_REQUIRE(isfinite(scale.centre) && isfinite(scale.spread) &&
+                        (scale.spread > 0 || i >= inputs),
+                    "scale %zu of the %s has the centre %g and the spread %g", i, what,
+                    scale.centre, scale.spread);
+    }
+    return UNI_OK;
+}
+
+uni_status uni_scheme_check(const uni_scheme *scheme)
+{
+    UNI_TRY(check_method(scheme));
+    UNI_TRY(check_channels(scheme));
+    UNI_REQUIRE(scheme->harmonics == 0 ||
+                    (scheme->harmonics <= MAX_HARMONICS && scheme->season > 0),
+                "a season of %g with %zu harmonics is invalid", scheme->season, scheme->harmonics);
+    UNI_REQUIRE(uni_scheme_states(scheme) <= UNI_MAX_STATES,
+                "the lags and dead times make a state of %zu values; the limit is %d",
+                uni_scheme_states(scheme), UNI_MAX_STATES);
+    UNI_REQUIRE(uni_scheme_values(scheme) > 0,
+                "every state is known, so there is nothing to learn; see uni_model_from_system()");
+    UNI_REQUIRE(uni_scheme_arguments(scheme) > 0,
+                "every number of lags is 0, so the model would have nothing to go by");
+    UNI_TRY(check_approximator(scheme->dynamics, "approximator", uni_scheme_arguments(scheme),
+                               uni_scheme_values(scheme)));
+    return check_approximator(scheme->output_map, "output map", uni_scheme_output_arguments(scheme),
+                              scheme->outputs);
+}
+
+static size_t total_dead_time(const uni_scheme *scheme)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < scheme->inputs; i++)
+        total += scheme->input_channels[i].dead_time;
+    return total;
+}
+
+size_t uni_scheme_states(const uni_scheme *scheme)
+{
+    const uni_scheme_family *family = family_of(scheme);
+    return uni_scheme_core(scheme) + (family && family->history ? family->history(scheme) : 0) +
+           total_dead_time(scheme);
+}
+
+static void count_argument(void *count, uni_argument argument)
+{
+    (void)argument;
+    ++*(size_t *)count;
+}
+
+size_t uni_scheme_arguments(const uni_scheme *scheme)
+{
+    size_t count = 0;
+    uni_visit_arguments(scheme, count_argument, &count);
+    return count;
+}
+
+static void list_argument(void *next, uni_argument argument)
+{
+    *(*(uni_argument **)next)++ = argument;
+}
+
+void uni_scheme_list_arguments(const uni_scheme *scheme, uni_argument *arguments)
+{
+    uni_visit_arguments(scheme, list_argument, &arguments);
+}
+
+size_t uni_scheme_values(const uni_scheme *scheme)
+{
+    size_t known = 0;
+    for (size_t i = 0; i < scheme->outputs; i++)
+        known += scheme->output_channels[i].known;
+    return uni_scheme_core(scheme) - known;
+}
+
+size_t uni_scheme_output_arguments(const uni_scheme *scheme)
+{
+    size_t count = uni_scheme_core(scheme);
+    for (size_t i = 0; scheme->feedthrough && i < scheme->inputs; i++)
+        count += scheme->input_channels[i].lags > 0;
+    return count;
+}
+
+size_t uni_scheme_memory(const uni_scheme *scheme)
+{
+    const uni_scheme_family *family = family_of(scheme);
+    size_t dead_time = 0;
+    for (size_t i = 0; i < scheme->inputs; i++)
+        dead_time = uni_max(dead_time, scheme->input_channels[i].dead_time);
+    return dead_time + (family && family->memory ? family->memory(scheme) : 0);
+}
+
+bool uni_scheme_has_derivative(const uni_scheme *scheme)
+{
+    return scheme->method != UNI_METHOD_MEAN && scheme->method != UNI_METHOD_NARMAX;
+}
+
+bool uni_scheme_takes_any_step(const uni_scheme *scheme)
+{
+    return uni_scheme_has_derivative(scheme) && total_dead_time(scheme) == 0;
+}
+
+bool uni_scheme_takes_uneven_steps(const uni_scheme *scheme)
+{
+    return scheme->uses_step ||
+           (uni_scheme_takes_any_step(scheme) && uni_scheme_memory(scheme) == 0);
+}
