@@ -1,15 +1,16 @@
-/* Training on the error over many steps, for any scheme. */
+/* Training on the error over many steps, for any scheme whose outputs are its state. */
 #ifndef UNI_TRAIN_HORIZON_TRAIN_H
 #define UNI_TRAIN_HORIZON_TRAIN_H
 
 #include "model/model.h"
+#include "train/minimise.h"
 
-/* Refines an assembled model of one member on runs (or patterns of several rows), and fills its
- * report. With options->horizon above 1 it minimises the error of free runs of that many steps;
- * otherwise the prediction error, each row being corrected by its measurement, which is what
- * trains moving-average terms. The last tenth of the rows validates. It heeds the options'
- * penalty, iterations, target, time limit and progress. */
-uni_status uni_train_over_horizon(uni_model *model, const uni_data *data,
-                                  const uni_options *options, uni_team *team);
+/* Refines an assembled model of one member, in place, on runs or on patterns of several rows. With
+ * session->options->horizon above 1 it minimises the error of free runs of that many steps, reached
+ * through shorter ones; otherwise the prediction error, each row being corrected by its
+ * measurement, which is what trains moving-average terms. Rows are split 80/10/10 in time, and
+ * `test_mse` is the error on the last part, or NaN. Unscaled errors are those of the outputs. */
+uni_status uni_train_over_horizon(uni_model *model, const uni_data *data, const uni_goal *goal,
+                                  uni_session *session, uni_outcome *outcome, double *test_mse);
 
 #endif
