@@ -45,6 +45,16 @@ static inline bool uni_range_holds(uni_range range, double value)
     return value >= range.low && value <= range.high;
 }
 
+static inline double uni_range_middle(uni_range range)
+{
+    return (range.low + range.high) / 2;
+}
+
+static inline double uni_range_half_width(uni_range range)
+{
+    return (range.high - range.low) / 2;
+}
+
 /* NaN leaves the range as it is. */
 static inline void uni_range_include(uni_range *range, double value)
 {

@@ -59,11 +59,8 @@ static uni_range known_or_everywhere(uni_range range)
 
 static uni_range core_range(const uni_model *model, const uni_scheme *member, size_t i)
 {
-    if (member->order > 0) {
-        const uni_scale scale = member->dynamics->input_scales[i];
-        const double reach = UNI_LATENT_REACH * scale.spread;
-        return (uni_range){scale.centre - reach, scale.centre + reach};
-    }
+    if (member->order > 0)
+        return member->latent_ranges[i];
     const uni_range range = model->signals.ranges[i];
     if (!uni_range_is_known(range))
         return everywhere;

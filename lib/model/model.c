@@ -49,6 +49,7 @@ uni_status uni_model_add_member(uni_model *model, const uni_scheme *scheme)
         UNI_COPY(pool, uni_output_channel, scheme->output_channels, scheme->outputs);
     member.input_channels =
         UNI_COPY(pool, uni_input_channel, scheme->input_channels, scheme->inputs);
+    member.latent_ranges = UNI_COPY(pool, uni_range, scheme->latent_ranges, scheme->order);
     member.known_part.name = uni_pool_string(pool, scheme->known_part.name);
     const bool full = (count & (count - 1)) == 0; /* the array doubles */
     uni_scheme *members = full ? UNI_TAKE(pool, uni_scheme, uni_max(2 * count, 1)) : model->members;

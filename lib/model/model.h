@@ -47,10 +47,8 @@ uni_status uni_model_create(uni_model **model, const uni_signals *signals, doubl
 uni_status uni_model_add_member(uni_model *model, const uni_scheme *scheme);
 
 /* Checks the members and writes the programs. Call it after any change but to parameter values;
- * frames of the earlier programs end with it. Latent states are in the region while they are
- * within the box that the dynamics' input scales give, widened by UNI_LATENT_REACH. */
+ * frames of the earlier programs end with it. */
 uni_status uni_model_assemble(uni_model *model);
-#define UNI_LATENT_REACH 1.25
 
 /* All members' parameters as one vector, in the order of the programs' parameter offsets. */
 void uni_model_get_parameters(const uni_model *model, double *parameters);

@@ -75,7 +75,7 @@ static void write_start(const uni_part *part, uni_role role, uni_value *x)
     const uni_scheme *scheme = part->scheme;
     for (size_t i = 0; i < uni_scheme_states(scheme); i++)
         x[i] = uni_constant(part->writer,
-                            i < scheme->order ? scheme->dynamics->input_scales[i].centre : 0);
+                            i < scheme->order ? uni_range_middle(scheme->latent_ranges[i]) : 0);
     if (scheme->order == 0)
         measure_core(part, x);
     if (family_of(part)->start)
@@ -92,11 +92,16 @@ typedef struct clipping {
 static void clip_core(void *context, uni_argument argument)
 {
     clipping *at = context;
-    const uni_scale scale = *at->scale++;
-    const double reach = at->part->scheme->clip * scale.spread;
-    if (argument.kind == UNI_ARGUMENT_CORE && argument.lag == 0)
-        at->x[argument.channel] = uni_clip(at->part->writer, at->x[argument.channel],
-                                           scale.centre - reach, scale.centre + reach);
+    const uni_scheme *scheme = at->part->scheme;
+    uni_scale scale = *at->scale++;
+    if (argument.kind != UNI_ARGUMENT_CORE || argument.lag != 0)
+        return;
+    const size_t i = argument.channel;
+    if (scheme->order > 0)
+        scale = (uni_scale){uni_range_middle(scheme->latent_ranges[i]),
+                            uni_range_half_width(scheme->latent_ranges[i])};
+    const double reach = scheme->clip * scale.spread;
+    at->x[i] = uni_clip(at->part->writer, at->x[i], scale.centre - reach, scale.centre + reach);
 }
 
 static void write_step(const uni_part *part, uni_value *next)

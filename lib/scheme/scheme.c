@@ -29,7 +29,10 @@ uni_status uni_scheme_init(uni_scheme *scheme, uni_pool *pool, size_t outputs, s
                            .feedthrough = uni_choice_or(options->feedthrough, false),
                            .uses_step = options->step_high > 0,
                            .known_part = options->known_part};
+    scheme->latent_ranges = UNI_TAKE(pool, uni_range, scheme->order);
     UNI_TRY(pool->status);
+    for (size_t i = 0; i < scheme->order; i++)
+        scheme->latent_ranges[i] = (uni_range){-1, 1};
     /* A mean derivative differs from f in every state, so none of it is known in full. */
     const bool may_be_known = uni_scheme_has_derivative(scheme);
     for (size_t i = 0; i < outputs; i++)
@@ -131,6 +134,10 @@ uni_status uni_scheme_check(const uni_scheme *scheme)
 {
     UNI_TRY(check_method(scheme));
     UNI_TRY(check_channels(scheme));
+    for (size_t i = 0; i < scheme->order; i++)
+        UNI_REQUIRE(scheme->latent_ranges && uni_range_is_known(scheme->latent_ranges[i]) &&
+                        isfinite(uni_range_middle(scheme->latent_ranges[i])),
+                    "latent state %zu has no finite range", i);
     UNI_REQUIRE(scheme->harmonics == 0 ||
                     (scheme->harmonics <= MAX_HARMONICS && scheme->season > 0),
                 "a season of %g with %zu harmonics is invalid", scheme->season, scheme->harmonics);

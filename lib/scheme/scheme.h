@@ -38,20 +38,23 @@ typedef struct uni_scheme {
     uni_tableau tableau; /* UNI_METHOD_TABLEAU only */
     size_t substeps;     /* Runge-Kutta only; at least 1 */
     size_t outputs, inputs;
-    size_t order; /* latent states; mean-derivative and Runge-Kutta schemes only */
+    size_t order;             /* latent states; mean-derivative and Runge-Kutta schemes only */
+    uni_range *latent_ranges; /* what each was seen to cover; its middle is the state of rest */
     uni_output_channel *output_channels;
     uni_input_channel *input_channels;
     uni_hold hold;
     bool feedthrough, uses_time, uses_step;
     double season; /* its period, in the unit of t */
     size_t harmonics;
-    double clip; /* if not 0, a step keeps the core within so many spreads of its centre */
+    double clip; /* if not 0, a step keeps the core within so many half-widths of the middle of its
+                    range: the latent one, or else that of its input scale */
     uni_callback known_part;
     uni_approximator *dynamics;   /* NULL for a known system */
     uni_approximator *output_map; /* with latent states */
 } uni_scheme;
 
-/* The scheme that the options describe, without approximators. Its arrays come from the pool. */
+/* The scheme that the options describe, without approximators. Its arrays come from the pool, and
+ * its latent ranges are [-1, 1]. */
 uni_status uni_scheme_init(uni_scheme *scheme, uni_pool *pool, size_t outputs, size_t inputs,
                            const uni_options *options);
 
