@@ -35,11 +35,13 @@ uni_status uni_blocks_init(uni_blocks *blocks, uni_pool *pool, const uni_scheme 
     const size_t count = uni_max(examples->subsets[UNI_TRAINING].count, 1);
     const size_t block_count = uni_round_up(uni_divide_up(count, MOST_LANES), 2);
     const size_t workers = uni_team_size(team);
+    const size_t window_rows = examples->window.lookback + 1 + examples->window.ahead;
     *blocks = (uni_blocks){.scheme = scheme,
                            .examples = examples,
                            .team = team,
                            .lanes = uni_round_up(uni_divide_up(count, block_count), UNI_LANE_GROUP),
-                           .rows = scheme->dynamics->inputs + scheme->dynamics->outputs,
+                           .rows = scheme ? scheme->dynamics->inputs + scheme->dynamics->outputs
+                                          : window_rows * examples->data->width,
                            .workers = UNI_TAKE(pool, uni_block_worker, workers)};
     UNI_TRY(pool->status);
     for (size_t w = 0; w < workers; w++)
@@ -65,7 +67,9 @@ static uni_block block_in(const uni_blocks *blocks, const selection *chosen, siz
 {
     const size_t count = uni_min(blocks->lanes, chosen->count - index * blocks->lanes);
     const size_t lanes = uni_round_up(count, UNI_LANE_GROUP);
-    return (uni_block){count, lanes, values, values + blocks->scheme->dynamics->inputs * lanes};
+    const uni_scheme *scheme = blocks->scheme;
+    return (uni_block){count, lanes, values,
+                       scheme ? values + scheme->dynamics->inputs * lanes : NULL};
 }
 
 static void scale_rows(size_t rows, const uni_scale *scales, size_t lanes, double *values)
@@ -77,21 +81,33 @@ static void scale_rows(size_t rows, const uni_scale *scales, size_t lanes, doubl
     }
 }
 
+static uni_status read_example(const uni_blocks *blocks, size_t row, double *pattern)
+{
+    const uni_data *data = blocks->examples->data;
+    if (blocks->scheme)
+        return uni_scheme_pattern(blocks->scheme, data, row, pattern,
+                                  pattern + blocks->scheme->dynamics->inputs);
+    uni_copy(blocks->rows, data->values + (row - blocks->examples->window.lookback) * data->width,
+             pattern);
+    return UNI_OK;
+}
+
 static uni_status gather(const uni_blocks *blocks, const selection *chosen, size_t index,
                          double *pattern, double *values)
 {
-    const uni_approximator *dynamics = blocks->scheme->dynamics;
     const uni_block block = block_in(blocks, chosen, index, values);
     for (size_t p = 0; p < block.lanes; p++) {
         if (p < block.count) {
             const size_t example = chosen->first + (index * blocks->lanes + p) * chosen->stride;
             const size_t row = uni_example_row(blocks->examples, chosen->subset, example);
-            UNI_TRY(uni_scheme_pattern(blocks->scheme, blocks->examples->data, row, pattern,
-                                       pattern + dynamics->inputs));
+            UNI_TRY(read_example(blocks, row, pattern));
         }
         for (size_t i = 0; i < blocks->rows; i++)
             values[i * block.lanes + p] = pattern[i];
     }
+    if (!blocks->scheme)
+        return UNI_OK;
+    const uni_approximator *dynamics = blocks->scheme->dynamics;
     scale_rows(dynamics->inputs, dynamics->input_scales, block.lanes, values);
     scale_rows(dynamics->outputs, dynamics->output_scales, block.lanes,
                values + dynamics->inputs * block.lanes);
@@ -139,7 +155,7 @@ static uni_status sum_task(void *context, size_t task, size_t worker)
         else
             UNI_TRY(gather(blocks, chosen, index, own->pattern, own->block));
         const uni_block block = block_in(blocks, chosen, index, values);
-        self->pass->visit(self->pass->context, &block, worker, sums);
+        UNI_TRY(self->pass->visit(self->pass->context, &block, worker, sums));
     }
     return UNI_OK;
 }

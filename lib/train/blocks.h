@@ -11,8 +11,8 @@ typedef struct uni_block {
 } uni_block;
 
 /* Adds a block's terms to `sums`. */
-typedef void (*uni_block_visitor)(void *context, const uni_block *block, size_t worker,
-                                  double *sums);
+typedef uni_status (*uni_block_visitor)(void *context, const uni_block *block, size_t worker,
+                                        double *sums);
 
 typedef struct uni_blocks {
     const uni_scheme *scheme;
@@ -34,7 +34,8 @@ typedef struct uni_pass {
     size_t length; /* of the sums */
 } uni_pass;
 
-/* `longest` is the most sums that a pass will have. */
+/* `longest` is the most sums that a pass will have. Without a scheme, a block's z holds the rows of
+ * each example's window as the data has them, and there are no targets. */
 uni_status uni_blocks_init(uni_blocks *blocks, uni_pool *pool, const uni_scheme *scheme,
                            const uni_examples *examples, uni_team *team, size_t longest);
 

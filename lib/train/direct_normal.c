@@ -12,7 +12,7 @@
 static const double PROBE = 0.1;
 
 /* Sums: the Gram matrix of [S, b], its products with each output's residuals, and the cost. */
-static void add_shared(void *context, const uni_block *block, size_t worker, double *sums)
+static uni_status add_shared(void *context, const uni_block *block, size_t worker, double *sums)
 {
     const uni_direct *direct = context;
     const uni_approximator *dynamics = direct->dynamics;
@@ -33,6 +33,7 @@ static void add_shared(void *context, const uni_block *block, size_t worker, dou
     uni_syrk('T', n, block->count, 1, own->jacobian, lanes, 1, sums, n);
     uni_gemm('T', 'N', n, dynamics->outputs, block->count, 1, own->jacobian, lanes, own->residuals,
              lanes, 1, sums + n * n, n);
+    return UNI_OK;
 }
 
 /* The columns of J'J, and the entries of J'r, that belong to the parameters of one feature. */
@@ -84,7 +85,8 @@ static void expand_read_out(const uni_direct *direct, double *matrix, double *gr
 }
 
 /* Sums: J'J, J'r and the cost, from each output's own Jacobian. */
-static void add_each_output(void *context, const uni_block *block, size_t worker, double *sums)
+static uni_status add_each_output(void *context, const uni_block *block, size_t worker,
+                                  double *sums)
 {
     const uni_direct *direct = context;
     const uni_direct_worker *own = &direct->workers[worker];
@@ -99,6 +101,7 @@ static void add_each_output(void *context, const uni_block *block, size_t worker
         uni_gemv('T', block->count, n, 1, own->jacobian, lanes, own->residuals + k * lanes, 1,
                  sums + n * n);
     }
+    return UNI_OK;
 }
 
 uni_status uni_direct_normal_equations(void *context, const double *theta, double *matrix,
@@ -124,7 +127,7 @@ uni_status uni_direct_normal_equations(void *context, const double *theta, doubl
 }
 
 /* r_vv = (g(theta + h v) - 2 g(theta) + g(theta - h v)) / h^2 */
-static void add_curvature(void *context, const uni_block *block, size_t worker, double *sums)
+static uni_status add_curvature(void *context, const uni_block *block, size_t worker, double *sums)
 {
     const uni_direct *direct = context;
     const uni_direct_worker *own = &direct->workers[worker];
@@ -141,6 +144,7 @@ static void add_curvature(void *context, const uni_block *block, size_t worker, 
         uni_fill(lanes - block->count, 0, second + first + block->count);
     uni_approximator_pull_back_sum(direct->dynamics, lanes, block->z, own->jacobian, second, NULL,
                                    sums, own->scratch);
+    return UNI_OK;
 }
 
 static void displace(uni_approximator *copy, const double *theta, double by, const double *velocity)

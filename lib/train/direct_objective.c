@@ -31,7 +31,7 @@ double uni_direct_residuals(const uni_direct *direct, const uni_block *block, si
     return sum;
 }
 
-static void add_errors(void *context, const uni_block *block, size_t worker, double *sums)
+static uni_status add_errors(void *context, const uni_block *block, size_t worker, double *sums)
 {
     const uni_direct *direct = context;
     const uni_direct_worker *own = &direct->workers[worker];
@@ -43,6 +43,7 @@ static void add_errors(void *context, const uni_block *block, size_t worker, dou
         sums[0] += sum;
         sums[1] += sum * spread * spread;
     }
+    return UNI_OK;
 }
 
 static uni_status average(uni_direct *direct, uni_pass pass)
@@ -88,7 +89,7 @@ static uni_status validate(void *context, const double *theta, double *scaled, d
     return uni_direct_measure(direct, held_out ? UNI_VALIDATION : UNI_TRAINING, scaled, unscaled);
 }
 
-static void add_gradient(void *context, const uni_block *block, size_t worker, double *sums)
+static uni_status add_gradient(void *context, const uni_block *block, size_t worker, double *sums)
 {
     const uni_direct *direct = context;
     const uni_direct_worker *own = &direct->workers[worker];
@@ -96,6 +97,7 @@ static void add_gradient(void *context, const uni_block *block, size_t worker, d
         uni_direct_residuals(direct, block, worker, own->jacobian);
     uni_approximator_pull_back_sum(direct->dynamics, block->lanes, block->z, own->jacobian,
                                    own->residuals, NULL, sums, own->scratch);
+    return UNI_OK;
 }
 
 static uni_status gradient_at(void *context, const double *theta, size_t part, size_t parts,

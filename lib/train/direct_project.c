@@ -25,7 +25,7 @@ static const double SHIFT = 4 * DBL_EPSILON;
 static const double COST_PRECISION = 1e-3;
 
 /* Sums: b'b, b'r for each output, and the cost. */
-static void add_basis(void *context, const uni_block *block, size_t worker, double *sums)
+static uni_status add_basis(void *context, const uni_block *block, size_t worker, double *sums)
 {
     const uni_direct *direct = context;
     const uni_direct_worker *own = &direct->workers[worker];
@@ -34,6 +34,7 @@ static void add_basis(void *context, const uni_block *block, size_t worker, doub
     uni_syrk('T', basis, block->count, 1, own->jacobian, block->lanes, 1, sums, basis);
     uni_gemm('T', 'N', basis, outputs, block->count, 1, own->jacobian, block->lanes, own->residuals,
              block->lanes, 1, sums + basis * basis, basis);
+    return UNI_OK;
 }
 
 /* The weights of one output, with what applies to them. */
