@@ -1,2 +1,3 @@
 sources += files('blas.c', 'cholesky.c', 'isa.c', 'provider.c')
 simd_sources += files('block_simd.c')
+sources += files('lu.c')

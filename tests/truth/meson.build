@@ -1,0 +1,1 @@
+suites = gsl.found() ? ['compare', 'patterns', 'plant'] : ['without_gsl']

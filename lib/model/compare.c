@@ -1,0 +1,122 @@
+/* A model and plain Euler, each against the true path. */
+#include "base/numbers.h"
+#include "model/stepper.h"
+#include "truth/plant.h"
+
+#include <uni/compare.h>
+
+enum {
+    STARTS = 16,
+    STEPS = 5,
+    MULTISTEP_STEPS = 8 /* enough to leave the start-up behind */
+};
+
+/* Paths from this share of each range stay in the trained region. */
+#define CENTRAL_SHARE 0.3
+
+typedef struct contest {
+    uni_stepper *stepper;
+    uni_plant *plant;
+    size_t states, steps;
+    double t, dt;
+    double *start; /* y, then u */
+    double *truth, *path, *slope;
+} contest;
+
+static double draw_central(uni_random *random, uni_range range)
+{
+    return uni_range_middle(range) +
+           CENTRAL_SHARE * uni_range_half_width(range) * uni_random_uniform(random, -1, 1);
+}
+
+static double distance(const contest *self, const double *end)
+{
+    const double *true_end = self->truth + self->steps * self->states;
+    double length = 0;
+    for (size_t i = 0; i < self->states; i++)
+        length = hypot(length, (end[i] - true_end[i]) / self->plant->field.scales[i]);
+    return isnan(length) ? INFINITY : length;
+}
+
+static double euler_error_of(const contest *self)
+{
+    double *y = self->path;
+    uni_copy(self->states, self->start, y);
+    for (size_t k = 0; k < self->steps; k++) {
+        if (uni_plant_derivative(self->plant, self->t + (double)k * self->dt, y,
+                                 self->start + self->states, self->slope) != UNI_OK)
+            return INFINITY;
+        for (size_t i = 0; i < self->states; i++)
+            y[i] += self->dt * self->slope[i];
+    }
+    return distance(self, y);
+}
+
+static uni_status find_model_error(const contest *self, double *error)
+{
+    const uni_status status =
+        uni_stepper_run(self->stepper, self->t, self->dt, self->steps, self->start,
+                        self->start + self->states, 0, self->path, NULL);
+    *error = status == UNI_OK ? distance(self, self->path + self->steps * self->states) : INFINITY;
+    return status == UNI_ERR_DIVERGED ? UNI_OK : status;
+}
+
+/* Starts from which the true path itself fails are left out. */
+static uni_status hold_contest(contest *self, const uni_signals *box, uint64_t seed,
+                               double *model_error, double *euler_error)
+{
+    uni_random random = uni_random_stream(seed, 0);
+    double model_sum = 0, euler_sum = 0, count = 0;
+    for (int start = 0; start < STARTS; start++) {
+        for (size_t i = 0; i < box->outputs + box->inputs; i++)
+            self->start[i] = draw_central(&random, box->ranges[i]);
+        self->t = uni_range_is_known(box->time) ? draw_central(&random, box->time) : 0;
+        if (uni_plant_run(self->plant, self->t, self->dt, self->steps, self->start,
+                          self->start + self->states, 0, self->truth) != UNI_OK)
+            continue;
+        double error;
+        UNI_TRY(find_model_error(self, &error));
+        model_sum += error;
+        euler_sum += euler_error_of(self);
+        count++;
+    }
+    if (count == 0)
+        return UNI_FAIL(UNI_ERR_DIVERGED, "no true path lasts %zu steps of %g: %s", self->steps,
+                        self->dt, uni_last_error());
+    *model_error = model_sum / count;
+    *euler_error = euler_sum / count;
+    return UNI_OK;
+}
+
+uni_status uni_compare_with_euler(const uni_model *model, const uni_system *system, double dt,
+                                  uint64_t seed, double *model_error, double *euler_error)
+{
+    UNI_REQUIRE_GIVEN(system);
+    UNI_REQUIRE_GIVEN(model_error);
+    UNI_REQUIRE_GIVEN(euler_error);
+    UNI_TRY(uni_model_check_step(model, dt));
+    UNI_TRY(uni_system_check_box(system));
+    const uni_signals *box = &system->signals;
+    UNI_REQUIRE(box->outputs == model->signals.outputs && box->inputs == model->signals.inputs,
+                "the system has %zu states and %zu inputs, and the model %zu and %zu", box->outputs,
+                box->inputs, model->signals.outputs, model->signals.inputs);
+
+    UNI_OWNED(uni_stepper) stepper = NULL;
+    UNI_OWNED(uni_plant) plant = NULL;
+    UNI_TRY(uni_stepper_create(&stepper, model));
+    UNI_TRY(uni_plant_create(&plant, system));
+    UNI_SCOPED_POOL(pool);
+    const size_t steps = uni_scheme_memory(&model->members[0]) > 0 ? MULTISTEP_STEPS : STEPS;
+    const size_t path_size = (steps + 1) * box->outputs;
+    contest self = {.stepper = stepper,
+                    .plant = plant,
+                    .states = box->outputs,
+                    .steps = steps,
+                    .dt = dt,
+                    .start = UNI_TAKE(&pool, double, box->outputs + box->inputs),
+                    .truth = UNI_TAKE(&pool, double, path_size),
+                    .path = UNI_TAKE(&pool, double, path_size),
+                    .slope = UNI_TAKE(&pool, double, box->outputs)};
+    UNI_TRY(pool.status);
+    return hold_contest(&self, box, seed, model_error, euler_error);
+}
