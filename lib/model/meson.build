@@ -1,2 +1,2 @@
-sources += files('assemble.c', 'batch.c', 'describe.c', 'integrator.c', 'jacobian.c', 'model.c',
+sources += files('assemble.c', 'batch.c', 'compare.c', 'describe.c', 'integrator.c', 'jacobian.c', 'model.c',
                  'properties.c', 'stepper.c', 'stride.c', 'trajectory.c')
