@@ -185,3 +185,15 @@ uni_status uni_blocks_sum(const uni_blocks *blocks, const uni_pass *pass, double
     const size_t tasks = uni_max(uni_divide_up(self.block_count, self.blocks_per_task), 1);
     return uni_team_run(blocks->team, tasks, sum_task, merge_task, &self);
 }
+
+uni_status uni_blocks_average(const uni_blocks *blocks, const uni_pass *pass, size_t outputs,
+                              double *sums)
+{
+    UNI_TRY(uni_blocks_sum(blocks, pass, sums));
+    const size_t total = blocks->examples->subsets[pass->subset].total;
+    const size_t visited = uni_divide_up(total - pass->part, uni_max(pass->parts, 1));
+    const double weight = 1 / ((double)visited * (double)outputs);
+    for (size_t i = 0; i < pass->length; i++)
+        sums[i] *= weight;
+    return UNI_OK;
+}

@@ -45,4 +45,8 @@ uni_status uni_blocks_keep(uni_blocks *blocks, uni_pool *pool);
 /* Writes this rank's sums: the same bits on any number of threads. */
 uni_status uni_blocks_sum(const uni_blocks *blocks, const uni_pass *pass, double *sums);
 
+/* The same, divided by the number of residuals that the pass has on all ranks. */
+uni_status uni_blocks_average(const uni_blocks *blocks, const uni_pass *pass, size_t outputs,
+                              double *sums);
+
 #endif

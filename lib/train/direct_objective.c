@@ -49,13 +49,7 @@ static uni_status add_errors(void *context, const uni_block *block, size_t worke
 static uni_status average(uni_direct *direct, uni_pass pass)
 {
     pass.context = direct;
-    UNI_TRY(uni_blocks_sum(&direct->blocks, &pass, direct->sums));
-    const size_t total = direct->blocks.examples->subsets[pass.subset].total;
-    const size_t visited = uni_divide_up(total - pass.part, uni_max(pass.parts, 1));
-    const double weight = 1 / ((double)visited * (double)direct->dynamics->outputs);
-    for (size_t i = 0; i < pass.length; i++)
-        direct->sums[i] *= weight;
-    return UNI_OK;
+    return uni_blocks_average(&direct->blocks, &pass, direct->dynamics->outputs, direct->sums);
 }
 
 uni_status uni_direct_average(uni_direct *direct, uni_block_visitor visit, size_t length)

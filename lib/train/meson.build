@@ -1,8 +1,17 @@
 sources += files(
   'adam.c',
+  'blocks.c',
+  'direct.c',
+  'direct_normal.c',
+  'direct_objective.c',
+  'direct_project.c',
+  'direct_start.c',
+  'examples.c',
   'lbfgs.c',
   'marquardt.c',
   'minimise.c',
   'session.c',
   'solver.c',
+  'step.c',
+  'step_chain.c',
 )
