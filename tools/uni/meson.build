@@ -1,0 +1,40 @@
+libcsv = cc.find_library('csv', has_headers: 'csv.h')
+libdl = cc.find_library('dl', required: false)
+
+# What reads, writes and draws. The tests and the benchmarks use it too.
+command_parts = static_library('command-parts',
+  files(
+    'common/arena.c', 'common/failure.c', 'common/input.c', 'common/output.c',
+    'draw/chart.c', 'draw/marks.c', 'draw/scale.c',
+    'equations/cursor.c', 'equations/equations.c', 'equations/expression.c',
+    'equations/functions.c', 'equations/program.c',
+    'table/results.c',
+    'text/calendar.c', 'text/date_scan.c', 'text/number_format.c', 'text/number_scan.c',
+    'text/powers.c',
+  ),
+  include_directories: public_headers, dependencies: [libcsv, libm])
+command_parts_dep = declare_dependency(
+  link_with: command_parts, include_directories: ['.', public_headers],
+  dependencies: [libcsv, libdl, libm])
+
+command_sources = files(
+  'main.c',
+  'cli/command.c', 'cli/completion.c', 'cli/manual.c', 'cli/setting.c', 'cli/summary.c',
+)
+
+uni_command = executable('uni', command_sources,
+  dependencies: [command_parts_dep, uni_dep, jansson], install: true)
+
+# The command writes its own manual page and completions.
+if meson.can_run_host_binaries()
+  datadir = get_option('datadir')
+  foreach page : [
+    ['uni.1', ['--manual'], get_option('mandir') / 'man1'],
+    ['uni.bash', ['--completion', 'bash'], datadir / 'bash-completion/completions'],
+    ['_uni', ['--completion', 'zsh'], datadir / 'zsh/vendor-completions'],
+    ['uni.fish', ['--completion', 'fish'], datadir / 'fish/vendor_completions.d'],
+  ]
+    custom_target(page[0], output: page[0], command: [uni_command, page[1]], capture: true,
+                  install: true, install_dir: page[2])
+  endforeach
+endif

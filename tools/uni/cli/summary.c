@@ -1,0 +1,57 @@
+#include "cli/summary.h"
+
+#include "cli/setting.h"
+#include "common/output.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+FILE *summary_stream(const invocation *call)
+{
+    for (size_t i = 0; i < call->setting_count; i++) {
+        const setting *given = &call->settings[i];
+        if (given->option->kind == OPTION_OUTPUT && output_is_standard(given->text))
+            return stderr;
+    }
+    return stdout;
+}
+
+void say(const invocation *call, const char *format, ...)
+{
+    if (option_given(call, "json") || option_given(call, "quiet"))
+        return;
+    SCOPED_ARENA(memory);
+    va_list arguments;
+    va_start(arguments, format);
+    print_safely(summary_stream(call), arena_vprintf(&memory, format, arguments));
+    va_end(arguments);
+}
+
+void summary_finish(const invocation *call, json_t *summary)
+{
+    if (option_given(call, "json")) {
+        FILE *stream = summary_stream(call);
+        json_dumpf(summary, stream, 0);
+        putc('\n', stream);
+    }
+    json_decref(summary);
+}
+
+json_t *summary_number(double value)
+{
+    if (!isfinite(value))
+        return json_null();
+    const bool whole = value == floor(value) && fabs(value) < 0x1p53;
+    return whole ? json_integer((json_int_t)value) : json_real(value);
+}
+
+json_t *summary_lines(const char *text)
+{
+    json_t *lines = json_array();
+    for (size_t length; *(text += strspn(text, "\n")); text += length) {
+        length = strcspn(text, "\n");
+        json_array_append_new(lines, json_stringn(text, length));
+    }
+    return lines;
+}

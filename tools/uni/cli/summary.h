@@ -1,0 +1,24 @@
+/* What a command says when it is done: lines for people or, with --json, one object. */
+#ifndef CLI_SUMMARY_H
+#define CLI_SUMMARY_H
+
+#include "cli/command.h"
+
+#include <jansson.h>
+
+/* Standard output, unless an output option sends a file there. */
+FILE *summary_stream(const invocation *call);
+
+/* Prints on that stream, except under --json or --quiet. */
+void say(const invocation *call, const char *format, ...) PRINTF_LIKE(2);
+
+/* Prints the object under --json, and frees it in any case. */
+void summary_finish(const invocation *call, json_t *summary);
+
+/* Null where the value is not finite, and an integer where it is whole. */
+json_t *summary_number(double value);
+
+/* The lines of a text as an array of strings. */
+json_t *summary_lines(const char *text);
+
+#endif

@@ -1,0 +1,104 @@
+#include "common/arena.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct arena_block {
+    _Alignas(max_align_t) struct arena_block *older;
+    struct arena_block *newer;
+} arena_block;
+
+static _Noreturn void run_out(size_t count, size_t size)
+{
+    failure_set("out of memory: %.3g GB more are needed", (double)count * (double)size / 1e9);
+    failure_print();
+    exit(EXIT_FAILURE);
+}
+
+static size_t block_bytes(size_t count, size_t size)
+{
+    if (size && count > (PTRDIFF_MAX - sizeof(arena_block)) / size)
+        run_out(count, size);
+    return sizeof(arena_block) + count * size;
+}
+
+/* Points the neighbours of a new or moved block at it. */
+static void *link_block(arena *memory, arena_block *block)
+{
+    if (block->older)
+        block->older->newer = block;
+    *(block->newer ? &block->newer->older : &memory->newest) = block;
+    return block + 1;
+}
+
+void *arena_take(arena *memory, size_t count, size_t size)
+{
+    arena_block *block = calloc(1, block_bytes(count, size));
+    if (!block)
+        run_out(count, size);
+    block->older = memory->newest;
+    return link_block(memory, block);
+}
+
+void *arena_resize(arena *memory, void *block, size_t count, size_t size)
+{
+    if (!block)
+        return arena_take(memory, count, size);
+    arena_block *moved = realloc((arena_block *)block - 1, block_bytes(count, size));
+    if (!moved)
+        run_out(count, size);
+    return link_block(memory, moved);
+}
+
+void *arena_extend(arena *memory, void *array, size_t count, size_t size)
+{
+    const bool full = (count & (count - 1)) == 0; /* capacities are powers of two */
+    return full ? arena_resize(memory, array, count ? 2 * count : 1, size) : array;
+}
+
+char *arena_text(arena *memory, const char *text, size_t length)
+{
+    char *copy = TAKE(memory, char, length + 1);
+    return length ? memcpy(copy, text, length) : copy;
+}
+
+char *arena_vprintf(arena *memory, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    va_end(again);
+    char *text = TAKE(memory, char, size);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+char *arena_printf(arena *memory, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vprintf(memory, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+const char *arena_join(arena *memory, const char *const *names, size_t count)
+{
+    const size_t longest = 1000;
+    const char *list = count ? names[0] : "none";
+    for (size_t i = 1; i < count; i++) {
+        if (strlen(list) > longest)
+            return arena_printf(memory, "%s and %zu more", list, count - i);
+        list = arena_printf(memory, "%s, %s", list, names[i]);
+    }
+    return list;
+}
+
+void arena_free(arena *memory)
+{
+    while (memory->newest) {
+        arena_block *block = memory->newest;
+        memory->newest = block->older;
+        free(block);
+    }
+}

@@ -1,0 +1,43 @@
+/* Input files, where "-" is standard input, and their text. */
+#ifndef COMMON_INPUT_H
+#define COMMON_INPUT_H
+
+#include "common/arena.h"
+
+/* Bytes that belong to somebody else. */
+typedef struct span {
+    const char *start;
+    size_t length;
+} span;
+
+span span_of(const char *text);
+bool span_is(span text, const char *word);
+
+/* At most the first `length` bytes, without cutting a character. */
+span span_shortened(span text, size_t length);
+
+void input_close(FILE **stream);
+#define SCOPED_INPUT(name) __attribute__((cleanup(input_close))) FILE *name = NULL
+
+bool input_open(FILE **stream, const char *path);
+
+/* The path, or "standard input", for messages. */
+const char *input_name(const char *path);
+
+/* The rest of a stream of at most `limit` bytes, as UTF-8 with a NUL after it. `encoding` is
+ * NULL if it is UTF-8 already. */
+bool input_read_text(span *text, arena *memory, FILE *stream, const char *name,
+                     const char *encoding, size_t limit);
+
+span without_byte_order_mark(span text);
+
+/* Refuses text, found on this line of this file, that is not UTF-8. */
+bool require_utf8(span text, const char *name, size_t line);
+
+/* Whether two UTF-8 names differ in case at most. */
+bool same_but_for_case(const char *first, const char *second);
+
+/* The number of characters in UTF-8 text. */
+size_t characters_in(span text);
+
+#endif

@@ -1,0 +1,74 @@
+#include "cli/manual.h"
+#include "commands/commands.h"
+#include "common/output.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+static const command *const commands[] = {
+    NULL,
+};
+
+static void write_version(FILE *stream, const command *const *unused)
+{
+    (void)unused;
+    fprintf(stream, "uni %s\n", uni_version());
+}
+
+/* What is asked of uni itself, in one or two words. */
+static const struct {
+    const char *first, *second;
+    void (*write)(FILE *stream, const command *const *commands);
+} requests[] = {
+    {"--help", "", write_overview},
+    {"-h", "", write_overview},
+    {"help", "", write_overview},
+    {"--version", "", write_version},
+    {"--manual", "", write_manual_page},
+    {"--completion", "bash", write_bash_completion},
+    {"--completion", "zsh", write_zsh_completion},
+    {"--completion", "fish", write_fish_completion},
+};
+
+/* The library spreads its own work over the cores, and BLAS threads would fight with it. */
+static void use_one_blas_thread(void)
+{
+    const char *const setters[] = {"openblas_set_num_threads", "flexiblas_set_num_threads"};
+    for (size_t i = 0; i < COUNT_OF(setters); i++) {
+        void (*set_threads)(int) = (void (*)(int))dlsym(RTLD_DEFAULT, setters[i]);
+        if (set_threads)
+            set_threads(1);
+    }
+}
+
+static exit_status answer(const char *first, const char *second)
+{
+    for (size_t i = 0; i < COUNT_OF(requests); i++) {
+        if (strcmp(first, requests[i].first) != 0 || strcmp(second, requests[i].second) != 0)
+            continue;
+        requests[i].write(stdout, commands);
+        if (outputs_commit())
+            return EXIT_DONE;
+        failure_print();
+        return EXIT_FAILED;
+    }
+    if (*first) {
+        failure_set("unknown command '%s'", first);
+        failure_print();
+    }
+    write_overview(stderr, commands);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    use_one_blas_thread();
+    const char *first = argc > 1 ? argv[1] : "", *second = argc > 2 ? argv[2] : "";
+    for (const command *const *each = commands; *each; each++) {
+        if (strcmp(first, (*each)->name) == 0)
+            return command_main(*each, argc - 1, argv + 1);
+        if (strcmp(first, "help") == 0 && strcmp(second, (*each)->name) == 0)
+            return command_main(*each, 2, (char *[]){argv[2], "--help", NULL});
+    }
+    return answer(first, second);
+}
