@@ -1,0 +1,58 @@
+/* Options keep what they are given, and refuse what cannot be meant. */
+#include "base/options.h"
+#include "support/suite.h"
+
+START_TEST(names_go_both_ways)
+{
+    for (uni_method method = UNI_METHOD_MEAN; method <= UNI_METHOD_AM4; method++) {
+        uni_method found = UNI_METHOD_AUTO;
+        assert_ok(uni_method_from_name(&found, uni_method_name(method)));
+        ck_assert_int_eq(found, method);
+    }
+    ck_assert_str_eq(uni_method_name(UNI_METHOD_ABM3), "abm3");
+    uni_family family = UNI_FAMILY_AUTO;
+    assert_ok(uni_family_from_name(&family, "SVR"));
+    ck_assert_int_eq(family, UNI_FAMILY_SVR);
+    assert_fails(uni_family_from_name(&family, "tree"), UNI_ERR_ARGUMENT, "mlp, rbf, wavelet");
+}
+END_TEST
+
+START_TEST(the_latest_setting_of_a_channel_counts)
+{
+    UNI_OWNED(uni_options) options = NULL;
+    assert_ok(uni_options_create(&options));
+    ck_assert(!uni_options_any_channel(options, UNI_INPUT_LAGS));
+    assert_ok(uni_options_set_input_lags(options, UNI_ALL, 3));
+    assert_ok(uni_options_set_input_lags(options, 2, 0));
+    ck_assert_uint_eq(uni_choice_or(uni_options_channel(options, UNI_INPUT_LAGS, 1), 9), 3);
+    ck_assert_uint_eq(uni_choice_or(uni_options_channel(options, UNI_INPUT_LAGS, 2), 9), 0);
+    assert_fails(uni_options_check_channels(options, 5, 2), UNI_ERR_ARGUMENT, "input of index 2");
+}
+END_TEST
+
+START_TEST(bad_values_are_named)
+{
+    UNI_OWNED(uni_options) options = NULL;
+    assert_ok(uni_options_create(&options));
+    assert_fails(uni_options_set_threads(options, 0), UNI_ERR_ARGUMENT, "threads is 0");
+    assert_fails(uni_options_set_target_mse(options, NAN), UNI_ERR_ARGUMENT, "target error is nan");
+    assert_fails(uni_options_set_penalty(options, -1), UNI_ERR_ARGUMENT, "penalty is -1");
+    assert_fails(uni_options_set_step_range(options, 2, 1), UNI_ERR_ARGUMENT, "reversed");
+    assert_fails(uni_options_set_hidden(options, 2, (size_t[]){3, 0}), UNI_ERR_ARGUMENT, "width");
+    assert_fails(uni_options_set_method(options, UNI_METHOD_TABLEAU), UNI_ERR_ARGUMENT,
+                 "coefficients");
+    assert_fails(uni_options_set_tableau(options, 2, (double[]){0, 0, 1, 0}, (double[]){0.5, 0.5}),
+                 UNI_ERR_ARGUMENT, "entry (1, 2)");
+    assert_fails(uni_options_set_tableau(options, 2, (double[]){0, 1, 0, 0}, (double[]){1, 1}),
+                 UNI_ERR_ARGUMENT, "add up to 2");
+    assert_fails(uni_options_set_seed(NULL, 1), UNI_ERR_ARGUMENT, "NULL");
+    ck_assert(options->threads == 1 && options->method == UNI_METHOD_AUTO);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, names_go_both_ways);
+    tcase_add_test(tests, the_latest_setting_of_a_channel_counts);
+    tcase_add_test(tests, bad_values_are_named);
+}

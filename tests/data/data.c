@@ -1,0 +1,102 @@
+/* Runs and patterns are stored as given, and bad ones are refused whole. */
+#include "data/data.h"
+#include "data/system.h"
+#include "support/suite.h"
+#include "support/systems.h"
+
+START_TEST(a_view_into_a_wider_matrix_is_packed)
+{
+    const double table[] = {1, 2, 10, -1, 3, NAN, 20, -1, 5, 6, 30, -1};
+    UNI_OWNED(uni_data) data = NULL;
+    assert_ok(uni_data_create(&data, 2, 1));
+    assert_ok(uni_data_add_run(data, 3, 0.5, table, 4, table + 2, 4));
+    size_t rows = 0;
+    const double *run = uni_data_run(data, 0, &rows);
+    const double expected[] = {0, 1, 2, 10, 0.5, 3, NAN, 20, 1, 5, 6, 30};
+    ck_assert_uint_eq(rows, 3);
+    ck_assert_mem_eq(run, expected, sizeof expected);
+    ck_assert(data->signals.ranges[1].low == 2 && data->signals.ranges[1].high == 6);
+    ck_assert_ptr_null(uni_data_run(data, 1, &rows));
+}
+END_TEST
+
+START_TEST(patterns_are_runs_of_one_step)
+{
+    UNI_OWNED(uni_data) data = NULL;
+    assert_ok(uni_data_create(&data, 1, 1));
+    assert_ok(uni_data_add_patterns(data, 2, 0.1, (double[]){1, 2}, (double[]){3, 4}, 1,
+                                    (double[]){5, 6}, 1));
+    const double expected[] = {0, 2, 6, 0.1, 4, 6};
+    ck_assert_uint_eq(uni_data_run_count(data), 2);
+    ck_assert_mem_eq(uni_data_run(data, 1, NULL), expected, sizeof expected);
+    ck_assert_double_eq(data->signals.ranges[0].high, 2);
+    assert_fails(uni_data_add_derivatives(data, 1, expected, expected, 1, expected, 1),
+                 UNI_ERR_ARGUMENT, "cannot be mixed");
+}
+END_TEST
+
+START_TEST(derivatives_follow_their_state)
+{
+    UNI_OWNED(uni_data) data = NULL;
+    assert_ok(uni_data_create(&data, 2, 0));
+    assert_ok(uni_data_add_derivatives(data, 2, (double[]){1, 2, 3, 4}, (double[]){5, 6, 7, 8}, 2,
+                                       NULL, 0));
+    ck_assert(uni_row_outputs(data, 1)[0] == 3 && uni_row_derivative(data, 1)[1] == 8);
+}
+END_TEST
+
+START_TEST(bad_rows_are_named_and_nothing_is_added)
+{
+    const double y[] = {1, 2, INFINITY};
+    UNI_OWNED(uni_data) data = NULL;
+    assert_ok(uni_data_create(&data, 1, 0));
+    assert_ok(uni_data_set_output_name(data, 0, "level"));
+    assert_fails(uni_data_add_run(data, 3, 1, y, 1, NULL, 0), UNI_ERR_ARGUMENT,
+                 "'level' is inf in row 3");
+    assert_fails(uni_data_add_run(data, 2, 0, y, 1, NULL, 0), UNI_ERR_ARGUMENT, "step is 0");
+    assert_fails(uni_data_add_run(data, 2, 1, y, 0, NULL, 0), UNI_ERR_ARGUMENT, "leading");
+    assert_fails(uni_data_add_stamped_run(data, 2, (double[]){4, 4}, y, 1, NULL, 0),
+                 UNI_ERR_ARGUMENT, "row 2 repeats");
+    assert_fails(uni_data_add_stamped_run(data, 2, (double[]){4, 3}, y, 1, NULL, 0),
+                 UNI_ERR_ARGUMENT, "row 2 is earlier");
+    assert_fails(uni_data_add_run(data, (size_t)1 << 50, 1, y, 1, NULL, 0), UNI_ERR_MEMORY, "GB");
+    assert_fails(uni_data_set_input_name(data, 0, "u"), UNI_ERR_ARGUMENT, "0 inputs");
+    ck_assert_uint_eq(uni_data_run_count(data), 0);
+}
+END_TEST
+
+START_TEST(the_usual_step_ignores_gaps_and_rounding)
+{
+    double t[100], y[100] = {0}, dt = 0;
+    for (size_t k = 0; k < 100; k++)
+        t[k] = 1000 + 0.1 * (double)(k + (k > 50 ? 17 : 0));
+    UNI_OWNED(uni_data) data = NULL;
+    assert_ok(uni_data_create(&data, 1, 0));
+    assert_ok(uni_data_add_stamped_run(data, 100, t, y, 1, NULL, 0));
+    assert_ok(uni_data_usual_step(data, &dt));
+    ck_assert_double_eq(dt, 0.1);
+}
+END_TEST
+
+START_TEST(a_system_needs_a_proper_box)
+{
+    UNI_OWNED(uni_system) system = NULL;
+    assert_fails(uni_system_create(&system, 0, pendulum_rhs, NULL), UNI_ERR_ARGUMENT, "0 states");
+    assert_ok(uni_system_create(&system, 2, pendulum_rhs, NULL));
+    assert_fails(uni_system_set_state(system, 0, "theta", 1, -1), UNI_ERR_ARGUMENT,
+                 "[1, -1] of 'theta' is reversed");
+    assert_fails(uni_system_set_time(system, 0, INFINITY), UNI_ERR_ARGUMENT, "not finite");
+    assert_ok(uni_system_set_state(system, 0, NULL, -1, 1));
+    assert_fails(uni_system_check_box(system), UNI_ERR_ARGUMENT, "'y2' has no range");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_view_into_a_wider_matrix_is_packed);
+    tcase_add_test(tests, patterns_are_runs_of_one_step);
+    tcase_add_test(tests, derivatives_follow_their_state);
+    tcase_add_test(tests, bad_rows_are_named_and_nothing_is_added);
+    tcase_add_test(tests, the_usual_step_ignores_gaps_and_rounding);
+    tcase_add_test(tests, a_system_needs_a_proper_box);
+}
