@@ -15,3 +15,5 @@ sources += files(
   'step.c',
   'step_chain.c',
 )
+sources += files('horizon.c', 'horizon_curvature.c', 'horizon_normal.c', 'horizon_shots.c',
+                 'horizon_train.c', 'horizon_walk.c')

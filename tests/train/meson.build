@@ -1,1 +1,2 @@
 suites += ['nist']
+suites += ['horizon']

@@ -1,0 +1,122 @@
+/* Cutting runs into windows. */
+#include "train/horizon.h"
+
+#include "base/numbers.h"
+
+static uni_status make_room(uni_shots *shots, uni_pool *pool, size_t capacity)
+{
+    *shots = (uni_shots){.items = UNI_TAKE(pool, uni_shot, capacity)};
+    return pool->status;
+}
+
+static void append(uni_shots *shots, size_t first, size_t end)
+{
+    if (shots->items && end > first)
+        shots->items[shots->count] = (uni_shot){first, end - first};
+    shots->count += end > first;
+}
+
+/* Only counts them while there is no room. */
+static void find_stretches(uni_shots *stretches, const uni_data *data, double dt)
+{
+    for (size_t run = 0; run < data->runs; run++) {
+        size_t first = data->run_starts[run];
+        const size_t end = data->run_starts[run + 1];
+        for (size_t row = first; row < end; row++) {
+            if (!uni_all_finite(data->signals.inputs, uni_row_inputs(data, row))) {
+                append(stretches, first, row);
+                first = row + 1;
+            } else if (row > first && dt != 0 &&
+                       !uni_same_step(uni_row_time(data, row) - uni_row_time(data, row - 1), dt)) {
+                append(stretches, first, row);
+                first = row;
+            }
+        }
+        append(stretches, first, end);
+    }
+}
+
+uni_status uni_shots_of_data(uni_shots *stretches, uni_pool *pool, const uni_data *data, double dt)
+{
+    uni_shots counted = {0};
+    find_stretches(&counted, data, dt);
+    UNI_TRY(make_room(stretches, pool, counted.count));
+    find_stretches(stretches, data, dt);
+    return UNI_OK;
+}
+
+size_t uni_shots_rows(uni_shots shots)
+{
+    size_t rows = 0;
+    for (size_t i = 0; i < shots.count; i++)
+        rows += shots.items[i].rows;
+    return rows;
+}
+
+uni_status uni_shots_tile(uni_shots *windows, uni_pool *pool, uni_shots stretches, size_t warmup,
+                          size_t steps)
+{
+    UNI_TRY(make_room(windows, pool, uni_shots_rows(stretches) / steps + stretches.count));
+    for (size_t i = 0; i < stretches.count; i++) {
+        const uni_shot whole = stretches.items[i];
+        const size_t scored = whole.rows > warmup ? whole.rows - warmup : 0;
+        const size_t pieces = uni_divide_up(scored, steps);
+        for (size_t piece = 0; piece < pieces; piece++)
+            append(windows, whole.first + scored * piece / pieces,
+                   whole.first + scored * (piece + 1) / pieces + warmup);
+    }
+    return UNI_OK;
+}
+
+static size_t places_in(uni_shot stretch, size_t rows)
+{
+    return stretch.rows >= rows ? stretch.rows - rows + 1 : 0;
+}
+
+uni_status uni_shots_slide(uni_shots *windows, uni_pool *pool, uni_shots stretches, size_t rows,
+                           size_t most)
+{
+    size_t places = 0;
+    for (size_t i = 0; i < stretches.count; i++)
+        places += places_in(stretches.items[i], rows);
+    const size_t count = uni_min(places, most);
+    UNI_TRY(make_room(windows, pool, count));
+    const uni_shot *stretch = stretches.items;
+    for (size_t i = 0, passed = 0; i < count; i++) {
+        const size_t place = i * places / count;
+        while (place >= passed + places_in(*stretch, rows))
+            passed += places_in(*stretch++, rows);
+        const size_t first = stretch->first + place - passed;
+        append(windows, first, first + rows);
+    }
+    return UNI_OK;
+}
+
+void uni_shots_thin(uni_shots *windows, size_t count)
+{
+    if (count >= windows->count)
+        return;
+    for (size_t i = 0; i < count; i++)
+        windows->items[i] = windows->items[(2 * i + 1) * windows->count / (2 * count)];
+    windows->count = count;
+}
+
+uni_status uni_shots_split(uni_shots *inside, uni_shots *outside, uni_pool *pool,
+                           uni_shots stretches, size_t from, size_t to, size_t overlap)
+{
+    UNI_TRY(make_room(inside, pool, stretches.count));
+    UNI_TRY(make_room(outside, pool, stretches.count + 1));
+    for (size_t i = 0, passed = 0; i < stretches.count; passed += stretches.items[i++].rows) {
+        const uni_shot whole = stretches.items[i];
+        const size_t begin = uni_min(uni_max(from, passed) - passed, whole.rows);
+        const size_t end = uni_min(uni_max(to, passed) - passed, whole.rows);
+        if (begin >= end) {
+            append(outside, whole.first, whole.first + whole.rows);
+            continue;
+        }
+        append(outside, whole.first, whole.first + begin);
+        append(inside, whole.first + begin - uni_min(begin, overlap), whole.first + end);
+        append(outside, whole.first + end, whole.first + whole.rows);
+    }
+    return UNI_OK;
+}
