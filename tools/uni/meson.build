@@ -1,6 +1,14 @@
 libcsv = cc.find_library('csv', has_headers: 'csv.h')
 libdl = cc.find_library('dl', required: false)
 
+module_folder = get_option('libdir') / 'uni'
+matio = dependency('matio', required: get_option('matio'))
+matlab_module = []
+if matio.found()
+  matlab_module = shared_module('uni-matlab', 'table/matlab_module.c', name_prefix: '',
+    dependencies: matio, install: true, install_dir: module_folder)
+endif
+
 # What reads, writes and draws. The tests and the benchmarks use it too.
 command_parts = static_library('command-parts',
   files(
@@ -8,10 +16,13 @@ command_parts = static_library('command-parts',
     'draw/chart.c', 'draw/marks.c', 'draw/scale.c',
     'equations/cursor.c', 'equations/equations.c', 'equations/expression.c',
     'equations/functions.c', 'equations/program.c',
-    'table/results.c',
+    'table/cell.c', 'table/header.c', 'table/matlab.c', 'table/read.c', 'table/recording.c',
+    'table/records.c', 'table/results.c', 'table/separator.c', 'table/spelling.c', 'table/table.c',
     'text/calendar.c', 'text/date_scan.c', 'text/number_format.c', 'text/number_scan.c',
     'text/powers.c',
   ),
+  c_args: ['-DMODULE_FOLDER="@0@"'.format(get_option('prefix') / module_folder),
+           '-DMODULE_FOLDER_FROM_BIN="@0@"'.format('..' / module_folder)],
   include_directories: public_headers, dependencies: [libcsv, libm])
 command_parts_dep = declare_dependency(
   link_with: command_parts, include_directories: ['.', public_headers],

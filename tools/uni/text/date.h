@@ -23,9 +23,11 @@ typedef enum date_order {
 enum {
     DATE_WITH_DAY = 1,
     DATE_WITH_ZONE = 2,   /* which has been taken off */
-    DATE_EITHER_WAY = 4,  /* such as 01/02/2024 */
-    DATE_DAY_FIRST = 8,   /* such as 13/02/2024 */
-    DATE_MONTH_FIRST = 16 /* such as 02/13/2024 */
+    DATE_LOCAL_TIME = 4,  /* a time of day without a zone */
+    DATE_ONE_WAY = 8,     /* the year is first, or the month has a name */
+    DATE_EITHER_WAY = 16, /* such as 01/02/2024 */
+    DATE_DAY_FIRST = 32,  /* such as 13/02/2024 */
+    DATE_MONTH_FIRST = 64 /* such as 02/13/2024 */
 };
 
 /* Reads the date, with any time of day, at `text`. Returns its end, or NULL if there is none or

@@ -54,7 +54,7 @@ static const char *scan_year_first(const char *text, civil_date *date, unsigned 
     end = scan_integer(end + 1, 1, 2, &date->month);
     if (!scan_character(end, separator))
         return separator == '.' ? NULL : end; /* 2024.01 is a number */
-    *forms |= DATE_WITH_DAY;
+    *forms |= DATE_WITH_DAY | DATE_ONE_WAY;
     return scan_integer(end + 1, 1, 2, &date->day);
 }
 
@@ -70,7 +70,7 @@ static const char *scan_year_last(const char *text, date_order order, civil_date
     const bool named = !is_digit(*end) || separator == ' ';
     end = named ? scan_month_name(end, &second) : scan_integer(end, 1, 2, &second);
     end = scan_integer(scan_character(end, separator), 4, 4, &year);
-    const unsigned form = named                      ? 0
+    const unsigned form = named                      ? DATE_ONE_WAY
                           : first > MONTHS_PER_YEAR  ? DATE_DAY_FIRST
                           : second > MONTHS_PER_YEAR ? DATE_MONTH_FIRST
                                                      : DATE_EITHER_WAY;
@@ -137,7 +137,7 @@ const char *date_scan(const char *text, date_order order, double *seconds, unsig
     const char *time_end = *end == 'T' || *end == ' ' ? time_scan(end + 1, &time) : NULL;
     if (time_end) {
         end = scan_zone(time_end, &offset);
-        form |= end != time_end ? DATE_WITH_ZONE : 0;
+        form |= end != time_end ? DATE_WITH_ZONE : DATE_LOCAL_TIME;
     }
     if (!end || time > SECONDS_PER_DAY + 1)
         return NULL;

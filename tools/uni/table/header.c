@@ -1,0 +1,252 @@
+/* Where the data starts, and which lines above it hold the names and the units. */
+#include "table/layout.h"
+
+#include "table/results.h"
+
+#include <string.h>
+
+/* The cells of a record in the columns where a typical row has values. */
+typedef struct tally {
+    size_t values, texts, first_text;
+} tally;
+
+static size_t values_in(const sample *seen, size_t index)
+{
+    size_t count = 0;
+    for (size_t i = 0; !seen->records[index].comment && i < seen->records[index].count; i++)
+        count += seen->cells[index][i].kind != COLUMN_EMPTY;
+    return count;
+}
+
+/* The first record with the commonest number of values; the count of records if none has any. */
+static size_t typical_row(const sample *seen, size_t from)
+{
+    SCOPED_ARENA(memory);
+    size_t *frequency = TAKE(&memory, size_t, MOST_COLUMNS + 1), commonest = 0;
+    for (size_t i = from; i < seen->count; i++) {
+        const size_t values = values_in(seen, i);
+        if (values && ++frequency[values] >= frequency[commonest])
+            commonest = values;
+    }
+    while (from < seen->count && (!commonest || values_in(seen, from) != commonest))
+        from++;
+    return from;
+}
+
+static tally tally_of(const sample *seen, size_t index, size_t typical)
+{
+    tally counted = {0};
+    for (size_t i = 0; i < seen->records[index].count && i < seen->records[typical].count; i++) {
+        if (!seen->cells[typical][i].kind)
+            continue;
+        counted.values += seen->cells[index][i].kind != COLUMN_EMPTY;
+        if (seen->cells[index][i].text && counted.texts++ == 0)
+            counted.first_text = i;
+    }
+    return counted;
+}
+
+/* Rows reach up from the typical one to a line with words and no values. */
+static size_t first_row(const sample *seen, size_t from, size_t typical)
+{
+    size_t first = typical;
+    for (size_t i = typical; i-- > from;) {
+        const record *line = &seen->records[i];
+        const tally counted = tally_of(seen, i, typical);
+        if (line->comment)
+            continue;
+        bool words = false;
+        for (size_t j = 0; j < line->count; j++)
+            words |= seen->cells[i][j].text;
+        if (words && !counted.values &&
+            (counted.texts || line->count < seen->records[typical].count))
+            break;
+        first = i;
+    }
+    return first;
+}
+
+static bool looks_like_unit(const char *text)
+{
+    static const char *const units[] = {
+        "s",  "ms", "sec", "min", "h",   "m",    "mm", "cm", "km",  "kg",   "V",
+        "mV", "A",  "mA",  "W",   "kW",  "N",    "Nm", "Pa", "kPa", "bar",  "K",
+        "C",  "Hz", "rpm", "rad", "deg", "degC", "-",  "L",  "ppm", "unit", "units"};
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (strcmp(text, units[i]) == 0)
+            return true;
+    return !*text || strchr("([%", *text) || strstr(text, "\u00B0") == text ||
+           (strchr(text, '/') && !strpbrk(text, " (["));
+}
+
+static bool looks_like_units(const record *line, size_t width)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < width; i++)
+        count += i >= line->count || looks_like_unit(line->cells[i]);
+    return 2 * count >= width;
+}
+
+/* Whether a record has a cell for each column, and words in them. */
+static bool fits_columns(const layout *found, size_t index)
+{
+    const record *line = &found->seen.records[index];
+    size_t words = 0;
+    for (size_t i = 0; i < line->count; i++) {
+        words += *line->cells[i] != '\0';
+        if (line->comment && found->seen.cells[index][i].kind)
+            return false;
+    }
+    if (found->seen.separator == SEPARATOR_SPACES)
+        return line->count == found->width;
+    return line->count >= found->width && words > 0;
+}
+
+/* The nearest record above `index` that fits the columns and is, or is not, a comment. */
+static const record *fitting_above(const layout *found, size_t index, bool comment)
+{
+    while (index-- > 0)
+        if (found->seen.records[index].comment == comment && fits_columns(found, index))
+            return &found->seen.records[index];
+    return NULL;
+}
+
+/* Of two rows that could be names, the lower are the names unless they look like units. The
+ * other row gives aliases, so that a wrong guess costs nothing. */
+static void choose_names(layout *found)
+{
+    const record *records = found->seen.records;
+    const record *lower = fitting_above(found, found->first_row, false);
+    if (!lower)
+        lower = fitting_above(found, found->first_row, true);
+    if (!lower)
+        return;
+    const record *upper = fitting_above(found, (size_t)(lower - records), lower->comment);
+    found->names = lower;
+    if (!upper || upper->line + 1 != lower->line)
+        return;
+    const bool swapped =
+        looks_like_units(lower, found->width) && !looks_like_units(upper, found->width);
+    found->names = swapped ? upper : lower;
+    found->aliases = swapped ? lower : upper;
+}
+
+static void choose_units(layout *found)
+{
+    const size_t next = (size_t)(found->names - found->seen.records) + 1;
+    if (next < found->first_row && fits_columns(found, next) &&
+        looks_like_units(found->names + 1, found->width))
+        found->units = found->names + 1;
+}
+
+/* A column that few rows fill is there if the usual row keeps a cell for it. */
+static void measure_rows(layout *found)
+{
+    SCOPED_ARENA(memory);
+    size_t *frequency = TAKE(&memory, size_t, MOST_COLUMNS + 1), usual_count = 0;
+    const record *first = found->seen.records + found->first_row;
+    const record *end = found->seen.records + found->seen.count;
+    for (const record *line = first; line < end; line++)
+        if (!line->comment && line->filled && ++frequency[line->count] > frequency[usual_count])
+            usual_count = line->count;
+    for (const record *line = first; line < end; line++)
+        if (!line->comment && line->filled > found->width && line->filled <= usual_count)
+            found->width = line->filled;
+    found->least_cells = found->width;
+}
+
+void layout_find_header(layout *found, const table_options *options)
+{
+    const sample *seen = &found->seen;
+    size_t from = 0;
+    for (; from < seen->count && seen->records[from].line <= options->header_line; from++)
+        if (seen->records[from].line == options->header_line)
+            found->names = &seen->records[from];
+    const size_t typical = typical_row(seen, from);
+    found->first_row = typical < seen->count ? first_row(seen, from, typical) : typical;
+    if (typical == seen->count)
+        return;
+    measure_rows(found);
+    if (!options->header_given)
+        choose_names(found);
+    if (!found->names)
+        return;
+    choose_units(found);
+    if (found->names->filled > found->width)
+        found->width = found->names->filled;
+}
+
+static bool check_skipped_lines(const layout *found, const char *name, const table_options *options)
+{
+    size_t count = 0, first = 0;
+    for (size_t i = 0; i < found->first_row; i++) {
+        const record *line = &found->seen.records[i];
+        if (line->comment || !line->filled || line == found->names || line == found->units)
+            continue;
+        REQUIRE(line->line < options->header_line || values_in(&found->seen, i) < line->filled ||
+                    line->filled < found->least_cells,
+                "%s, line %zu: this looks like data, but words follow before line %zu; remove "
+                "them, or say where the header is with --header LINE",
+                name, line->line, found->seen.records[found->first_row].line);
+        if (count++ == 0)
+            first = line->line;
+    }
+    if (count)
+        notice("%s: %zu line%s above the data, from line %zu, %s not read", name, count,
+               count == 1 ? "" : "s", first, count == 1 ? "is" : "are");
+    return true;
+}
+
+bool layout_check_start(const layout *found, const char *name, const table_options *options)
+{
+    const sample *seen = &found->seen;
+    if (found->first_row == seen->count)
+        return true;
+    REQUIRE(found->names || !options->header_line, "%s has no header on line %zu", name,
+            options->header_line);
+    const record *first = &seen->records[found->first_row];
+    const tally counted = tally_of(seen, found->first_row, typical_row(seen, found->first_row));
+    if (counted.texts && (!found->names || counted.texts > counted.values))
+        return FAIL("%s, line %zu, column %zu: '%s' is not a number, but its line has numbers; if "
+                    "it is the header say --header %zu, and if it is no data start it with #",
+                    name, first->line, counted.first_text + 1, first->cells[counted.first_text],
+                    first->line);
+    return check_skipped_lines(found, name, options);
+}
+
+/* NULL where the cell is absent or empty. */
+static bool header_cell(const char **text, table *read, const record *line, size_t index)
+{
+    if (!line || index >= line->count)
+        return true;
+    span name = span_of(line->cells[index]);
+    TRY(require_utf8(name, read->name, line->line));
+    for (; *name.start == ' '; name.length--)
+        name.start++;
+    while (name.length && name.start[name.length - 1] == ' ')
+        name.length--;
+    if (*name.start == '\'' && starts_formula(name.start + 1))
+        name = (span){name.start + 1, name.length - 1};
+    if (name.length)
+        *text = arena_text(&read->memory, name.start, name.length);
+    return true;
+}
+
+bool layout_name_columns(table *read, const layout *found)
+{
+    read->separator = found->seen.separator;
+    read->header_line = found->names ? found->names->line : 0;
+    read->count = found->width;
+    read->columns = TAKE(&read->memory, column, read->count);
+    for (size_t i = 0; i < read->count; i++) {
+        column *named = &read->columns[i];
+        TRY(header_cell(&named->name, read, found->names, i) &&
+            header_cell(&named->unit, read, found->units, i) &&
+            header_cell(&named->alias, read, found->aliases, i));
+        if (!named->name)
+            named->name = arena_printf(&read->memory, "column%zu", i + 1);
+        if (named->unit && strchr("([", *named->unit) && strlen(named->unit) > 2)
+            named->unit = arena_text(&read->memory, named->unit + 1, strlen(named->unit) - 2);
+    }
+    return true;
+}

@@ -1,0 +1,197 @@
+/* The rows of a table. Those that hold nothing but plain values are read in place, at the speed
+ * of the digits; any other goes through libcsv, cell by cell. */
+#include "table/layout.h"
+
+#include "table/spelling.h"
+#include "text/number.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_ABSENT_CELLS = 64 /* of a row, so that memory stays in step with the size of the file */
+};
+
+typedef struct reader {
+    table *read;
+    const table_options *options;
+    lines source;
+    size_t least_cells, capacity, last_line;
+} reader;
+
+static void make_room(reader *in)
+{
+    table *read = in->read;
+    if (read->rows < in->capacity)
+        return;
+    in->capacity = in->capacity ? 2 * in->capacity : 1;
+    for (column *each = read->columns; each < read->columns + read->count; each++)
+        each->values = arena_resize(&read->memory, each->values, in->capacity, sizeof(double));
+}
+
+/* Notes that the row being read is on this line. */
+static inline void mark_line(reader *in, size_t line)
+{
+    table *read = in->read;
+    if (line != in->last_line + 1 || read->rows == 0)
+        APPEND(&read->memory, read->marks, read->mark_count, (line_mark){read->rows, line});
+    in->last_line = line;
+}
+
+static inline const char *skip_blanks(const char *text, char separator)
+{
+    while (*text == ' ' || (*text == '\t' && separator != '\t'))
+        text++;
+    return text;
+}
+
+/* Takes only values that are spelt like those above them, and so raise no new question. */
+static inline const char *scan_plain_value(const reader *in, const column *into, const char *text,
+                                           double *value)
+{
+    unsigned spelling = into->spelling;
+    const char *end = NULL;
+    if (into->kind == COLUMN_NUMBERS)
+        end = number_scan(text, in->read->separator != ',', value, &spelling);
+    else if (into->kind == COLUMN_DATES)
+        end = date_scan(text, date_order_of(into, in->options), value, &spelling);
+    else if (into->kind == COLUMN_TIMES)
+        end = time_scan(text, value);
+    return spelling == into->spelling ? end : NULL;
+}
+
+static bool read_plain_row(reader *in)
+{
+    table *read = in->read;
+    const char separator = read->separator, *at = in->source.next;
+    const bool spaced = separator == SEPARATOR_SPACES;
+    bool any = false;
+    for (size_t i = 0; i < read->count; i++) {
+        if (i > 0 && !spaced && *at++ != separator)
+            return false;
+        const column *into = &read->columns[i];
+        double *value = &into->values[read->rows];
+        const char *start = skip_blanks(at, separator);
+        const char *end = scan_plain_value(in, into, start, value);
+        if (spaced && (!end || (i > 0 && start == at)))
+            return false;
+        if (!end)
+            *value = NAN; /* anything but an empty cell fails at the separator */
+        any |= end != NULL;
+        at = !end ? start : spaced ? end : skip_blanks(end, separator);
+    }
+    at = skip_blanks(at + (*at == separator), separator);
+    if (!any || (*at != '\n' && *at != '\r'))
+        return false;
+    lines_pass_end(&in->source, at);
+    mark_line(in, in->source.number);
+    read->rows++;
+    return true;
+}
+
+static bool check_length(reader *in, const record *row)
+{
+    const table *read = in->read;
+    const bool short_row =
+        row->count < in->least_cells || row->count + MOST_ABSENT_CELLS < read->count;
+    REQUIRE(!short_row,
+            "%s, line %zu: it has %zu of the %zu cells of a row, starting with '%.40s'; keep a "
+            "cell for each missing value, or start the line with # if it is no data",
+            read->name, row->line, row->count, read->count, row->cells[0]);
+    REQUIRE(row->filled <= read->count,
+            "%s, line %zu, column %zu: '%.40s' is beyond the table's %zu columns%s", read->name,
+            row->line, row->filled, row->cells[row->filled - 1], read->count,
+            read->separator == ',' ? "; a cell that holds a comma needs quotes" : "");
+    return true;
+}
+
+static bool read_record(reader *in, const record *row)
+{
+    table *read = in->read;
+    if (row->comment || (!row->filled && row->count + MOST_ABSENT_CELLS < read->count))
+        return true;
+    TRY(!row->filled || check_length(in, row));
+    mark_line(in, row->line);
+    if (!row->filled)
+        APPEND(&read->memory, read->blanks, read->blank_count, read->rows);
+    for (size_t i = 0; i < read->count; i++)
+        spelling_store(read, &read->columns[i], i < row->count ? row->cells[i] : "", in->options);
+    read->rows++;
+    return true;
+}
+
+static bool read_rows(reader *in, size_t first_line)
+{
+    SCOPED_SPLITTER(split);
+    splitter_start(&split, in->read->separator);
+    for (;;) {
+        TRY(lines_refill(&in->source));
+        make_room(in);
+        if (in->read->rows && in->source.next < in->source.end && read_plain_row(in))
+            continue;
+        record next;
+        TRY(splitter_next(&split, &in->source, &next));
+        if (!next.count)
+            return true;
+        TRY(next.line < first_line || read_record(in, &next));
+    }
+}
+
+/* Words under the values of the first column head a row of totals, which is not a sample. */
+static bool check_for_totals(table *read)
+{
+    const column *first = read->columns;
+    size_t rows = read->rows;
+    for (size_t i = read->blank_count; i-- > 0 && read->blanks[i] + 1 == rows;)
+        rows--;
+    REQUIRE(!first->text_count || first->text_count >= first->first_text_row ||
+                first->first_text_row + first->text_count < rows,
+            "%s; if the last row is a total or a note, remove it or start it with #", first->fault);
+    return true;
+}
+
+static bool read_stream(table *read, FILE *stream, const table_options *options)
+{
+    SCOPED_ARENA(memory);
+    reader in = {.read = read, .options = options};
+    layout found;
+    TRY(lines_open(&in.source, &memory, stream, read->name));
+    TRY(layout_find(&found, &memory, &in.source, options) && layout_name_columns(read, &found));
+    const bool has_data = found.first_row < found.seen.count;
+    in.least_cells = found.least_cells;
+    TRY(read_rows(&in, has_data ? found.seen.records[found.first_row].line : SIZE_MAX));
+    REQUIRE(has_data && read->rows, "%s %s", read->name,
+            in.source.number ? "has no rows of numbers" : "is empty");
+    for (size_t i = 0; i < read->count; i++)
+        read->columns[i].length = read->rows;
+    TRY(check_for_totals(read));
+    spelling_settle(read, options);
+    return true;
+}
+
+bool table_parse(table *read, const char *name, span text, const table_options *options)
+{
+    read->name = name;
+    REQUIRE(text.length, "%s is empty", name);
+    SCOPED_INPUT(stream);
+    stream = fmemopen((void *)text.start, text.length, "r");
+    REQUIRE(stream, "cannot read %s: %s", name, strerror(errno));
+    return read_stream(read, stream, options);
+}
+
+bool table_read(table *read, const char *path, const table_options *options)
+{
+    SCOPED_INPUT(stream);
+    read->name = input_name(path);
+    TRY(input_open(&stream, path));
+    const char *extension = strrchr(path, '.');
+    if (extension && strcasecmp(extension, ".mat") == 0)
+        return table_read_matlab(read, path);
+    if (!options->encoding)
+        return read_stream(read, stream, options);
+    SCOPED_ARENA(memory);
+    span text;
+    return input_read_text(&text, &memory, stream, read->name, options->encoding, SIZE_MAX) &&
+           table_parse(read, read->name, text, options);
+}

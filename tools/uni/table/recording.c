@@ -1,0 +1,242 @@
+#include "table/recording.h"
+
+#include "text/number.h"
+
+#include <math.h>
+#include <string.h>
+
+void recording_free(recording *log)
+{
+    uni_data_free(log->data);
+}
+
+static bool find_sound(column **found, table *read, const char *name)
+{
+    TRY(table_find(found, read, name));
+    REQUIRE(!(*found)->fault, "%s", (*found)->fault);
+    REQUIRE(column_present(*found), "%s: the column %s has no numbers", read->name, (*found)->name);
+    return true;
+}
+
+static bool require_complete(table *read, const column *values, const char *what)
+{
+    for (size_t row = 0; row < values->length; row++)
+        REQUIRE(!isnan(values->values[row]),
+                "%s, column %s: the %s is missing; every row needs one", table_place(read, row),
+                values->name, what);
+    return true;
+}
+
+/* A date and a time of day in two columns are added up in the first. */
+static bool find_time(column **found, table *read, const char *name)
+{
+    const char *comma = strchr(name, ',');
+    if (!comma || table_find(found, read, name))
+        return find_sound(found, read, name);
+    column *times;
+    TRY(find_sound(found, read, arena_text(&read->memory, name, (size_t)(comma - name))) &&
+        find_sound(&times, read, comma + 1));
+    REQUIRE((*found)->kind == COLUMN_DATES && times->kind == COLUMN_TIMES,
+            "%s: two time columns must be a date and a time of day, in that order", read->name);
+    for (size_t row = 0; row < times->length; row++)
+        (*found)->values[row] += times->values[row];
+    return true;
+}
+
+bool table_stamps(double **stamps, calendar *dates, bool clock_is_set, table *read,
+                  const char *time)
+{
+    column *found;
+    TRY(find_time(&found, read, time) && require_complete(read, found, "time"));
+    const bool dated = found->kind == COLUMN_DATES;
+    calendar own =
+        dated ? calendar_of(found->values, found->length, found->spelling) : (calendar){0};
+    if (clock_is_set) {
+        REQUIRE(dated == (dates->clock != UNI_CLOCK_PLAIN),
+                "%s: the column %s holds %s, but the model or the file before it has %s",
+                read->name, found->name, dated ? "dates" : "numbers", dated ? "numbers" : "dates");
+        if (own.clock != UNI_CLOCK_MONTHS && dated && (found->spelling & DATE_WITH_DAY))
+            own.day = date_of(found->values[0]).day;
+        own.clock = dates->clock;
+    }
+    *dates = own;
+    *stamps = found->values;
+    for (size_t row = 0; dated && row < found->length; row++)
+        found->values[row] = calendar_stamp(own.clock, found->values[row]);
+    return true;
+}
+
+static bool find_channels(column **channels, table *read, const selection *chosen)
+{
+    for (size_t i = 0; i < chosen->outputs + chosen->inputs; i++) {
+        TRY(find_sound(&channels[i], read, chosen->names[i]));
+        REQUIRE(channels[i]->kind == COLUMN_NUMBERS,
+                "%s: the column %s holds dates or times, which only --time takes", read->name,
+                channels[i]->name);
+        REQUIRE(channels[i]->length == channels[0]->length, "%s: %s has %zu rows, but %s has %zu",
+                read->name, channels[i]->name, channels[i]->length, channels[0]->name,
+                channels[0]->length);
+        for (size_t j = 0; j < i; j++)
+            REQUIRE(channels[j] != channels[i], "%s: the column %s is named twice", read->name,
+                    channels[i]->name);
+    }
+    return true;
+}
+
+/* Bare separators are a sample with all outputs missing only where a row holds nothing else. */
+static void settle_blank_rows(table *read, const selection *chosen)
+{
+    size_t filled = 0;
+    for (size_t i = 0; i < read->count; i++)
+        filled += read->columns[i].kind || read->columns[i].text_count;
+    if (!read->blank_count || (!chosen->time && filled <= chosen->outputs))
+        return;
+    for (size_t i = 0; i < read->blank_count && !chosen->time; i++) {
+        const size_t row = read->blanks[i];
+        if (row == i || row + read->blank_count - i == read->rows)
+            continue; /* before or after the data */
+        notice("%s: empty rows, from here on, are skipped; write NA for a sample that is missing",
+               table_place(read, row));
+        break;
+    }
+    table_drop_blank_rows(read);
+}
+
+/* A channel keeps the name that it was asked for by, unless that is its number. */
+static const char *name_for(arena *memory, const column *found, const char *asked)
+{
+    double number;
+    return arena_printf(memory, "%s", number_parse(asked, &number) ? found->name : asked);
+}
+
+static const char *unit_for(arena *memory, const column *found, const char *name)
+{
+    const char *bracket = strpbrk(found->name, "([");
+    if (!found->unit && bracket && !strpbrk(name, "(["))
+        return arena_text(memory, bracket + 1, strcspn(bracket + 1, ")]"));
+    return found->unit ? arena_printf(memory, "%s", found->unit) : NULL;
+}
+
+static bool start_recording(recording *log, arena *memory, const table *read,
+                            column *const *channels, const selection *chosen)
+{
+    const size_t count = chosen->outputs + chosen->inputs;
+    TRY_UNI(uni_data_create(&log->data, chosen->outputs, chosen->inputs));
+    log->names = TAKE(memory, const char *, count);
+    log->units = TAKE(memory, const char *, count);
+    for (size_t i = 0; i < count; i++) {
+        log->names[i] = name_for(memory, channels[i], chosen->names[i]);
+        log->units[i] = unit_for(memory, channels[i], log->names[i]);
+        TRY_UNI(i < chosen->outputs
+                    ? uni_data_set_output_name(log->data, i, log->names[i])
+                    : uni_data_set_input_name(log->data, i - chosen->outputs, log->names[i]));
+    }
+    column *time;
+    log->time_name = chosen->time;
+    if (chosen->time && table_find(&time, read, chosen->time)) {
+        log->time_name = name_for(memory, time, chosen->time);
+        log->time_unit = unit_for(memory, time, log->time_name);
+    }
+    TRY_UNI(uni_data_set_clock(log->data, log->dates.clock, log->time_name));
+    return true;
+}
+
+static void tell_of_missing_inputs(table *read, column *const *channels, const selection *chosen)
+{
+    for (size_t i = chosen->outputs; i < chosen->outputs + chosen->inputs; i++) {
+        const size_t missing = channels[i]->length - column_present(channels[i]);
+        size_t first = 0;
+        while (missing && !isnan(channels[i]->values[first]))
+            first++;
+        if (missing)
+            notice("%s: the input %s is missing here (%zu time%s in all), and keeps its last value",
+                   table_place(read, first), channels[i]->name, missing, missing == 1 ? "" : "s");
+    }
+}
+
+/* The chosen values of a table, which outlive it. */
+typedef struct samples {
+    size_t rows, run_count;
+    size_t *ends;       /* of each run */
+    double *t, *values; /* values are (outputs + inputs) x rows */
+} samples;
+
+static bool divide_into_runs(samples *taken, arena *memory, table *read, const recording *log,
+                             const selection *chosen)
+{
+    column *runs = NULL;
+    if (chosen->runs) {
+        TRY(find_sound(&runs, read, chosen->runs) && require_complete(read, runs, "run"));
+        REQUIRE(runs->length == taken->rows, "%s: %s has another length than the outputs",
+                read->name, runs->name);
+    }
+    for (size_t row = 1; row <= taken->rows; row++) {
+        if (row == taken->rows || (runs && runs->values[row] != runs->values[row - 1])) {
+            APPEND(memory, taken->ends, taken->run_count, row);
+        } else if (taken->t && taken->t[row] <= taken->t[row - 1]) {
+            char stamp[DATE_ROOM] = {0};
+            *calendar_format(stamp, &log->dates, taken->t[row]) = '\0';
+            return FAIL("%s, column %s: the time %s %s; stamps must increase, so sort the rows, or "
+                        "mark separate runs with files of their own or with --runs COLUMN",
+                        table_place(read, row), log->time_name, stamp,
+                        taken->t[row] == taken->t[row - 1] ? "is repeated" : "goes back");
+        }
+    }
+    return true;
+}
+
+static bool take_stamps(samples *taken, recording *log, table *read, column *const *channels,
+                        const selection *chosen)
+{
+    TRY(table_stamps(&taken->t, &log->dates, log->clock_is_set, read, chosen->time));
+    log->clock_is_set = true;
+    for (size_t i = 0; i < chosen->outputs + chosen->inputs; i++)
+        REQUIRE(channels[i]->values != taken->t, "%s: the column %s is named twice", read->name,
+                channels[i]->name);
+    for (const column *each = read->columns; each < read->columns + read->count; each++)
+        REQUIRE(each->values != taken->t || each->length == taken->rows,
+                "%s: %s has another length than the outputs", read->name, each->name);
+    return true;
+}
+
+static void copy_out(samples *taken, arena *memory, column *const *channels, size_t count)
+{
+    taken->values = TAKE(memory, double, taken->rows *count);
+    for (size_t row = 0; row < taken->rows; row++)
+        for (size_t i = 0; i < count; i++)
+            taken->values[row * count + i] = channels[i]->values[row];
+    if (taken->t)
+        taken->t =
+            memcpy(TAKE(memory, double, taken->rows), taken->t, taken->rows * sizeof(double));
+}
+
+static bool add_runs(uni_data *data, const samples *taken, const selection *chosen)
+{
+    const size_t count = chosen->outputs + chosen->inputs;
+    for (size_t i = 0, start = 0; i < taken->run_count; start = taken->ends[i++]) {
+        const size_t rows = taken->ends[i] - start;
+        const double *y = taken->values + start * count;
+        const double *u = chosen->inputs ? y + chosen->outputs : NULL;
+        TRY_UNI(taken->t
+                    ? uni_data_add_stamped_run(data, rows, taken->t + start, y, count, u, count)
+                    : uni_data_add_run(data, rows, chosen->dt, y, count, u, count));
+    }
+    return true;
+}
+
+bool recording_add(recording *log, arena *memory, table *read, const selection *chosen)
+{
+    SCOPED_ARENA(scratch);
+    const size_t count = chosen->outputs + chosen->inputs;
+    column **channels = TAKE(&scratch, column *, count);
+    TRY(find_channels(channels, read, chosen));
+    settle_blank_rows(read, chosen);
+    samples taken = {.rows = channels[0]->length};
+    TRY(!chosen->time || take_stamps(&taken, log, read, channels, chosen));
+    TRY(log->data || start_recording(log, memory, read, channels, chosen));
+    TRY(divide_into_runs(&taken, &scratch, read, log, chosen));
+    tell_of_missing_inputs(read, channels, chosen);
+    copy_out(&taken, &scratch, channels, count);
+    table_free(read);
+    return add_runs(log->data, &taken, chosen) || FAIL("%s: %s", read->name, failure_message());
+}

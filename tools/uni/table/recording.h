@@ -1,0 +1,35 @@
+/* From the columns of tables to the library's recorded runs. */
+#ifndef TABLE_RECORDING_H
+#define TABLE_RECORDING_H
+
+#include "table/table.h"
+
+/* Which columns to take. */
+typedef struct selection {
+    size_t outputs, inputs;
+    const char **names; /* the outputs, then the inputs */
+    const char *time;   /* a column, or "date,time" for two; NULL if rows are `dt` apart */
+    double dt;
+    const char *runs; /* NULL, or a column whose every change starts a new run */
+} selection;
+
+typedef struct recording {
+    uni_data *data;
+    bool clock_is_set; /* by a model or by the first table; later tables are put on that clock */
+    calendar dates;
+    const char **names, **units; /* as in the selection; a unit may be NULL */
+    const char *time_name, *time_unit;
+} recording;
+
+void recording_free(recording *log);
+#define SCOPED_RECORDING(name) __attribute__((cleanup(recording_free))) recording name = {0}
+
+/* Adds the runs of a table, and frees it on the way to keep the peak of memory low. */
+bool recording_add(recording *log, arena *memory, table *read, const selection *chosen);
+
+/* The stamps in a time column, in the table's memory. Unless `clock_is_set`, the clock of `dates`
+ * is chosen to suit them. */
+bool table_stamps(double **stamps, calendar *dates, bool clock_is_set, table *read,
+                  const char *time);
+
+#endif

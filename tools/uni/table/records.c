@@ -1,0 +1,158 @@
+#include "table/records.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum {
+    WINDOW_BYTES = 1 << 20 /* and so the limit of a record */
+};
+
+bool lines_open(lines *source, arena *memory, FILE *stream, const char *name)
+{
+    char *buffer = TAKE(memory, char, WINDOW_BYTES + 1);
+    *source = (lines){name, stream, buffer, .next = buffer, .end = buffer};
+    TRY(lines_refill(source));
+    source->next = without_byte_order_mark((span){buffer, source->filled}).start;
+    return true;
+}
+
+bool lines_refill(lines *source)
+{
+    if (source->next < source->end || !source->stream)
+        return true;
+    char *buffer = source->buffer;
+    const size_t kept = source->filled - (size_t)(source->end - buffer);
+    memmove(buffer, source->end, kept);
+    source->filled = kept + fread(buffer + kept, 1, WINDOW_BYTES - kept, source->stream);
+    REQUIRE(!ferror(source->stream), "cannot read %s: %s", source->name, strerror(errno));
+    buffer[source->filled] = '\0';
+    source->next = buffer;
+    source->end = buffer + source->filled;
+    if (source->filled < WINDOW_BYTES) {
+        source->stream = NULL;
+        return true;
+    }
+    source->end -= source->end[-1] == '\r'; /* its LF may be yet to come */
+    while (source->end > buffer && source->end[-1] != '\n' && source->end[-1] != '\r')
+        source->end--;
+    return source->end > buffer || FAIL("%s, line %zu: it is longer than the limit of %d bytes",
+                                        source->name, source->number + 1, WINDOW_BYTES);
+}
+
+/* `line->start` is NULL at the end of the text. */
+static bool take_line(lines *source, span *line)
+{
+    *line = (span){0};
+    TRY(lines_refill(source));
+    if (source->next == source->end)
+        return true;
+    *line = (span){source->next, strcspn(source->next, "\r\n")};
+    const char *end = line->start + line->length;
+    lines_pass_end(source, end);
+    return *end || end == source->end || require_utf8((span){end, 1}, source->name, source->number);
+}
+
+void splitter_start(splitter *split, char separator)
+{
+    csv_init(&split->parser, 0);
+    csv_set_delim(&split->parser, (unsigned char)separator);
+    csv_set_blk_size(&split->parser, WINDOW_BYTES / 16);
+    split->separator = separator;
+    split->text = arena_resize(&split->memory, NULL, WINDOW_BYTES + 2, 1);
+    split->cells = TAKE(&split->memory, const char *, MOST_COLUMNS);
+}
+
+void splitter_free(splitter *split)
+{
+    if (split->separator)
+        csv_free(&split->parser);
+    arena_free(&split->memory);
+}
+
+static void take_cell(void *text, size_t length, void *user)
+{
+    splitter *split = user;
+    if ((length == 0 && split->separator == SEPARATOR_SPACES) || split->count++ >= MOST_COLUMNS)
+        return;
+    char *cell = split->text + split->used;
+    if (length)
+        memcpy(cell, text, length);
+    cell[length] = '\0';
+    split->used += length + 1;
+    split->cells[split->count - 1] = cell;
+}
+
+static void end_record(int ending, void *user)
+{
+    (void)ending;
+    ((splitter *)user)->ended = true;
+}
+
+static void feed(splitter *split, const char *text, size_t length)
+{
+    for (const char *tab;
+         split->separator == SEPARATOR_SPACES && (tab = memchr(text, '\t', length));
+         length -= (size_t)(tab + 1 - text), text = tab + 1) {
+        feed(split, text, (size_t)(tab - text));
+        feed(split, " ", 1);
+    }
+    csv_parse(&split->parser, text, length, take_cell, end_record, split);
+}
+
+/* A spreadsheet's errors start with # too, but they are cells. */
+static size_t comment_marker(const char *line)
+{
+    static const char *const errors[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
+                                         "#NAME?", "#NUM!",   "#NULL!"};
+    for (size_t i = 0; *line == '#' && i < COUNT_OF(errors); i++)
+        if (strncmp(line, errors[i], strlen(errors[i])) == 0)
+            return 0;
+    return *line == '#' || *line == '%' ? 1 : line[0] == '/' && line[1] == '/' ? 2 : 0;
+}
+
+/* A quoted cell may go on over several lines, but not in a comment. */
+static bool split_from(splitter *split, lines *source, span line, const record *next)
+{
+    split->used = split->count = 0;
+    split->ended = false;
+    for (size_t bytes = line.length; line.start && bytes <= WINDOW_BYTES;
+         bytes += line.length + 1) {
+        feed(split, line.start, line.length);
+        if (next->comment)
+            return csv_fini(&split->parser, take_cell, end_record, split) == 0;
+        feed(split, "\n", 1);
+        REQUIRE(!csv_error(&split->parser), "%s: %s", source->name,
+                csv_strerror(csv_error(&split->parser)));
+        if (split->ended)
+            return true;
+        TRY(take_line(source, &line));
+    }
+    return FAIL("%s, line %zu: a quotation mark is never closed", source->name, next->line);
+}
+
+bool splitter_next(splitter *split, lines *source, record *next)
+{
+    *next = (record){.cells = split->cells};
+    while (next->count == 0) {
+        span line;
+        TRY(take_line(source, &line));
+        if (!line.start)
+            return true;
+        const size_t indent = strspn(line.start, " \t"),
+                     marker = comment_marker(line.start + indent);
+        if (indent == line.length &&
+            !(split->separator == '\t' && memchr(line.start, '\t', indent)))
+            continue;
+        next->line = source->number;
+        next->comment = marker > 0;
+        if (marker)
+            line = (span){line.start + indent + marker, line.length - indent - marker};
+        TRY(split_from(split, source, line, next));
+        next->count = split->count;
+    }
+    REQUIRE(next->count <= MOST_COLUMNS, "%s, line %zu: it has more than the limit of %d cells",
+            source->name, next->line, MOST_COLUMNS);
+    for (next->filled = next->count; next->filled && !*next->cells[next->filled - 1];)
+        next->filled--;
+    return true;
+}

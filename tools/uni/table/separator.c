@@ -1,0 +1,104 @@
+/* The separator is the one under which most of the text reads as numbers and dates. */
+#include "table/layout.h"
+
+#include "text/number.h"
+
+#include <string.h>
+
+enum {
+    SAMPLE_ROWS = 200,     /* lines that start like a number */
+    SAMPLE_LINES = 2000,   /* of any kind */
+    SAMPLE_BYTES = 1 << 17 /* unless that is less than a few rows */
+};
+
+/* In the order of their weight. */
+typedef struct merit {
+    size_t bytes; /* in cells that are values */
+    bool named, divided;
+} merit;
+
+static bool is_better(merit one, merit other)
+{
+    if (one.bytes != other.bytes)
+        return one.bytes > other.bytes;
+    return one.named != other.named ? one.named : one.divided > other.divided;
+}
+
+/* The first lines, so that every separator is judged on the same text. */
+static lines first_lines(const lines *source)
+{
+    const size_t few_rows = 3;
+    lines ahead = *source;
+    for (size_t rows = 0; ahead.next < ahead.end && rows < SAMPLE_ROWS;) {
+        if (ahead.number >= SAMPLE_LINES ||
+            (rows >= few_rows && ahead.next - source->next > SAMPLE_BYTES))
+            break;
+        rows += is_digit(ahead.next[strspn(ahead.next, " \t\"+-.")]);
+        lines_pass_end(&ahead, ahead.next + strcspn(ahead.next, "\r\n"));
+    }
+    return (lines){.name = source->name, .next = source->next, .end = ahead.next};
+}
+
+/* Keeps a copy of the record, and returns how many of its bytes are values. */
+static size_t keep(sample *seen, arena *memory, record next, char decimal)
+{
+    const char **texts = TAKE(memory, const char *, next.count);
+    cell *cells = TAKE(memory, cell, next.count);
+    size_t bytes = 0;
+    for (size_t i = 0; i < next.count; i++) {
+        const size_t length = strlen(next.cells[i]);
+        texts[i] = length ? arena_text(memory, next.cells[i], length) : "";
+        cells[i] = cell_read(texts[i], decimal, ORDER_UNKNOWN);
+        bytes += cells[i].kind && !next.comment ? length + 1 : 0;
+    }
+    next.cells = texts;
+    seen->cells = arena_extend(memory, seen->cells, seen->count, sizeof(cell *));
+    seen->cells[seen->count] = cells;
+    APPEND(memory, seen->records, seen->count, next);
+    return bytes;
+}
+
+/* A fault ends the sample. If this separator wins, the reading proper meets it again. */
+static merit try_separator(layout *tried, arena *memory, lines ahead, const table_options *options)
+{
+    SCOPED_SPLITTER(split);
+    splitter_start(&split, tried->seen.separator);
+    merit earned = {0};
+    record next;
+    while (splitter_next(&split, &ahead, &next) && next.count)
+        earned.bytes += keep(&tried->seen, memory, next, options->decimal);
+    layout_find_header(tried, options);
+    earned.named = tried->names != NULL;
+    earned.divided = tried->width > 1;
+    return earned;
+}
+
+/* Spreadsheets take "sep=;" on the first line. */
+static char declared_separator(const lines *source)
+{
+    const char *line = source->next;
+    if (strncmp(line, "sep=", 4) == 0 && strcspn(line, "\r\n") == 5 && strchr(",;\t|", line[4]))
+        return line[4];
+    return 0;
+}
+
+bool layout_find(layout *found, arena *memory, const lines *source, const table_options *options)
+{
+    char named = options->separator;
+    if (!named)
+        named = declared_separator(source);
+    const lines ahead = first_lines(source);
+    merit best = {0};
+    *found = (layout){0};
+    for (const char *separator = "\t;,| "; *separator; separator++) {
+        if (named && *separator != named)
+            continue;
+        layout tried = {.seen.separator = *separator};
+        const merit earned = try_separator(&tried, memory, ahead, options);
+        if (!found->seen.separator || is_better(earned, best)) {
+            *found = tried;
+            best = earned;
+        }
+    }
+    return layout_check_start(found, source->name, options);
+}

@@ -1,0 +1,136 @@
+#include "table/spelling.h"
+
+#include "table/cell.h"
+#include "text/number.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    QUOTED_BYTES = 40,
+    DATE_ORDERS = DATE_DAY_FIRST | DATE_MONTH_FIRST,
+    SURE_MARKS = MARK_POINT | MARK_COMMA
+};
+
+/* "log.csv, line 12, column 3 (flow): 'text'" */
+static const char *quote_cell(table *read, const column *within, const char *text)
+{
+    const span shown = span_shortened(span_of(text), QUOTED_BYTES);
+    return arena_printf(&read->memory, "%s, column %td (%s): '%.*s'", table_place(read, read->rows),
+                        within - read->columns + 1, within->name, (int)shown.length, shown.start);
+}
+
+static void blame(table *read, column *within, const char *cell_quoted, const char *cause)
+{
+    if (!within->fault)
+        within->fault = arena_printf(&read->memory, "%s %s", cell_quoted, cause);
+}
+
+static const char *why_not_read(const column *within, const char *text)
+{
+    if (within->kind == COLUMN_DATES)
+        return "is not a date in the calendar; write dates as 2024-01-31 or 2024-01-31T12:00:00";
+    if (within->kind == COLUMN_TIMES)
+        return "is not a time of day, such as 12:00:00";
+    if (is_digit(text[*text == '-']) && strchr(text, ',') && strchr(text, '.'))
+        return "has both a comma and a point; name the decimal mark with --decimal";
+    if (within->kind == COLUMN_EMPTY)
+        return "is not a finite number, nor a date such as 2024-01-31";
+    return "is not a finite number; correct it, or leave the cell empty if the value is missing";
+}
+
+/* The dates so far were read day first, and all could be read the other way. */
+static void swap_days_and_months(column *dates, size_t rows)
+{
+    for (size_t i = 0; i < rows; i++) {
+        if (isnan(dates->values[i]))
+            continue;
+        const civil_date read = date_of(dates->values[i]);
+        const civil_date meant = {read.year, read.day % (MONTHS_PER_YEAR + 1), read.month};
+        dates->values[i] += seconds_of(meant) - seconds_of(read);
+    }
+}
+
+static const char *take_date_form(column *dates, size_t rows, unsigned form,
+                                  const table_options *options)
+{
+    const unsigned said = options->dates == ORDER_DAY_FIRST     ? DATE_DAY_FIRST
+                          : options->dates == ORDER_MONTH_FIRST ? DATE_MONTH_FIRST
+                                                                : 0;
+    const unsigned all = dates->spelling | form;
+    if (((all | said) & DATE_ORDERS) == DATE_ORDERS)
+        return said ? "has its day and month in another order than --dates says"
+                    : "has its day and month in another order than the dates above it";
+    if ((all & DATE_ONE_WAY) && (all & DATE_EITHER_WAY))
+        return "is spelt otherwise than the dates above it; write them all in one way";
+    if ((all & DATE_WITH_ZONE) && (all & DATE_LOCAL_TIME))
+        return "and the times above it do not all name their zone; give it to all or to none";
+    if (!said && (form & ~dates->spelling & DATE_MONTH_FIRST))
+        swap_days_and_months(dates, rows);
+    return NULL;
+}
+
+/* A cell that is spelt in a way that is new to its column. */
+static void take_spelling(table *read, column *into, const char *text, unsigned spelling,
+                          const table_options *options)
+{
+    const unsigned all = into->spelling | spelling;
+    const bool dates = into->kind == COLUMN_DATES;
+    const char *cause = dates ? take_date_form(into, read->rows, spelling, options) : NULL;
+    if (!dates && (all & MARKS_OF_POINT) && (all & MARKS_OF_COMMA))
+        cause = "has another mark than the numbers above it; if one of them groups thousands, "
+                "name the decimal mark with --decimal";
+    if (cause)
+        blame(read, into, quote_cell(read, into, text), cause);
+    if (!into->doubt && spelling & (dates ? DATE_EITHER_WAY : ~(unsigned)SURE_MARKS))
+        into->doubt = quote_cell(read, into, text);
+    into->spelling = all;
+}
+
+void spelling_store(table *read, column *into, const char *text, const table_options *options)
+{
+    const cell found = cell_read(text, options->decimal, date_order_of(into, options));
+    if (into->kind == COLUMN_EMPTY)
+        into->kind = found.kind;
+    into->values[read->rows] = found.kind == into->kind ? found.value : NAN;
+    if (found.text || (found.kind && found.kind != into->kind)) {
+        if (into->text_count++ > 0)
+            return;
+        into->first_text_row = read->rows;
+        blame(read, into, quote_cell(read, into, text), why_not_read(into, text));
+    } else if (found.spelling & ~into->spelling) {
+        take_spelling(read, into, text, found.spelling, options);
+    }
+}
+
+/* `marks` are those of the whole file. Without other evidence a point is decimal, and so is a
+ * comma between semicolons. */
+static bool is_mark_in_doubt(const table *read, const column *numbers, unsigned marks)
+{
+    if (numbers->spelling == MARK_UNSURE_POINT)
+        return marks & MARK_COMMA;
+    if (numbers->spelling != MARK_UNSURE_COMMA)
+        return false;
+    return (marks & MARKS_OF_POINT) || !((marks & MARK_COMMA) || read->separator == ';');
+}
+
+void spelling_settle(table *read, const table_options *options)
+{
+    unsigned marks = 0;
+    for (size_t i = 0; i < read->count; i++)
+        if (read->columns[i].kind == COLUMN_NUMBERS && !read->columns[i].text_count)
+            marks |= read->columns[i].spelling;
+    read->decimal_comma = marks & MARKS_OF_COMMA;
+    for (column *each = read->columns; each < read->columns + read->count; each++) {
+        if (each->kind == COLUMN_DATES && each->doubt && !options->dates &&
+            !(each->spelling & DATE_ORDERS))
+            blame(read, each, each->doubt,
+                  "is ambiguous, and no date in the column settles it; say --dates day-first or "
+                  "--dates month-first");
+        if (each->kind == COLUMN_NUMBERS && !options->decimal &&
+            is_mark_in_doubt(read, each, marks))
+            blame(read, each, each->doubt,
+                  "is ambiguous, as its mark may be decimal or group thousands; say --decimal "
+                  "comma or --decimal point");
+    }
+}

@@ -1,0 +1,20 @@
+/* Questions that no single cell settles: is 01/02 in January, and is 1,234 a thousand? */
+#ifndef TABLE_SPELLING_H
+#define TABLE_SPELLING_H
+
+#include "table/table.h"
+
+static inline date_order date_order_of(const column *dates, const table_options *options)
+{
+    if (options->dates)
+        return options->dates;
+    return dates->spelling & DATE_MONTH_FIRST ? ORDER_MONTH_FIRST : ORDER_UNKNOWN;
+}
+
+/* Reads a cell into the row that is being added. A bad one becomes the column's fault. */
+void spelling_store(table *read, column *into, const char *text, const table_options *options);
+
+/* After the last row, gives a fault to each column that could still be read in two ways. */
+void spelling_settle(table *read, const table_options *options);
+
+#endif

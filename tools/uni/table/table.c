@@ -1,0 +1,108 @@
+#include "table/table.h"
+
+#include "text/number.h"
+
+#include <math.h>
+#include <string.h>
+
+void table_free(table *read)
+{
+    arena_free(&read->memory);
+}
+
+size_t column_present(const column *values)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < values->length; i++)
+        count += !isnan(values->values[i]);
+    return count;
+}
+
+/* The ways in which a name may match, the surest first. */
+typedef enum likeness {
+    SAME_NAME,
+    SAME_NUMBER,
+    SAME_BUT_FOR_CASE,
+    SAME_BUT_FOR_UNIT,
+    SAME_ALIAS,
+    LIKENESSES
+} likeness;
+
+static bool matches(const table *read, size_t index, const char *name, likeness how)
+{
+    SCOPED_ARENA(memory);
+    const column *candidate = &read->columns[index];
+    size_t length = strcspn(candidate->name, "([");
+    double number;
+    switch (how) {
+    case SAME_NAME:
+        return strcmp(candidate->name, name) == 0;
+    case SAME_NUMBER:
+        return number_parse(name, &number) && number == (double)(index + 1);
+    case SAME_BUT_FOR_CASE:
+        return same_but_for_case(candidate->name, name);
+    case SAME_BUT_FOR_UNIT:
+        while (length && candidate->name[length - 1] == ' ')
+            length--;
+        return length && same_but_for_case(arena_text(&memory, candidate->name, length), name);
+    default:
+        return candidate->alias && same_but_for_case(candidate->alias, name);
+    }
+}
+
+static bool no_such_column(const table *read, const char *name)
+{
+    SCOPED_ARENA(memory);
+    REQUIRE(read->header_line || !read->separator,
+            "%s has no column '%s', as no line names its %zu columns; pick them by number, from 1",
+            read->name, name, read->count);
+    const char **names = TAKE(&memory, const char *, read->count);
+    for (size_t i = 0; i < read->count; i++)
+        names[i] = read->columns[i].name;
+    const char *line =
+        read->header_line ? arena_printf(&memory, ", line %zu", read->header_line) : "";
+    return FAIL("%s%s: there is no column '%s'; the names on offer are %s", read->name, line, name,
+                arena_join(&memory, names, read->count));
+}
+
+bool table_find(column **found, const table *read, const char *name)
+{
+    *found = NULL;
+    for (likeness how = SAME_NAME; how < LIKENESSES && !*found; how++)
+        for (size_t i = 0; i < read->count; i++) {
+            if (!matches(read, i, name, how))
+                continue;
+            REQUIRE(!*found, "%s: columns %td and %zu are both called '%s'; pick one by number",
+                    read->name, *found - read->columns + 1, i + 1, name);
+            *found = &read->columns[i];
+        }
+    return *found || no_such_column(read, name);
+}
+
+const char *table_place(table *read, size_t row)
+{
+    if (read->mark_count == 0)
+        return arena_printf(&read->memory, "%s, row %zu", read->name, row + 1);
+    for (size_t i = 0; i < read->dropped_count && read->blanks[i] <= row; i++)
+        row++;
+    const line_mark *mark = &read->marks[read->mark_count - 1];
+    while (mark->row > row)
+        mark--;
+    return arena_printf(&read->memory, "%s, line %zu", read->name, mark->line + row - mark->row);
+}
+
+void table_drop_blank_rows(table *read)
+{
+    if (read->dropped_count == read->blank_count)
+        return;
+    for (column *each = read->columns; each < read->columns + read->count; each++) {
+        each->length = 0;
+        for (size_t row = 0, blank = 0; row < read->rows; row++)
+            if (blank < read->blank_count && read->blanks[blank] == row)
+                blank++;
+            else
+                each->values[each->length++] = each->values[row];
+    }
+    read->rows -= read->blank_count;
+    read->dropped_count = read->blank_count;
+}

@@ -1,0 +1,83 @@
+/* A table of numbers and dates, read from a file as people, loggers and spreadsheets write them.
+ *
+ * Every column is read. One that is damaged or ambiguous keeps the reason, and is refused only
+ * when somebody asks for it. */
+#ifndef TABLE_TABLE_H
+#define TABLE_TABLE_H
+
+#include "common/input.h"
+#include "text/date.h"
+
+enum {
+    MOST_COLUMNS = 16384,
+    SEPARATOR_SPACES = ' ' /* any run of spaces and tabs */
+};
+
+/* What the user has said about a file. Zeros leave it to the reader. */
+typedef struct table_options {
+    const char *encoding;
+    char separator, decimal;
+    date_order dates;
+    bool header_given;
+    size_t header_line; /* 0: there is none */
+} table_options;
+
+typedef enum column_kind {
+    COLUMN_EMPTY,
+    COLUMN_NUMBERS,
+    COLUMN_DATES, /* in seconds since 1970 */
+    COLUMN_TIMES  /* in seconds since midnight */
+} column_kind;
+
+typedef struct column {
+    const char *name;  /* "column3" where the file has none */
+    const char *unit;  /* or NULL */
+    const char *alias; /* what another row of the header calls it, or NULL */
+    column_kind kind;
+    double *values;    /* NaN where one is missing */
+    size_t length;     /* less than the table's rows only in MATLAB files */
+    unsigned spelling; /* the marks of its numbers, or the forms of its dates */
+    const char *fault; /* why it cannot be used, or NULL */
+    const char *doubt; /* its first cell that reads in two ways, or NULL */
+    size_t text_count, first_text_row;
+} column;
+
+/* From this row on, rows follow each other line by line. */
+typedef struct line_mark {
+    size_t row, line;
+} line_mark;
+
+typedef struct table {
+    arena memory;
+    const char *name; /* of the file */
+    size_t rows, count;
+    column *columns;
+    char separator; /* 0 in MATLAB files */
+    bool decimal_comma;
+    size_t header_line; /* 0 if there is none */
+    size_t mark_count;
+    line_mark *marks;
+    size_t blank_count, dropped_count;
+    size_t *blanks; /* the rows of bare separators, as they were first counted */
+} table;
+
+void table_free(table *read);
+#define SCOPED_TABLE(name) __attribute__((cleanup(table_free))) table name = {0}
+
+/* Each fills a zeroed table, which is to be freed even after a failure. */
+bool table_read(table *read, const char *path, const table_options *options);
+bool table_parse(table *read, const char *name, span text, const table_options *options);
+bool table_read_matlab(table *read, const char *path);
+
+/* The column with this name, in any case and with or without its unit, or this number from 1. */
+bool table_find(column **found, const table *read, const char *name);
+
+/* "log.csv, line 12", for a message about a row. */
+const char *table_place(table *read, size_t row);
+
+/* Rows of bare separators are read as missing values. This takes them out. */
+void table_drop_blank_rows(table *read);
+
+size_t column_present(const column *values);
+
+#endif
