@@ -1,0 +1,15 @@
+suites += ['damage', 'files', 'round_trip']
+
+# A locale with a decimal comma, where the system has the means to compile one.
+comma_locale = []
+localedef = find_program('localedef', required: false)
+if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
+  comma_locale = declare_dependency(
+    sources: custom_target(output: 'comma',
+                           command: [localedef, '-i', 'de_DE', '-f', 'ISO-8859-1', './@OUTPUT@']),
+    compile_args: '-DCOMMA_LOCALE_FOLDER="@0@"'.format(meson.current_build_dir()))
+endif
+
+zoo = declare_dependency(link_with: static_library('zoo', '../support/folder.c', '../support/zoo.c',
+                                                   dependencies: [check, uni_internal_dep]))
+suite_dependencies += [comma_locale, zoo]

@@ -1,0 +1,314 @@
+/* Every field of the model file, each named once for saving and loading alike.
+ *
+ * To add one, add its line here and its row to docs/model-file.md. Guard it with uni_keep_if(), or
+ * use uni_keep_optional_reals(), so that earlier files still open. If a reader that ignored it
+ * would give other outputs, raise the format's version too. */
+#include "store/fields.h"
+
+#include "base/numbers.h"
+
+#include <uni/custom.h>
+
+#define DEFINE_NAMER(function, ...)                                                                \
+    static const char *function(unsigned number)                                                   \
+    {                                                                                              \
+        static const char *const names[] = {__VA_ARGS__};                                          \
+        return number < UNI_COUNT(names) ? names[number] : NULL;                                   \
+    }
+
+DEFINE_NAMER(clock_name, "plain", "seconds", "days", "months")
+DEFINE_NAMER(hold_name, "zero-order", "linear")
+DEFINE_NAMER(transform_name, "none", "root", "log")
+DEFINE_NAMER(stop_name, "none", "target", "converged", "validation", "budget", "cancelled")
+DEFINE_NAMER(figure_name, "training_mse", "validation_mse", "test_mse", "iterations", "patterns")
+
+static const char *method_name(unsigned number)
+{
+    return uni_method_name((uni_method)number);
+}
+
+static const char *family_name(unsigned number)
+{
+    return uni_family_find((uni_family)number) ? uni_family_name((uni_family)number) : NULL;
+}
+
+static void keep_range(const uni_place *in, const char *key, uni_range *range)
+{
+    double ends[] = {range->low, range->high};
+    uni_keep_reals(in, key, ends, UNI_COUNT(ends));
+    if (uni_place_is_loading(in))
+        *range = (uni_range){ends[0], ends[1]};
+}
+
+static void keep_optional_string(const uni_place *in, const char *key, const char **string,
+                                 size_t limit)
+{
+    if (uni_keep_if(in, key, *string != NULL))
+        uni_keep_string(in, key, string, limit);
+}
+
+/* A list with one entry for each of `count` things. */
+static uni_place keep_list_for(const uni_place *in, const char *key, size_t count)
+{
+    size_t length = count;
+    const uni_place list = uni_keep_list(in, key, &length, SIZE_MAX);
+    if (length != count)
+        uni_place_refuse(&list, "it has %zu entries, and must have %zu", length, count);
+    return list;
+}
+
+/* Approximators */
+
+static void keep_scales(const uni_place *in, const char *key, uni_scale **scales, size_t *count)
+{
+    const uni_place list = uni_keep_list(in, key, count, UNI_MAX_STATES);
+    uni_keep_room(in, scales, *count, sizeof **scales);
+    for (size_t i = 0; i < *count && uni_place_is_sound(in); i++) {
+        const uni_place at = uni_keep_item(&list, i);
+        uni_keep_real(&at, "centre", &(*scales)[i].centre);
+        uni_keep_real(&at, "spread", &(*scales)[i].spread);
+    }
+}
+
+/* As the numbers of the parameters that are frozen, if there are any. */
+static void keep_frozen(const uni_place *in, uni_approximator *form)
+{
+    size_t count = 0;
+    size_t *numbers = UNI_TAKE(in->pool, size_t, form->parameter_count);
+    if (!uni_place_check(in, in->pool->status) ||
+        !uni_keep_room(in, &form->frozen, form->parameter_count, sizeof *form->frozen))
+        return;
+    for (size_t i = 0; i < form->parameter_count; i++)
+        if (form->frozen[i])
+            numbers[count++] = i;
+    if (uni_keep_if(in, "frozen", count > 0))
+        uni_keep_count_list(in, "frozen", &numbers, &count);
+    for (size_t i = 0; i < count && uni_place_is_loading(in); i++) {
+        if (numbers[i] < form->parameter_count)
+            form->frozen[numbers[i]] = true;
+        else
+            uni_place_refuse(in, "'frozen' names parameter %zu of %zu", numbers[i],
+                             form->parameter_count);
+    }
+}
+
+static uni_status build_approximator(uni_approximator **approximator, const uni_approximator *form)
+{
+    /* Measured before it is made, so that a short file cannot claim a vast amount of memory. */
+    uni_approximator measured = *form;
+    UNI_TRY(form->family->measure(&measured));
+    const double basis = (double)measured.features + (form->bypass ? (double)form->inputs : 0) + 1;
+    const double needed = (double)measured.inner_count + basis * (double)form->outputs;
+    UNI_REQUIRE(needed == (double)form->parameter_count,
+                "there are %zu parameters, and this shape needs %.0f", form->parameter_count,
+                needed);
+    return uni_approximator_copy(approximator, form);
+}
+
+static void keep_approximator(const uni_place *in, const char *key, uni_approximator **approximator)
+{
+    if (!uni_keep_if(in, key, *approximator != NULL))
+        return;
+    const uni_place at = uni_keep_object(in, key);
+    uni_approximator form = *approximator ? **approximator : (uni_approximator){0};
+    uni_family family = form.family ? form.family->family : UNI_FAMILY_AUTO;
+    uni_custom slot = {.size = sizeof slot, .name = form.custom ? form.custom->name : NULL};
+
+    UNI_KEEP_NAME(&at, "family", &family, family_name);
+    if (family == UNI_FAMILY_CUSTOM)
+        uni_keep_string(&at, "slot", &slot.name, UNI_MAX_NAME);
+    uni_keep_flag(&at, "bypass", &form.bypass);
+    uni_keep_count_list(&at, "shape", &form.shape, &form.shape_count);
+    keep_scales(&at, "inputs", &form.input_scales, &form.inputs);
+    keep_scales(&at, "outputs", &form.output_scales, &form.outputs);
+    uni_keep_real_list(&at, "constants", &form.constants, &form.constant_count);
+    uni_keep_real_list(&at, "parameters", &form.parameters, &form.parameter_count);
+    keep_frozen(&at, &form);
+
+    form.family = uni_family_find(family);
+    form.custom = family == UNI_FAMILY_CUSTOM ? &slot : NULL;
+    if (uni_place_is_loading(&at))
+        uni_place_check(&at, build_approximator(approximator, &form));
+}
+
+/* Schemes */
+
+static void keep_tableau(const uni_place *in, uni_tableau *tableau)
+{
+    const uni_place list = uni_keep_list(in, "tableau", &tableau->stages, UNI_MAX_STAGES);
+    for (size_t i = 0; i < tableau->stages; i++) {
+        const uni_place at = uni_keep_item(&list, i);
+        uni_keep_reals(&at, "a", tableau->a[i], i);
+        uni_keep_real(&at, "b", &tableau->b[i]);
+    }
+}
+
+static void keep_output_channels(const uni_place *in, uni_scheme *scheme)
+{
+    const uni_place list = keep_list_for(in, "outputs", scheme->outputs);
+    uni_keep_room(in, &scheme->output_channels, scheme->outputs, sizeof(uni_output_channel));
+    for (size_t i = 0; i < scheme->outputs && uni_place_is_sound(in); i++) {
+        const uni_place at = uni_keep_item(&list, i);
+        uni_output_channel *channel = &scheme->output_channels[i];
+        uni_keep_count(&at, "lags", &channel->lags, UNI_MAX_LAGS);
+        uni_keep_count(&at, "error_lags", &channel->error_lags, UNI_MAX_LAGS);
+        uni_keep_flag(&at, "known", &channel->known);
+        UNI_KEEP_NAME(&at, "transform", &channel->transform, transform_name);
+        uni_keep_real(&at, "shift", &channel->shift);
+    }
+}
+
+static void keep_input_channels(const uni_place *in, uni_scheme *scheme)
+{
+    const uni_place list = keep_list_for(in, "inputs", scheme->inputs);
+    uni_keep_room(in, &scheme->input_channels, scheme->inputs, sizeof(uni_input_channel));
+    for (size_t i = 0; i < scheme->inputs && uni_place_is_sound(in); i++) {
+        const uni_place at = uni_keep_item(&list, i);
+        uni_keep_count(&at, "lags", &scheme->input_channels[i].lags, UNI_MAX_LAGS);
+        uni_keep_count(&at, "dead_time", &scheme->input_channels[i].dead_time, UNI_MAX_LAGS);
+    }
+}
+
+static void keep_latent_states(const uni_place *in, uni_scheme *scheme)
+{
+    const uni_place list = uni_keep_list(in, "latent_states", &scheme->order, UNI_MAX_CHANNELS);
+    uni_keep_room(in, &scheme->latent_ranges, scheme->order, sizeof(uni_range));
+    for (size_t i = 0; i < scheme->order && uni_place_is_sound(in); i++) {
+        const uni_place at = uni_keep_item(&list, i);
+        keep_range(&at, "range", &scheme->latent_ranges[i]);
+    }
+}
+
+static void keep_scheme(const uni_place *in, uni_scheme *scheme)
+{
+    UNI_KEEP_NAME(in, "method", &scheme->method, method_name);
+    if (scheme->method == UNI_METHOD_TABLEAU)
+        keep_tableau(in, &scheme->tableau);
+    uni_keep_count(in, "substeps", &scheme->substeps, UNI_MAX_SUBSTEPS);
+    UNI_KEEP_NAME(in, "hold", &scheme->hold, hold_name);
+    uni_keep_flag(in, "feedthrough", &scheme->feedthrough);
+    uni_keep_flag(in, "uses_time", &scheme->uses_time);
+    uni_keep_flag(in, "uses_step", &scheme->uses_step);
+    uni_keep_real(in, "season", &scheme->season);
+    uni_keep_count(in, "harmonics", &scheme->harmonics, SIZE_MAX);
+    uni_keep_real(in, "clip", &scheme->clip);
+    keep_optional_string(in, "known_part", &scheme->known_part.name, UNI_MAX_NAME);
+    keep_latent_states(in, scheme);
+    keep_output_channels(in, scheme);
+    keep_input_channels(in, scheme);
+    keep_approximator(in, "dynamics", &scheme->dynamics);
+    keep_approximator(in, "output_map", &scheme->output_map);
+}
+
+static void keep_member(uni_place at, uni_model *model, size_t index)
+{
+    UNI_SCOPED_POOL(pool);
+    at.pool = &pool;
+    if (!at.archive->loading) {
+        keep_scheme(&at, &model->members[index]);
+        return;
+    }
+    uni_scheme scheme = {.outputs = model->signals.outputs, .inputs = model->signals.inputs};
+    keep_scheme(&at, &scheme);
+    if (uni_place_is_sound(&at) && uni_place_check(&at, uni_scheme_check(&scheme)))
+        uni_place_check(&at, uni_model_add_member(model, &scheme));
+    uni_approximator_free(scheme.dynamics);
+    uni_approximator_free(scheme.output_map);
+}
+
+/* Models */
+
+static void keep_signals(const uni_place *in, uni_signals *signals)
+{
+    const uni_place outputs = uni_keep_list(in, "outputs", &signals->outputs, UNI_MAX_CHANNELS);
+    const uni_place inputs = uni_keep_list(in, "inputs", &signals->inputs, UNI_MAX_CHANNELS);
+    const size_t channels = signals->outputs + signals->inputs;
+    if (signals->outputs == 0)
+        uni_place_refuse(&outputs, "a model needs at least one output");
+    uni_keep_room(in, &signals->names, channels, sizeof *signals->names);
+    uni_keep_room(in, &signals->ranges, channels, sizeof *signals->ranges);
+    for (size_t i = 0; i < channels && uni_place_is_sound(in); i++) {
+        const uni_place at = i < signals->outputs ? uni_keep_item(&outputs, i)
+                                                  : uni_keep_item(&inputs, i - signals->outputs);
+        uni_keep_string(&at, "name", &signals->names[i], UNI_MAX_NAME);
+        keep_range(&at, "range", &signals->ranges[i]);
+    }
+    const uni_place time = uni_keep_object(in, "time");
+    keep_optional_string(&time, "name", &signals->time_name, UNI_MAX_NAME);
+    UNI_KEEP_NAME(&time, "clock", &signals->clock, clock_name);
+    keep_range(&time, "range", &signals->time);
+}
+
+static void keep_report(const uni_place *in, uni_report *report)
+{
+    const uni_place at = uni_keep_object(in, "training");
+    UNI_KEEP_NAME(&at, "stop", &report->stop, stop_name);
+    for (unsigned figure = 0; figure_name(figure); figure++)
+        uni_keep_real(&at, figure_name(figure), &report->figures[figure]);
+
+    const char *notices = report->notices.length > 0 ? report->notices.characters : NULL;
+    keep_optional_string(&at, "notices", &notices, SIZE_MAX);
+    size_t errors = 2 * report->curve_length;
+    uni_keep_real_list(&at, "curve", &report->curve, &errors);
+    if (!uni_place_is_loading(&at))
+        return;
+    report->curve_length = errors / 2;
+    if (errors % 2 != 0)
+        uni_place_refuse(&at, "'curve' must hold pairs of numbers");
+    if (notices)
+        uni_text_append(&report->notices, "%s", notices);
+    uni_place_check(&at, report->notices.status);
+}
+
+/* What a model is created from. */
+static void keep_identity(uni_place at, uni_model **model)
+{
+    UNI_SCOPED_POOL(pool);
+    at.pool = &pool;
+    uni_signals signals = *model ? (*model)->signals : (uni_signals){0};
+    double dt = *model ? (*model)->dt : 0;
+    uni_keep_real(&at, "dt", &dt);
+    keep_signals(&at, &signals);
+    if (uni_place_is_loading(&at))
+        uni_place_check(&at, uni_model_create(model, &signals, dt));
+}
+
+static void keep_one_direction(uni_place at, uni_model **handle)
+{
+    keep_identity(at, handle);
+    if (!uni_place_is_sound(&at))
+        return;
+    uni_model *model = *handle;
+    at.pool = &model->pool;
+
+    keep_range(&at, "steps", &model->steps);
+    keep_optional_string(&at, "why_forward_only", &model->why_forward_only, SIZE_MAX);
+    keep_report(&at, &model->report);
+
+    size_t count = model->member_count;
+    const uni_place members = uni_keep_list(&at, "members", &count, UNI_MAX_MEMBERS);
+    for (size_t i = 0; i < count; i++)
+        keep_member(uni_keep_item(&members, i), model, i);
+    if (uni_place_is_loading(&at))
+        uni_place_check(&members, uni_model_assemble(model));
+}
+
+static bool mirrors(const uni_model *backward, const uni_model *forward)
+{
+    return backward->signals.outputs == forward->signals.outputs &&
+           backward->signals.inputs == forward->signals.inputs &&
+           backward->states == forward->states && (backward->dt < 0) != (forward->dt < 0);
+}
+
+void uni_keep_model(const uni_place *document, uni_model **model)
+{
+    keep_one_direction(*document, model);
+    if (!uni_place_is_sound(document) ||
+        !uni_keep_if(document, "backward", (*model)->backward != NULL))
+        return;
+    const uni_place at = uni_keep_object(document, "backward");
+    keep_one_direction(at, &(*model)->backward);
+    if (uni_place_is_loading(&at) && !mirrors((*model)->backward, *model))
+        uni_place_refuse(&at,
+                         "it must have the forward model's sizes and a step of the other sign");
+}
