@@ -81,14 +81,15 @@ static void scale_rows(size_t rows, const uni_scale *scales, size_t lanes, doubl
     }
 }
 
-static uni_status read_example(const uni_blocks *blocks, size_t row, double *pattern)
+static uni_status read_example(const uni_blocks *blocks, uni_subset subset, size_t index,
+                               double *pattern)
 {
-    const uni_data *data = blocks->examples->data;
+    const uni_examples *examples = blocks->examples;
     if (blocks->scheme)
-        return uni_scheme_pattern(blocks->scheme, data, row, pattern,
-                                  pattern + blocks->scheme->dynamics->inputs);
-    uni_copy(blocks->rows, data->values + (row - blocks->examples->window.lookback) * data->width,
-             pattern);
+        return uni_example_pattern(examples, blocks->scheme, subset, index, pattern,
+                                   pattern + blocks->scheme->dynamics->inputs);
+    const size_t first = uni_example_row(examples, subset, index) - examples->window.lookback;
+    uni_copy(blocks->rows, examples->data->values + first * examples->data->width, pattern);
     return UNI_OK;
 }
 
@@ -99,8 +100,7 @@ static uni_status gather(const uni_blocks *blocks, const selection *chosen, size
     for (size_t p = 0; p < block.lanes; p++) {
         if (p < block.count) {
             const size_t example = chosen->first + (index * blocks->lanes + p) * chosen->stride;
-            const size_t row = uni_example_row(blocks->examples, chosen->subset, example);
-            UNI_TRY(read_example(blocks, row, pattern));
+            UNI_TRY(read_example(blocks, chosen->subset, example, pattern));
         }
         for (size_t i = 0; i < blocks->rows; i++)
             values[i * block.lanes + p] = pattern[i];

@@ -3,11 +3,23 @@
 #include "base/numbers.h"
 #include "train/direct_objective.h"
 
+/* Per unit of cost; found by trial on a few dozen systems, and not critical within a factor of 3.
+ */
+static const double READ_OUT_PENALTY = 2e-2, INNER_PENALTY = 1e-4;
+
 void uni_weight_penalties(const uni_approximator *approximator, double strength, double *penalties)
 {
     uni_fill(approximator->parameter_count, strength, penalties);
     for (size_t k = 1; k <= approximator->outputs; k++)
         penalties[approximator->inner_count + k * approximator->basis - 1] = 0;
+}
+
+void uni_relative_penalties(const uni_approximator *approximator, double strength,
+                            double *penalties)
+{
+    const double read_out = strength * READ_OUT_PENALTY / (double)approximator->outputs;
+    uni_weight_penalties(approximator, read_out, penalties);
+    uni_fill(approximator->inner_count, strength * INNER_PENALTY, penalties);
 }
 
 uni_status uni_direct_fit(const uni_scheme *scheme, const uni_examples *examples,

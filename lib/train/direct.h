@@ -21,6 +21,14 @@ uni_status uni_direct_fit(const uni_scheme *scheme, const uni_examples *examples
 uni_status uni_direct_error(const uni_scheme *scheme, const uni_examples *examples,
                             uni_subset subset, uni_session *session, double *mse);
 
+/* The largest ratio of a derivative's spread to that of its state. Not for NARMAX. */
+double uni_fastest_rate(const uni_scheme *scheme);
+
+/* Relative penalties (see uni_goal) that keep features from cancelling each other with large
+ * weights, which stalls training. A `strength` of 1 suits most fits. */
+void uni_relative_penalties(const uni_approximator *approximator, double strength,
+                            double *penalties);
+
 /* Writes `strength` for each of the approximator's parameters, but 0 for the read-out's biases. */
 void uni_weight_penalties(const uni_approximator *approximator, double strength, double *penalties);
 

@@ -33,13 +33,13 @@ static uni_status draw_subset(drawn *sample, const uni_scheme *scheme, const uni
         const size_t example = low + uni_random_below(&random, high - low);
         if (example < list->before || example >= list->before + list->count)
             continue;
-        const size_t row = uni_example_row(examples, subset, example - list->before);
+        const size_t index = example - list->before;
         double *z = sample->z + column * sample->arguments;
         double *target = sample->targets + column * sample->values;
-        UNI_TRY(uni_scheme_pattern(scheme, examples->data, row, z, target));
+        UNI_TRY(uni_example_pattern(examples, scheme, subset, index, z, target));
         UNI_REQUIRE(uni_all_finite(sample->arguments, z) && uni_all_finite(sample->values, target),
                     "row %zu of the data gives a pattern that is not finite; check its values",
-                    row + 1);
+                    uni_example_row(examples, subset, index) + 1);
     }
     return UNI_OK;
 }
@@ -85,12 +85,24 @@ static void spread_constants(size_t count, uni_scale *scales)
 }
 
 /* The arguments begin with the states, and the values are the derivatives of those not known. */
-static void limit_slow_states(const uni_scheme *scheme, const uni_scale *states, uni_scale *values)
+static double fastest_rate(const uni_scheme *scheme, const uni_scale *states,
+                           const uni_scale *values)
 {
     double fastest = 0;
     for (size_t state = 0, k = 0; state < scheme->outputs; state++)
         if (!scheme->output_channels[state].known)
             fastest = fmax(fastest, values[k++].spread / states[state].spread);
+    return fastest;
+}
+
+double uni_fastest_rate(const uni_scheme *scheme)
+{
+    return fastest_rate(scheme, scheme->dynamics->input_scales, scheme->dynamics->output_scales);
+}
+
+static void limit_slow_states(const uni_scheme *scheme, const uni_scale *states, uni_scale *values)
+{
+    const double fastest = fastest_rate(scheme, states, values);
     for (size_t state = 0, k = 0; state < scheme->outputs; state++) {
         if (scheme->output_channels[state].known)
             continue;
@@ -104,6 +116,14 @@ static void apply_scales(size_t rows, size_t columns, const uni_scale *scales, d
     for (size_t j = 0; j < columns; j++)
         for (size_t i = 0; i < rows; i++)
             matrix[j * rows + i] = (matrix[j * rows + i] - scales[i].centre) / scales[i].spread;
+}
+
+/* Past errors are zero in the sample. They take the spread of their output. */
+static void scale_errors(const uni_argument *arguments, size_t count, uni_scale *scales)
+{
+    for (size_t i = 0; i < count; i++)
+        if (arguments[i].kind == UNI_ARGUMENT_ERROR)
+            scales[i] = (uni_scale){0, scales[count + arguments[i].channel].spread};
 }
 
 /* `scales` runs over the arguments, then the values. */
@@ -143,10 +163,13 @@ uni_status uni_direct_start(uni_approximator **dynamics, const uni_scheme *schem
     UNI_TRY(draw(&sample, &pool, scheme, examples, session));
     uni_scale *scales = UNI_TAKE(&pool, uni_scale, sample.arguments + sample.values);
     size_t *lag_run_lengths = UNI_TAKE(&pool, size_t, scheme->outputs + scheme->inputs);
+    uni_argument *arguments = UNI_TAKE(&pool, uni_argument, sample.arguments);
     UNI_TRY(pool.status);
 
     const uni_family_operations *family = uni_family_find(blueprint->family);
     scale_sample(&sample, scheme, family && family->uncentred, scales);
+    uni_scheme_list_arguments(scheme, arguments);
+    scale_errors(arguments, sample.arguments, scales);
     const bool lagged = scheme->method == UNI_METHOD_NARMAX;
     const uni_sample scaled = {.count = sample.count,
                                .inputs = sample.arguments,

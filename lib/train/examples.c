@@ -10,9 +10,6 @@ enum {
     LEAST_TO_SPLIT = 3 * DEAL
 };
 
-/* Where steps may be uneven, one this many times the usual is a gap in the record. */
-static const double GAP = 5;
-
 /* Successive examples, or successive usable patterns, from `row` on; `before` precede them. */
 typedef struct uni_span {
     size_t row, before;
@@ -28,7 +25,7 @@ uni_window uni_window_of(const uni_scheme *scheme, double dt, size_t ahead)
     return (uni_window){.lookback = uni_scheme_lookback(scheme),
                         .ahead = ahead,
                         .dt = dt,
-                        .uneven = uni_scheme_takes_uneven_steps(scheme),
+                        .longest = uni_scheme_takes_uneven_steps(scheme) ? UNI_GAP * fabs(dt) : 0,
                         .last_inputs = scheme->hold == UNI_HOLD_LINEAR || scheme->feedthrough};
 }
 
@@ -86,14 +83,19 @@ static size_t dealt_pattern(uni_subset subset, size_t rank, size_t total)
     return index;
 }
 
+size_t uni_patterns_for(size_t training)
+{
+    return uni_divide_up(training, DEALT_TO_TRAINING) * DEAL;
+}
+
 static bool step_fits(const uni_examples *examples, size_t row)
 {
     const uni_data *data = examples->data;
     const uni_window *window = &examples->window;
     const double h = uni_row_time(data, row) - uni_row_time(data, row - 1);
-    if (!window->uneven)
+    if (window->longest == 0)
         return uni_same_step(h, window->dt);
-    return data->kind == UNI_DATA_PATTERNS || fabs(h) < GAP * fabs(window->dt);
+    return data->kind == UNI_DATA_PATTERNS || fabs(h) <= window->longest;
 }
 
 /* Counts the examples of a run, and if there are lists, deals them out by their number: those
@@ -203,6 +205,7 @@ static uni_status split_patterns(uni_examples *examples, uni_pool *pool, uni_ses
             (uni_example_list){.count = own * examples->per_pattern,
                                .total = dealt_before(subset, total, total) * examples->per_pattern,
                                .before = before * examples->per_pattern,
+                               .whole_before = before * examples->per_pattern,
                                .spans = list.spans,
                                .span_count = list.span_count};
     }
@@ -225,6 +228,7 @@ static uni_status split_runs(uni_examples *examples, uni_pool *pool, uni_session
                                    .spans = lists[subset].spans,
                                    .span_count = lists[subset].span_count};
         UNI_TRY(tally(session, list->count, &list->before, &list->total));
+        list->whole_before = list->before;
     }
     return UNI_OK;
 }
@@ -255,6 +259,36 @@ uni_status uni_examples_init(uni_examples *examples, uni_pool *pool, const uni_d
     return UNI_OK;
 }
 
+static size_t unthinned(double stride, size_t index)
+{
+    return (size_t)((double)index * stride);
+}
+
+/* How many of the first `end` examples a thinned list keeps. */
+static size_t kept_before(double stride, size_t end)
+{
+    size_t count = (size_t)((double)end / stride);
+    while (unthinned(stride, count) < end)
+        count++;
+    return count;
+}
+
+uni_examples uni_examples_thinned(const uni_examples *examples, size_t wanted)
+{
+    /* The golden ratio's fraction keeps the stride out of step with any grid or period. */
+    const size_t whole_stride = examples->subsets[UNI_TRAINING].total / wanted;
+    const double stride = (double)whole_stride - (3 - sqrt(5)) / 2;
+    uni_examples thinned = *examples;
+    for (uni_subset subset = UNI_TRAINING; stride > 1 && subset <= UNI_VALIDATION; subset++) {
+        uni_example_list *list = &thinned.subsets[subset];
+        list->stride = stride;
+        list->before = kept_before(stride, list->whole_before);
+        list->count = kept_before(stride, list->whole_before + list->count) - list->before;
+        list->total = kept_before(stride, list->total);
+    }
+    return thinned;
+}
+
 static const uni_span *span_holding(const uni_example_list *list, size_t index)
 {
     size_t low = 0, high = list->span_count;
@@ -272,14 +306,34 @@ size_t uni_example_row(const uni_examples *examples, uni_subset subset, size_t i
 {
     const uni_example_list *list = &examples->subsets[subset];
     const size_t each = examples->per_pattern;
+    if (list->stride > 0)
+        index = unthinned(list->stride, list->before + index) - list->whole_before;
     if (each == 0) {
         const uni_span *span = span_holding(list, index);
         return span->row + index - span->before;
     }
     const size_t pattern =
-        dealt_pattern(subset, (list->before + index) / each, examples->pattern_total) -
+        dealt_pattern(subset, (list->whole_before + index) / each, examples->pattern_total) -
         examples->patterns_before;
     const uni_span *span = span_holding(list, pattern);
     return span->row + (pattern - span->before) * pattern_length(examples->data) +
            examples->window.lookback + index % each;
+}
+
+uni_status uni_example_pattern(const uni_examples *examples, const uni_scheme *scheme,
+                               uni_subset subset, size_t index, double *z, double *target)
+{
+    const uni_data *data = examples->data;
+    const size_t row = uni_example_row(examples, subset, index), width = data->width;
+    if (!examples->reversed)
+        return uni_scheme_pattern(scheme, data, row, z, target);
+
+    double rows[2 * (1 + 2 * UNI_MAX_CHANNELS)];
+    uni_copy(width, data->values + (row + 1) * width, rows);
+    uni_copy(width, data->values + row * width, rows + width);
+    if (scheme->hold == UNI_HOLD_ZERO_ORDER)
+        uni_copy(scheme->inputs, uni_row_inputs(data, row), rows + 1 + scheme->outputs);
+    uni_data step = *data;
+    step.values = rows;
+    return uni_scheme_pattern(scheme, &step, 0, z, target);
 }

@@ -16,10 +16,15 @@ typedef enum uni_subset {
     UNI_SUBSET_COUNT
 } uni_subset;
 
+/* Where steps may be uneven, one longer than this many usual ones is a gap in the record. */
+enum {
+    UNI_GAP = 5
+};
+
 typedef struct uni_window {
     size_t lookback, ahead;
     double dt;        /* the step between its rows; negative in backward patterns */
-    bool uneven;      /* any step will do, short of a gap */
+    double longest;   /* if not 0, any step up to this length will do */
     bool last_inputs; /* the inputs of the last row are read */
 } uni_window;
 
@@ -27,9 +32,11 @@ typedef struct uni_window {
 uni_window uni_window_of(const uni_scheme *scheme, double dt, size_t ahead);
 
 typedef struct uni_example_list {
-    size_t count;  /* on this rank */
-    size_t total;  /* on all ranks */
-    size_t before; /* on lower ranks */
+    size_t count;        /* on this rank */
+    size_t total;        /* on all ranks */
+    size_t before;       /* on lower ranks */
+    double stride;       /* if not 0, the list is thinned to one in so many of the whole list */
+    size_t whole_before; /* `before`, in the whole list */
     const struct uni_span *spans;
     size_t span_count;
 } uni_example_list;
@@ -37,7 +44,8 @@ typedef struct uni_example_list {
 typedef struct uni_examples {
     const uni_data *data;
     uni_window window;
-    bool exact; /* computed rather than measured: at first, true of all but runs */
+    bool reversed; /* uni_example_pattern() takes the step from its end to its start */
+    bool exact;    /* computed rather than measured: at first, true of all but runs */
     uni_example_list subsets[UNI_SUBSET_COUNT]; /* only training is sure to have any */
 
     size_t per_pattern;                    /* examples in each pattern; 0 for runs */
@@ -48,7 +56,17 @@ typedef struct uni_examples {
 uni_status uni_examples_init(uni_examples *examples, uni_pool *pool, const uni_data *data,
                              uni_window window, uni_session *session);
 
+/* How many patterns leave at least so many for training. */
+size_t uni_patterns_for(size_t training);
+
 /* The row of the data at which example `index` of this rank's subset stands. */
 size_t uni_example_row(const uni_examples *examples, uni_subset subset, size_t index);
+
+/* Its uni_scheme_pattern(). */
+uni_status uni_example_pattern(const uni_examples *examples, const uni_scheme *scheme,
+                               uni_subset subset, size_t index, double *z, double *target);
+
+/* The same examples with only about `wanted` for training, and in proportion for validation. */
+uni_examples uni_examples_thinned(const uni_examples *examples, size_t wanted);
 
 #endif

@@ -4,7 +4,9 @@
  *     (J'J + P + damping D) a = -J' r_vv
  *     trial = theta + v + a / 2
  *
- * P holds the penalties. The damping follows the gain ratio as in Nielsen (1999). */
+ * P holds the penalties. The damping follows the gain ratio as in Nielsen (1999). Under
+ * relative penalties it also falls with the residual (Fan and Yuan, 2005), so that a problem that
+ * can be fitted exactly is not held back by the most that the gain ratio may take off. */
 #include "train/optimiser.h"
 
 #include "base/numbers.h"
@@ -164,6 +166,7 @@ static uni_status try_step(marquardt *self, double *value, double *promised)
 static uni_status iterate(marquardt *self)
 {
     uni_search *search = self->search;
+    uni_search_weigh(search);
     UNI_TRY(linearise(self));
     for (self->growth = 2; self->damping <= MOST_DAMPING; self->growth *= 2) {
         double value = INFINITY, promised = INFINITY;
@@ -172,6 +175,8 @@ static uni_status iterate(marquardt *self)
         if (fall > 0) {
             const double excess = 2 * fall / promised - 1;
             self->damping *= fmax(1.0 / 3, 1 - excess * excess * excess);
+            if (search->goal.relative)
+                self->damping *= sqrt(value / before);
             self->damping = search->outcome->damping = fmax(self->damping, LEAST_DAMPING);
             UNI_TRY(uni_search_advance(search, self->trial, value));
             if (uni_search_continues(search) && fall < search->goal.tolerance * before)

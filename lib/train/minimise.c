@@ -2,11 +2,14 @@
 
 #include "base/numbers.h"
 
+#include <float.h>
+
 enum {
     DEFAULT_ITERATIONS = 200,
-    DEFAULT_PATIENCE = 20
+    DEFAULT_PATIENCE = 20,
+    STARTING_PROJECTIONS = 2
 };
-static const double DEFAULT_DAMPING = 1e-3;
+static const double DEFAULT_DAMPING = 1e-3, DAMPING_PER_COST = 0.3;
 
 void uni_outcome_release(uni_outcome *outcome)
 {
@@ -60,6 +63,15 @@ uni_status uni_search_gradient(uni_search *search, const double *theta, size_t p
     return UNI_OK;
 }
 
+void uni_search_weigh(uni_search *search)
+{
+    if (!search->goal.relative)
+        return;
+    for (size_t i = 0; i < search->parameters; i++)
+        search->penalties[i] = search->rates[i] * search->cost;
+    search->value = search->cost + penalty_at(search, search->theta);
+}
+
 static uni_status extend_curve(uni_outcome *outcome, double cost, double validation)
 {
     UNI_TRY(uni_reserve(&outcome->curve, &outcome->curve_capacity, outcome->curve_length + 1,
@@ -70,15 +82,19 @@ static uni_status extend_curve(uni_outcome *outcome, double cost, double validat
     return UNI_OK;
 }
 
+static bool on_target(const uni_goal *goal, double scaled, double unscaled)
+{
+    return (goal->target > 0 && unscaled <= goal->target) ||
+           (goal->scaled_target > 0 && scaled <= goal->scaled_target);
+}
+
 /* Validates the current point, and keeps it if it is the best. Without held-out data the
  * optimiser's own verdict stands, and the latest point is the best. */
 static uni_status judge(uni_search *search)
 {
     const uni_objective *objective = search->objective;
     uni_outcome *outcome = search->outcome;
-    const double cost = search->value == search->tried_value
-                            ? search->tried_cost
-                            : fmax(search->value - penalty_at(search, search->theta), 0);
+    const double cost = search->cost;
     double errors[] = {cost, cost};
     if (objective->validate) {
         UNI_TRY(objective->validate(objective->context, search->theta, &errors[0], &errors[1]));
@@ -86,7 +102,7 @@ static uni_status judge(uni_search *search)
     }
     const double validation = isfinite(errors[0]) ? errors[0] : INFINITY;
     const bool first = search->iterations == 0;
-    const bool meets_target = search->goal.target > 0 && errors[1] <= search->goal.target;
+    const bool meets_target = on_target(&search->goal, errors[0], errors[1]);
     if (first || meets_target || !objective->validate || validation < outcome->validation) {
         uni_copy(search->parameters, search->theta, search->best);
         outcome->cost = cost;
@@ -103,7 +119,7 @@ static uni_status judge(uni_search *search)
 static uni_stop reason_to_stop(const uni_search *search)
 {
     const uni_goal *goal = &search->goal;
-    if (goal->target > 0 && search->outcome->validation_mse <= goal->target)
+    if (on_target(goal, search->outcome->validation, search->outcome->validation_mse))
         return UNI_STOP_TARGET;
     if (search->session->interrupt != UNI_STOP_NONE)
         return search->session->interrupt;
@@ -116,6 +132,8 @@ uni_status uni_search_advance(uni_search *search, const double *theta, double va
 {
     uni_copy(search->parameters, theta, search->theta);
     search->value = value;
+    search->cost = value == search->tried_value ? search->tried_cost
+                                                : fmax(value - penalty_at(search, theta), 0);
     search->iterations++;
     search->outcome->iterations++;
     UNI_TRY(judge(search));
@@ -174,9 +192,28 @@ static uni_status fill_in_defaults(uni_goal *goal, uni_pool *pool, size_t parame
         goal->max_iterations = DEFAULT_ITERATIONS;
     if (goal->patience == 0)
         goal->patience = DEFAULT_PATIENCE;
-    if (goal->damping == 0)
-        goal->damping = DEFAULT_DAMPING;
     return pool->status;
+}
+
+/* Relative penalties need the cost before a projection can use them, and it lowers that cost. */
+static uni_status try_start(uni_search *search)
+{
+    const uni_objective *objective = search->objective;
+    const bool relative = search->goal.relative;
+    if (relative || !objective->project) {
+        UNI_TRY(objective->cost(objective->context, search->theta, &search->cost));
+        UNI_TRY(uni_session_sum(search->session, 1, &search->cost));
+        search->value = penalised(search, search->theta, search->cost);
+    }
+    for (int i = 0; objective->project && i < (relative ? STARTING_PROJECTIONS : 1); i++) {
+        uni_search_weigh(search);
+        UNI_TRY(uni_search_try(search, search->theta, &search->value));
+        search->cost = search->tried_cost;
+    }
+    uni_search_weigh(search);
+    if (!isfinite(search->value))
+        return UNI_FAIL(UNI_ERR_DIVERGED, "the error is not finite at the starting point");
+    return UNI_OK;
 }
 
 uni_status uni_minimise(const uni_objective *objective, const uni_goal *goal, uni_session *session,
@@ -192,11 +229,16 @@ uni_status uni_minimise(const uni_objective *objective, const uni_goal *goal, un
                          .theta = UNI_COPY(&pool, double, theta, parameters),
                          .best = UNI_TAKE(&pool, double, parameters)};
     UNI_TRY(fill_in_defaults(&search.goal, &pool, parameters));
-    outcome->damping = search.goal.damping;
+    search.rates = search.goal.penalties;
+    search.goal.penalties = search.penalties = UNI_COPY(&pool, double, search.rates, parameters);
+    UNI_TRY(pool.status);
 
-    UNI_TRY(uni_search_try(&search, search.theta, &search.value));
-    if (!isfinite(search.value))
-        return UNI_FAIL(UNI_ERR_DIVERGED, "the error is not finite at the starting point");
+    UNI_TRY(try_start(&search));
+    if (goal->damping == 0)
+        search.goal.damping =
+            goal->relative ? uni_clamp(DAMPING_PER_COST * search.cost, DBL_EPSILON, DEFAULT_DAMPING)
+                           : DEFAULT_DAMPING;
+    outcome->damping = search.goal.damping;
     UNI_TRY(judge(&search));
     outcome->stop = reason_to_stop(&search);
     if (uni_search_continues(&search) && all_frozen(&search))

@@ -24,12 +24,15 @@ typedef struct uni_goal {
     uni_optimiser optimiser;
     const bool *frozen;      /* of each parameter */
     const double *penalties; /* of each parameter */
+    bool relative;           /* they are per unit of cost, and fall as Levenberg-Marquardt gains */
+    double scaled_target;    /* stop at this scaled validation error */
     double target;           /* stop at this unscaled validation error */
     size_t max_iterations;   /* default 200; one of Adam is a pass over the examples */
     size_t patience;         /* stop after so many iterations without a gain; default 20 */
     double gain;             /* the fraction by which validation must fall to count as one */
     double tolerance;        /* converged once a step lowers the cost by less than this fraction */
-    double damping;          /* to start with, over the mean diagonal of J'J; default 1e-3 */
+    double damping;          /* to start with, over the mean diagonal of J'J; default 1e-3, or
+ less where the penalties are relative and the cost is small */
     bool scaled_damping;     /* damp each parameter by its own largest diagonal so far, for
                                 parameters of unlike units */
 } uni_goal;

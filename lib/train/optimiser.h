@@ -14,7 +14,9 @@ typedef struct uni_search {
     double *theta; /* the optimiser's current point */
     double value;  /* its cost plus its penalty */
 
-    double *best;
+    const double *rates; /* relative penalties, of which the goal's are the present values */
+    double *penalties, *best;
+    double cost;                    /* at theta */
     double tried_cost, tried_value; /* of the latest trial */
     size_t iterations, gained_at;
     double gained_to;
@@ -32,6 +34,9 @@ uni_status uni_search_try(uni_search *search, double *theta, double *value);
 /* Half the gradient of that value, zero where frozen, and the value, over a part of the data. */
 uni_status uni_search_gradient(uni_search *search, const double *theta, size_t part, size_t parts,
                                double *gradient, double *value);
+
+/* Brings relative penalties, and with them the value, up to date with the cost. */
+void uni_search_weigh(uni_search *search);
 
 /* Ends an iteration that has led to `theta`, of this value. */
 uni_status uni_search_advance(uni_search *search, const double *theta, double value);

@@ -1,0 +1,260 @@
+/* uni_learn() and uni_train(): a forward network and, for a mean derivative, a backward one. */
+#include <uni/learn.h>
+
+#include "base/clock.h"
+#include "base/numbers.h"
+#include "train/step.h"
+#include "train/survey.h"
+#include "train/trainer.h"
+
+/* The default budget of a call, in floating-point operations; the factor on it where the user has
+ * set a target; and the operations that a second of a time limit is planned to buy. */
+static const double BUDGET = 2.4e11;
+static const double TARGET_FACTOR = 4, WORK_PER_SECOND = 3e10;
+
+/* A mean derivative takes the step as an input if more than this share of steps are uneven. */
+static const double MOST_UNEVEN = 0.2;
+
+/* A backward network is dropped if its scaled mean squared error is above the first of these, and
+ * is the second times the forward network's. */
+static const double USELESS_ERROR = 1e-3, FAR_WORSE = 100;
+
+typedef struct job {
+    uni_session session;
+    uni_pool pool;
+    uni_recipe recipe;
+    const uni_system *system;
+    const uni_data *data;
+    double dt;
+    uni_range steps;   /* where the step is an input */
+    double step_count; /* in the data */
+    size_t networks;
+} job;
+
+static const char *why_not_backward(const job *self)
+{
+    if (self->session.options->forward_only)
+        return "its backward network was not asked for";
+    if (uni_scheme_lookback(&self->recipe.scheme) > 0)
+        return "a step back would need inputs that dead time has already let go";
+    return self->dt < 0 ? "its patterns run backward in time" : NULL;
+}
+
+static uni_window window_for(const job *self, const uni_recipe *recipe, double dt)
+{
+    uni_window window = uni_window_of(&recipe->scheme, dt, 1);
+    const uni_window with_memory = uni_step_window(&recipe->scheme, dt);
+    const bool rows_suffice = !self->data || self->data->kind == UNI_DATA_RUNS ||
+                              self->data->run_starts[1] > with_memory.lookback + 1;
+    if (recipe->refinement == UNI_REFINE_STEP && rows_suffice)
+        window = with_memory;
+    if (recipe->scheme.uses_step)
+        window.longest = self->steps.high;
+    return window;
+}
+
+static uni_pattern_plan plan_for(const job *self, const uni_recipe *recipe,
+                                 const uni_window *window)
+{
+    const uni_options *options = self->session.options;
+    const bool on_f =
+        uni_scheme_has_derivative(&recipe->scheme) && recipe->refinement == UNI_REFINE_NOTHING;
+    return (uni_pattern_plan){.count = options->patterns,
+                              .steps = on_f ? 0 : window->lookback + uni_max(options->horizon, 1),
+                              .dt = window->dt,
+                              .step_range = {options->step_low, options->step_high},
+                              .hold = options->hold,
+                              .varying_inputs = recipe->scheme.method == UNI_METHOD_NARMAX,
+                              .sampling = options->sampling,
+                              .seed = options->seed};
+}
+
+static double budget_for(const job *self)
+{
+    const uni_options *options = self->session.options;
+    const double whole = options->time_limit > 0   ? WORK_PER_SECOND * options->time_limit
+                         : options->target_mse > 0 ? TARGET_FACTOR * BUDGET
+                                                   : BUDGET;
+    return whole / (options->time_limit > 0                         ? (double)self->networks
+                    : self->recipe.scheme.method == UNI_METHOD_MEAN ? 2
+                                                                    : 1);
+}
+
+static void note_losses(const job *self, const uni_supply *supply, uni_model *model)
+{
+    const double used = model->report.figures[UNI_FIGURE_PATTERNS];
+    if (self->data && self->data->kind == UNI_DATA_RUNS &&
+        used < (1 - MOST_UNEVEN) * self->step_count)
+        uni_text_append(&model->report.notices,
+                        "Only %.0f of %.0f steps were used: the others are uneven, lack a value or "
+                        "have too few rows before them.\n",
+                        used, self->step_count);
+    if (supply->redrawn > 0)
+        uni_text_append(&model->report.notices,
+                        "%zu starts blew up or left the domain of f, and were replaced: the model "
+                        "does not know that part of the box.\n",
+                        supply->redrawn);
+}
+
+/* Gives the network's scaled validation error too. */
+static uni_status train_network(job *self, bool backward, uni_model **model, double *error)
+{
+    uni_recipe recipe = self->recipe;
+    const bool reversed = backward && self->data;
+    if (reversed)
+        recipe.refinement = UNI_REFINE_NOTHING;
+    UNI_SCOPED_SUPPLY(supply) = {.data = self->data, .reversed = reversed, .system = self->system};
+    const double dt = backward ? -self->dt : self->dt;
+    supply.window = window_for(self, &recipe, reversed ? self->dt : dt);
+    uni_signals signals;
+    if (self->system) {
+        supply.plan = plan_for(self, &recipe, &supply.window);
+        signals = self->system->signals;
+    } else {
+        UNI_TRY(uni_survey_region(&signals, &self->pool, self->data, backward, &self->session));
+    }
+    UNI_SCOPED_TRAINER(trainer) = {.recipe = &recipe,
+                                   .supply = &supply,
+                                   .session = &self->session,
+                                   .stage = backward ? "backward network" : "training",
+                                   .from = backward / (double)self->networks,
+                                   .to = (backward + 1) / (double)self->networks,
+                                   .budget = budget_for(self)};
+    UNI_TRY(uni_trainer_run(&trainer, &signals, dt, self->steps, model));
+    *error = trainer.outcome.validation;
+    note_losses(self, &supply, *model);
+    return (*model)->report.notices.status;
+}
+
+/* Leaves the reason in uni_last_error(), with UNI_ERR_DIVERGED, if there is to be none. */
+static uni_status train_backward(job *self, uni_model *model, double forward_error)
+{
+    if (why_not_backward(self))
+        return UNI_FAIL(UNI_ERR_DIVERGED, "%s", why_not_backward(self));
+    if (self->session.interrupt == UNI_STOP_CANCELLED)
+        return UNI_FAIL(UNI_ERR_DIVERGED, "training was cancelled before its backward network");
+    if (self->session.deadline > 0)
+        self->session.deadline += self->session.options->time_limit / 2;
+    self->session.interrupt = UNI_STOP_NONE;
+
+    UNI_OWNED(uni_model) backward = NULL;
+    double error = 0;
+    UNI_TRY(train_network(self, true, &backward, &error));
+    if (self->session.interrupt == UNI_STOP_CANCELLED)
+        return UNI_FAIL(UNI_ERR_DIVERGED, "training was cancelled during its backward network");
+    if (error > USELESS_ERROR && error > FAR_WORSE * forward_error)
+        return UNI_FAIL(UNI_ERR_DIVERGED,
+                        "the state does not tell where it came from (a backward network misses by "
+                        "%.2g%% of a step's range); a smaller step may help",
+                        50 * sqrt(error));
+    model->backward = UNI_MOVE(backward);
+    return UNI_OK;
+}
+
+static uni_status train_networks(job *self, uni_model **model)
+{
+    const bool mean = self->recipe.scheme.method == UNI_METHOD_MEAN;
+    self->networks = mean && !why_not_backward(self) ? 2 : 1;
+    if (self->session.deadline > 0 && self->networks == 2)
+        self->session.deadline -= self->session.options->time_limit / 2;
+    uni_session_stage(&self->session, "patterns", 0);
+    UNI_TRY(uni_session_report(&self->session, 0, NAN));
+    if (self->session.interrupt == UNI_STOP_CANCELLED)
+        return UNI_FAIL(UNI_ERR_CANCELLED, "cancelled before training began");
+
+    double error = 0;
+    UNI_TRY(train_network(self, false, model, &error));
+    const uni_status status = mean ? train_backward(self, *model, error) : UNI_OK;
+    if (status != UNI_ERR_DIVERGED || self->session.abandoned)
+        return status;
+    if (self->session.interrupt == UNI_STOP_CANCELLED)
+        (*model)->report.stop = UNI_STOP_CANCELLED;
+    (*model)->why_forward_only = uni_pool_string(&(*model)->pool, uni_last_error());
+    return (*model)->pool.status;
+}
+
+static uni_status learn(job *self, uni_model **model)
+{
+    const uni_options *options = self->session.options;
+    const uni_system *system = self->system;
+    UNI_REQUIRE(system, "uni_learn: 'system' is NULL");
+    UNI_REQUIRE(self->dt > 0 && isfinite(self->dt),
+                "the step is %g; it must be positive and finite", self->dt);
+    UNI_TRY(uni_system_check_box(system));
+    UNI_TRY(uni_recipe_init(&self->recipe, &self->pool, &system->signals, NULL, options));
+    if (self->recipe.scheme.uses_step) {
+        self->steps = (uni_range){options->step_low, options->step_high};
+        UNI_REQUIRE(uni_range_holds(self->steps, self->dt),
+                    "the step %g is outside the range of steps [%g, %g]; choose one inside it",
+                    self->dt, self->steps.low, self->steps.high);
+    }
+    return train_networks(self, model);
+}
+
+static uni_status adopt_steps(job *self, const uni_survey *survey)
+{
+    const uni_options *options = self->session.options;
+    uni_scheme *scheme = &self->recipe.scheme;
+    self->dt = survey->dt;
+    self->step_count = survey->count;
+    UNI_REQUIRE(survey->count > 0, "every run has a single row, so there is no step to learn from");
+    if (scheme->uses_step)
+        UNI_REQUIRE(survey->uneven > 0,
+                    "all steps of the data are %g, so it says nothing of a range of steps; set "
+                    "none, or give steps of several lengths",
+                    survey->dt);
+    scheme->uses_step |= scheme->method == UNI_METHOD_MEAN && uni_scheme_lookback(scheme) == 0 &&
+                         survey->uneven > MOST_UNEVEN * survey->count;
+    if (!scheme->uses_step)
+        return UNI_OK;
+    self->steps = survey->steps;
+    if (options->step_high > 0)
+        self->steps = (uni_range){fmax(self->steps.low, options->step_low),
+                                  fmin(self->steps.high, options->step_high)};
+    UNI_REQUIRE(self->steps.low < self->steps.high,
+                "the steps of the data run from %g to %g, outside the range [%g, %g] that was set",
+                survey->steps.low, survey->steps.high, options->step_low, options->step_high);
+    self->dt = copysign(uni_clamp(fabs(self->dt), self->steps.low, self->steps.high), self->dt);
+    return UNI_OK;
+}
+
+static uni_status train(job *self, uni_model **model)
+{
+    const uni_options *options = self->session.options;
+    const uni_data *data = self->data;
+    UNI_REQUIRE(data, "uni_train: 'data' is NULL");
+    UNI_REQUIRE(data->runs > 0, "the data set is empty; add runs or patterns to it");
+    uni_survey survey;
+    UNI_TRY(uni_survey_steps(&survey, data, options->step_high, &self->session));
+    UNI_TRY(uni_recipe_init(&self->recipe, &self->pool, &data->signals, data, options));
+    if (data->kind != UNI_DATA_DERIVATIVES)
+        UNI_TRY(adopt_steps(self, &survey));
+    return train_networks(self, model);
+}
+
+/* Every way out passes uni_session_end(), so that no other rank is left waiting. */
+static uni_status run(job self, uni_status (*work)(job *, uni_model **), const uni_options *options,
+                      uni_model **model)
+{
+    UNI_OWNED(uni_model) made = NULL;
+    self.steps = UNI_NO_RANGE;
+    uni_status status = uni_session_begin(&self.session, uni_options_or_defaults(options));
+    if (status == UNI_OK)
+        status = model ? work(&self, &made) : UNI_FAIL(UNI_ERR_ARGUMENT, "'model' is NULL");
+    status = uni_session_end(&self.session, status);
+    uni_pool_free(&self.pool);
+    if (status == UNI_OK && model)
+        *model = UNI_MOVE(made);
+    return status;
+}
+
+uni_status uni_learn(uni_model **model, const uni_system *system, double dt,
+                     const uni_options *options)
+{
+    return run((job){.system = system, .dt = dt}, learn, options, model);
+}
+
+uni_status uni_train(uni_model **model, const uni_data *data, const uni_options *options)
+{
+    return run((job){.data = data}, train, options, model);
+}

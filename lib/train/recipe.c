@@ -1,0 +1,103 @@
+#include "train/recipe.h"
+
+static bool has_error_lags(const uni_scheme *scheme)
+{
+    for (size_t i = 0; i < scheme->outputs; i++)
+        if (scheme->output_channels[i].error_lags > 0)
+            return true;
+    return false;
+}
+
+static uni_status check_derivatives(const uni_scheme *scheme, const uni_options *options)
+{
+    UNI_REQUIRE(uni_scheme_has_derivative(scheme),
+                "samples of f hold no steps, from which '%s' learns; choose a method with an "
+                "instantaneous derivative, such as 'rk4', or give patterns or runs",
+                uni_method_name(scheme->method));
+    UNI_REQUIRE(options->approach != UNI_APPROACH_INDIRECT && options->horizon <= 1,
+                "samples of f hold no steps to train through; choose the direct approach with no "
+                "horizon, or give patterns or runs");
+    UNI_REQUIRE(uni_scheme_lookback(scheme) == 0,
+                "samples of f have no past, so an input cannot have dead time; give runs");
+    return UNI_OK;
+}
+
+static uni_status check_source(const uni_scheme *scheme, const uni_data *data,
+                               const uni_options *options)
+{
+    if (!data) {
+        UNI_REQUIRE(!has_error_lags(scheme),
+                    "a known system has no noise for moving-average terms to model; set no error "
+                    "lags, or train on a log");
+        UNI_REQUIRE(!uni_options_any_channel(options, UNI_DEAD_TIME),
+                    "a known system's inputs act at once; set no dead time, or train on a log");
+        return UNI_OK;
+    }
+    if (data->kind == UNI_DATA_DERIVATIVES)
+        return check_derivatives(scheme, options);
+    UNI_REQUIRE(
+        options->approach != UNI_APPROACH_DIRECT || !uni_scheme_has_derivative(scheme),
+        "the direct approach fits f itself, which a log of states does not hold; choose the "
+        "indirect approach, which trains through '%s', or the method 'mean'",
+        uni_method_name(scheme->method));
+    return UNI_OK;
+}
+
+static uni_status check_combination(const uni_recipe *recipe, const uni_options *options)
+{
+    const uni_scheme *scheme = &recipe->scheme;
+    UNI_REQUIRE(scheme->order == 0,
+                "latent states have no patterns to train on; identify them from "
+                "a log with uni_fit(), or set no order");
+    UNI_REQUIRE(options->members <= 1,
+                "an ensemble is made from a log, by uni_fit(); set no members");
+    UNI_REQUIRE(options->horizon <= 1 || options->approach != UNI_APPROACH_DIRECT,
+                "a horizon is trained through the scheme, which the direct approach is not; choose "
+                "the indirect approach, or no horizon");
+    UNI_REQUIRE(
+        recipe->blueprint.filters == 0 || scheme->method == UNI_METHOD_NARMAX,
+        "a convolution runs over lags, which '%s' does not have; choose the method 'narmax'",
+        uni_method_name(scheme->method));
+    if (recipe->refinement == UNI_REFINE_HORIZON && options->reduction)
+        return UNI_FAIL(UNI_ERR_UNSUPPORTED, "a horizon and error lags cannot be trained across "
+                                             "ranks; train on single steps, or in one process");
+    return UNI_OK;
+}
+
+/* Through the integrator, a learnt f also absorbs the scheme's own error: so that is the default
+ * wherever there are steps. NARMAX gives the next output itself, and has nothing to go through. */
+static uni_refinement choose_refinement(const uni_scheme *scheme, bool has_steps,
+                                        const uni_options *options)
+{
+    if (options->horizon > 1 || has_error_lags(scheme))
+        return UNI_REFINE_HORIZON;
+    const bool indirect = options->approach == UNI_APPROACH_AUTO
+                              ? has_steps && uni_scheme_has_derivative(scheme)
+                              : options->approach == UNI_APPROACH_INDIRECT;
+    return indirect && scheme->method != UNI_METHOD_NARMAX ? UNI_REFINE_STEP : UNI_REFINE_NOTHING;
+}
+
+uni_status uni_recipe_init(uni_recipe *recipe, uni_pool *pool, const uni_signals *signals,
+                           const uni_data *data, const uni_options *options)
+{
+    uni_scheme *scheme = &recipe->scheme;
+    const bool has_steps = !data || data->kind != UNI_DATA_DERIVATIVES;
+    uni_options chosen = *options;
+    if (chosen.method == UNI_METHOD_AUTO && (!has_steps || chosen.known_part.name))
+        chosen.method = UNI_METHOD_RK4;
+    UNI_TRY(uni_scheme_init(scheme, pool, signals->outputs, signals->inputs, &chosen));
+    scheme->uses_time = data ? data->depends_on_time : uni_range_is_known(signals->time);
+    UNI_TRY(uni_scheme_check(scheme));
+
+    /* The next output is mostly the last one, and past errors enter linearly. */
+    uni_blueprint *blueprint = &recipe->blueprint;
+    *blueprint = options->blueprint;
+    const bool has_linear_terms = blueprint->family == UNI_FAMILY_POLYNOMIAL;
+    if (!blueprint->bypass.given && scheme->method == UNI_METHOD_NARMAX &&
+        (!has_linear_terms || has_error_lags(scheme)))
+        blueprint->bypass = (uni_choice){.given = true, .value = true};
+
+    recipe->refinement = choose_refinement(scheme, has_steps, options);
+    UNI_TRY(check_source(scheme, data, options));
+    return check_combination(recipe, options);
+}

@@ -1,0 +1,63 @@
+#include "train/supply.h"
+
+#include "base/clock.h"
+#include "base/numbers.h"
+
+void uni_supply_release(uni_supply *supply)
+{
+    uni_data_free(UNI_MOVE(supply->drawn));
+    uni_pool_free(&supply->pool);
+}
+
+/* An unusable backward map does not end the call, so all ranks must learn of it together. */
+static uni_status share_divergence(uni_status status, uni_session *session)
+{
+    double ranks = status == UNI_ERR_DIVERGED;
+    if (status == UNI_OK || status == UNI_ERR_DIVERGED)
+        UNI_TRY(uni_session_sum(session, 1, &ranks));
+    if (status == UNI_OK && ranks > 0)
+        return UNI_FAIL(UNI_ERR_DIVERGED, "the patterns of another rank blew up");
+    return status;
+}
+
+/* Each rank holds one stretch of the sequence, so that together they have the one-rank examples in
+ * the one-rank order. A longer sequence moves the stretches, unless there is only one. */
+static uni_status draw(uni_supply *supply, size_t count, uni_session *session)
+{
+    uni_pattern_plan plan = supply->plan;
+    plan.first = supply->drawn_count;
+    plan.count = count - plan.first;
+    if (session->shared) {
+        const size_t rank = session->options->rank, ranks = session->options->ranks;
+        UNI_REQUIRE(count >= ranks, "%zu patterns cannot be shared between %zu ranks; ask for more",
+                    count, ranks);
+        uni_data_free(UNI_MOVE(supply->drawn));
+        supply->redrawn = 0;
+        plan.first = rank * count / ranks;
+        plan.count = (rank + 1) * count / ranks - plan.first;
+    }
+    const double start = uni_seconds();
+    uni_pattern_report report = {0};
+    UNI_TRY(share_divergence(
+        uni_truth_patterns(&supply->drawn, supply->system, &plan, session->team, &report),
+        session));
+    supply->seconds += uni_seconds() - start;
+    supply->redrawn += report.redrawn;
+    supply->drawn_count = count;
+    supply->data = supply->drawn;
+    return UNI_OK;
+}
+
+uni_status uni_supply_provide(uni_supply *supply, size_t wanted, uni_session *session)
+{
+    const size_t count = uni_supply_is_open(supply) ? uni_patterns_for(wanted) : supply->plan.count;
+    if (count > supply->drawn_count)
+        UNI_TRY(draw(supply, count, session));
+    else if (supply->examples.data)
+        return UNI_OK;
+    uni_pool_free(&supply->pool);
+    UNI_TRY(
+        uni_examples_init(&supply->examples, &supply->pool, supply->data, supply->window, session));
+    supply->examples.reversed = supply->reversed;
+    return UNI_OK;
+}

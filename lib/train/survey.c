@@ -1,0 +1,81 @@
+#include "train/survey.h"
+
+#include "base/numbers.h"
+#include "train/examples.h"
+
+/* Widens each range to hold those of all ranks. */
+static uni_status unite(uni_session *session, size_t count, uni_range *ranges)
+{
+    if (!session->shared)
+        return UNI_OK;
+    const size_t ranks = session->options->ranks;
+    UNI_SCOPED_POOL(pool);
+    uni_range *all = UNI_TAKE(&pool, uni_range, (ranks * count));
+    UNI_TRY(pool.status);
+    memcpy(all + session->options->rank * count, ranges, count * sizeof *ranges);
+    UNI_TRY(uni_session_sum(session, 2 * ranks * count, (double *)all));
+    for (size_t i = 0; i < ranks * count; i++) {
+        uni_range *range = &ranges[i % count];
+        *range = (uni_range){fmin(range->low, all[i].low), fmax(range->high, all[i].high)};
+    }
+    return UNI_OK;
+}
+
+/* A sum over sets of different shapes would never match up, so the shapes are compared first. */
+static uni_status check_alike(const uni_data *data, uni_session *session)
+{
+    const double shape[] = {(double)data->signals.outputs, (double)data->signals.inputs,
+                            data->kind};
+    uni_range seen[UNI_COUNT(shape)];
+    for (size_t i = 0; i < UNI_COUNT(shape); i++)
+        seen[i] = (uni_range){shape[i], shape[i]};
+    UNI_TRY(unite(session, UNI_COUNT(seen), seen));
+    for (size_t i = 0; i < UNI_COUNT(shape); i++)
+        UNI_REQUIRE(seen[i].low == seen[i].high,
+                    "the ranks' data differ in their channels or their kind; give each a share of "
+                    "one set");
+    return UNI_OK;
+}
+
+uni_status uni_survey_steps(uni_survey *survey, const uni_data *data, double longest,
+                            uni_session *session)
+{
+    UNI_TRY(check_alike(data, session));
+    *survey = (uni_survey){.steps = UNI_NO_RANGE};
+    if (!session->shared || session->options->rank == 0)
+        UNI_TRY(uni_data_usual_step(data, &survey->dt));
+    UNI_TRY(uni_session_sum(session, 1, &survey->dt));
+
+    longest = fmax(longest, UNI_GAP * fabs(survey->dt));
+    double counts[2] = {0};
+    for (size_t run = 0; run < data->runs; run++)
+        for (size_t row = data->run_starts[run] + 1; row < data->run_starts[run + 1]; row++) {
+            const double h = uni_row_time(data, row) - uni_row_time(data, row - 1);
+            if (fabs(h) > longest && data->kind == UNI_DATA_RUNS)
+                continue;
+            uni_range_include(&survey->steps, fabs(h));
+            counts[0]++;
+            counts[1] += !uni_same_step(h, survey->dt);
+        }
+    UNI_TRY(uni_session_sum(session, 2, counts));
+    survey->count = counts[0];
+    survey->uneven = counts[1];
+    return unite(session, 1, &survey->steps);
+}
+
+uni_status uni_survey_region(uni_signals *signals, uni_pool *pool, const uni_data *data,
+                             bool backward, uni_session *session)
+{
+    UNI_TRY(uni_signals_copy(signals, pool, &data->signals));
+    if (data->kind == UNI_DATA_PATTERNS) {
+        for (size_t i = 0; i < signals->outputs; i++)
+            signals->ranges[i] = UNI_NO_RANGE;
+        for (size_t run = 0; run < data->runs; run++) {
+            const size_t row = backward ? data->run_starts[run + 1] - 1 : data->run_starts[run];
+            for (size_t i = 0; i < signals->outputs; i++)
+                uni_range_include(&signals->ranges[i], uni_row_outputs(data, row)[i]);
+        }
+    }
+    UNI_TRY(unite(session, signals->outputs + signals->inputs, signals->ranges));
+    return unite(session, 1, &signals->time);
+}
