@@ -26,8 +26,11 @@ if gsl.found()
                    cc.find_library('gsl', dirs: gsl.get_variable('libdir'))])
 endif
 
+mpi = dependency('mpi', language: 'c', required: get_option('mpi'))
+
 public_headers = include_directories('include')
-install_subdir('include/uni', install_dir: get_option('includedir'))
+install_subdir('include/uni', install_dir: get_option('includedir'),
+               exclude_files: mpi.found() ? [] : ['mpi.h'])
 
 subdir('lib')
 subdir('pkgconfig')

@@ -43,3 +43,6 @@ uni_internal_dep = declare_dependency(
   link_with: parts, include_directories: private_headers, dependencies: library_dependencies)
 
 subdir('export')
+if mpi.found()
+  subdir('mpi')
+endif

@@ -1,0 +1,34 @@
+/* The reduction callback, on MPI. */
+#include <limits.h>
+#include <uni/mpi.h>
+
+/* One rank sums and the others copy it. An all-reduce may round differently on each rank, and
+ * ranks that disagree on a comparison would stop meeting at the same sums. */
+static int sum_over_ranks(double values[], size_t count, void *user)
+{
+    MPI_Comm communicator = *(MPI_Comm *)user;
+    int rank = 0;
+    int error = MPI_Comm_rank(communicator, &rank);
+    for (size_t first = 0; first < count && error == MPI_SUCCESS; first += INT_MAX) {
+        const int length = count - first < INT_MAX ? (int)(count - first) : INT_MAX;
+        double *part = values + first;
+        error = MPI_Reduce(rank == 0 ? MPI_IN_PLACE : part, part, length, MPI_DOUBLE, MPI_SUM, 0,
+                           communicator);
+        if (error == MPI_SUCCESS)
+            error = MPI_Bcast(part, length, MPI_DOUBLE, 0, communicator);
+    }
+    return error != MPI_SUCCESS;
+}
+
+uni_status uni_options_set_communicator(uni_options *options, MPI_Comm *communicator)
+{
+    /* A communicator that cannot be used has no ranks, which the library refuses. */
+    int running = 0, rank = 0, ranks = 0;
+    MPI_Initialized(&running);
+    if (running && communicator && *communicator != MPI_COMM_NULL) {
+        MPI_Comm_rank(*communicator, &rank);
+        MPI_Comm_size(*communicator, &ranks);
+    }
+    return uni_options_set_reduction(options, (size_t)rank, (size_t)ranks, sum_over_ranks,
+                                     communicator);
+}
