@@ -144,6 +144,11 @@ void uni_approximator_record(const uni_approximator *approximator, size_t lanes,
 void uni_approximator_linearise(const uni_approximator *approximator, size_t lanes, const double *z,
                                 double *g, double *jacobian, double *scratch);
 
+/* The same by one reverse sweep for each output, for a fast path to fall back on. */
+void uni_approximator_linearise_by_rows(const uni_approximator *approximator, size_t lanes,
+                                        const double *z, double *g, double *jacobian,
+                                        double *scratch);
+
 /* Adds the derivatives of sum(g_bar * g), lane by lane, to z_bar (inputs x lanes) and to
  * parameter_bar (parameter_count x lanes). Either may be NULL. */
 void uni_approximator_pull_back(const uni_approximator *approximator, size_t lanes, const double *z,

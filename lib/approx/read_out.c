@@ -163,13 +163,10 @@ void uni_approximator_pull_back_output(const uni_approximator *approximator, siz
                     parameter_bar + (approximator->inner_count + k * basis) * lanes);
 }
 
-void uni_approximator_linearise(const uni_approximator *approximator, size_t lanes, const double *z,
-                                double *g, double *jacobian, double *scratch)
+void uni_approximator_linearise_by_rows(const uni_approximator *approximator, size_t lanes,
+                                        const double *z, double *g, double *jacobian,
+                                        double *scratch)
 {
-    if (lanes == 1 && approximator->family->linearise) {
-        approximator->family->linearise(approximator, z, g, jacobian, scratch);
-        return;
-    }
     const size_t inputs = approximator->inputs, outputs = approximator->outputs;
     double *record = scratch + sweep_size(approximator, lanes);
     double *z_bar = scratch + spare_offset(approximator, lanes);
@@ -180,4 +177,13 @@ void uni_approximator_linearise(const uni_approximator *approximator, size_t lan
         for (size_t i = 0; i < inputs; i++)
             uni_copy(lanes, z_bar + i * lanes, jacobian + (i * outputs + k) * lanes);
     }
+}
+
+void uni_approximator_linearise(const uni_approximator *approximator, size_t lanes, const double *z,
+                                double *g, double *jacobian, double *scratch)
+{
+    if (lanes == 1 && approximator->family->linearise)
+        approximator->family->linearise(approximator, z, g, jacobian, scratch);
+    else
+        uni_approximator_linearise_by_rows(approximator, lanes, z, g, jacobian, scratch);
 }

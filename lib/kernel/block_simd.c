@@ -8,7 +8,9 @@ enum {
     TILE_VECTORS = UNI_WIDTH == 8 ? 4 : 2,
     TILE_ROWS = 6,
     /* From so many weights, GEMM's packing pays. */
-    GEMM_WEIGHTS = 128 * 128
+    GEMM_WEIGHTS = 128 * 128,
+    /* Likewise for sums over the lanes, from so many inputs and outputs. */
+    GEMM_SIDE = 12
 };
 
 /* y_j (+)= sum_i weights[i * term_stride + j * row_stride] x_i + biases[j * row_stride] */
@@ -198,6 +200,35 @@ static void add_totals(size_t rows, size_t lanes, const double *x, double *total
     }
 }
 
+/* Sums over the lanes, for one input and so many outputs from j. */
+UNI_INLINE void add_dots(const uni_affine *map, size_t lanes, const double *x, const double *y_bar,
+                         size_t j, size_t count, double *gradient)
+{
+    uni_vector sums[TILE_ROWS] = {0};
+    for (size_t lane = 0; lane < lanes; lane += UNI_WIDTH) {
+        UNI_UNROLLED
+        for (size_t k = 0; k < count; k++)
+            sums[k] += uni_load(x + lane) * uni_load(y_bar + (j + k) * lanes + lane);
+    }
+    UNI_UNROLLED
+    for (size_t k = 0; k < count; k++)
+        gradient[(j + k) * map->ld] += uni_total(sums[k]);
+}
+
+static void add_narrow_outer_sum(const uni_affine *map, size_t lanes, const double *x,
+                                 const double *y_bar, double *gradient)
+{
+    for (size_t i = 0; i < map->inputs; i++, x += lanes) {
+        size_t j = 0;
+        for (; j + TILE_ROWS <= map->outputs; j += TILE_ROWS)
+            add_dots(map, lanes, x, y_bar, j, TILE_ROWS, gradient + i);
+        for (; j + 2 <= map->outputs; j += 2)
+            add_dots(map, lanes, x, y_bar, j, 2, gradient + i);
+        if (j < map->outputs)
+            add_dots(map, lanes, x, y_bar, j, 1, gradient + i);
+    }
+}
+
 static void add_outer_sum(const uni_affine *map, size_t lanes, const double *x, const double *y_bar,
                           double *gradient)
 {
@@ -205,8 +236,11 @@ static void add_outer_sum(const uni_affine *map, size_t lanes, const double *x, 
         add_outer_single(map, x, y_bar, gradient);
         return;
     }
-    uni_gemm('T', 'N', map->inputs, map->outputs, lanes, 1, x, lanes, y_bar, lanes, 1, gradient,
-             map->ld);
+    if (map->inputs < GEMM_SIDE || map->outputs < GEMM_SIDE)
+        add_narrow_outer_sum(map, lanes, x, y_bar, gradient);
+    else
+        uni_gemm('T', 'N', map->inputs, map->outputs, lanes, 1, x, lanes, y_bar, lanes, 1, gradient,
+                 map->ld);
     if (map->biases)
         add_totals(map->outputs, lanes, y_bar, gradient + map->inputs, map->ld);
 }

@@ -15,7 +15,7 @@
 #include <immintrin.h>
 #endif
 
-/* A test may ask for a width that the processor lacks, and gets plain C. */
+/* A test may define both of these, to run the logic of a processor that it does not have. */
 #ifndef UNI_WIDTH
 #if defined(__AVX512F__)
 #define UNI_WIDTH 8
@@ -130,13 +130,13 @@ UNI_INLINE uni_vector uni_at_least(uni_vector x, double limit)
 #endif
 }
 
-/* Adding this rounds a small number to an integer n, and leaves n in the low bits. */
-#define UNI_ROUNDER 0x1.8p52
+/* Adding this rounds a small number to an integer n, and leaves 2^n's exponent in the low bits. */
+#define UNI_ROUNDER (0x1.8p52 + 1023)
 
-/* x 2^n, given n + UNI_ROUNDER. The result must be a normal number. */
-UNI_INLINE uni_vector uni_scale_by_power(uni_vector x, uni_vector rounded)
+/* 2^n, given n + UNI_ROUNDER. It must be a normal number. */
+UNI_INLINE uni_vector uni_power_of_two(uni_vector rounded)
 {
-    return (uni_vector)((uni_bits)x + ((uni_bits)rounded << 52));
+    return (uni_vector)((uni_bits)rounded << 52);
 }
 
 /* exp x = 2^n exp r, with |r| <= ln(2) / 2, to two units in the last place. It is 0 below -708,
@@ -154,24 +154,51 @@ UNI_INLINE uni_vector uni_vector_exp(uni_vector x)
     const uni_vector r = (x - n * ln2_high) - n * ln2_low, r2 = r * r, r4 = r2 * r2;
     const uni_vector low = (c[0] + c[1] * r) + (c[2] + c[3] * r) * r2;
     const uni_vector high = (c[4] + c[5] * r) + (c[6] + c[7] * r) * r2 + (c[8] + c[9] * r) * r4;
-    const uni_vector power = uni_scale_by_power(uni_broadcast(1), rounded);
-    const uni_vector value = (1 + (r + (low + high * r4) * r2)) * power;
+    const uni_vector value = (1 + (r + (low + high * r4) * r2)) * uni_power_of_two(rounded);
     return uni_select(x < -708.0, uni_broadcast(0),
                       uni_select(x > 709.0, uni_broadcast(INFINITY), value));
 }
 
-/* tanh x = (2^y - 1) / (2^y + 1), for y = 2 x / ln 2 = n + r with |r| <= 1/2. There
- * 2^r = (E + O) / (E - O) within 4e-18, for an even E and an odd O of degrees 4 and 5, so one
- * division serves both fractions. The absolute error is below 4e-16, and NaN stays NaN. */
-UNI_INLINE uni_vector uni_vector_tanh(uni_vector x)
+/* 2^r = above / below within 4e-18, for |r| <= 1/2: the sum and the difference of an even and an
+ * odd polynomial, whose quotient interpolates tanh(r ln(2) / 2) at Chebyshev's nodes. */
+UNI_INLINE void uni_power_as_fraction(uni_vector r, uni_vector *above, uni_vector *below)
 {
-    const uni_vector y = uni_at_least(uni_at_most(x * (2 * M_LOG2E), 64), -64);
-    const uni_vector rounded = y + UNI_ROUNDER, r = y - (rounded - UNI_ROUNDER), r2 = r * r;
+    const uni_vector r2 = r * r;
     const uni_vector even = (r2 + 233.18420261756) * r2 + 4368.211481512065;
     const uni_vector odd =
         (0.023093349188131034 * r2 + 20.202065112551868) * r2 + 1513.9067362498347;
-    const uni_vector above = uni_scale_by_power(even + odd * r, rounded), below = even - odd * r;
-    return (above - below) / (above + below);
+    *above = even + odd * r;
+    *below = even - odd * r;
+}
+
+/* 1 / (1 + 2^y), where 2^y = 2^n above / below: one division serves both fractions, which costs
+ * fewer operations than a table and a polynomial would. NaN stays NaN. */
+UNI_INLINE uni_vector uni_vector_sigmoid(uni_vector y)
+{
+    uni_vector above, below;
+#if UNI_WIDTH == 8 && defined(UNI_X86)
+    /* reduce gives y less its nearest integer, and 0 for an infinity; scalef saturates. */
+    const uni_vector r = UNI_X86(reduce)(y, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+    uni_power_as_fraction(r, &above, &below);
+    return below / (UNI_X86(scalef)(above, y - r) + below);
+#else
+    const double far = 900; /* keeps 2^n, and what is computed from it, normal */
+    y = uni_at_least(uni_at_most(y, far), -far);
+    const uni_vector rounded = y + UNI_ROUNDER;
+    uni_power_as_fraction(y - (rounded - UNI_ROUNDER), &above, &below);
+    return below / (uni_power_of_two(rounded) * above + below);
+#endif
+}
+
+/* The absolute error is below 1e-15. */
+UNI_INLINE uni_vector uni_vector_tanh(uni_vector x)
+{
+    return 1 - 2 * uni_vector_sigmoid(x * (2 * M_LOG2E));
+}
+
+UNI_INLINE uni_vector uni_vector_logistic(uni_vector x)
+{
+    return uni_vector_sigmoid(x * -M_LOG2E);
 }
 
 #endif

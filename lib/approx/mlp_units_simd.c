@@ -1,3 +1,4 @@
+/* The units of the perceptron, between one product and the next. */
 #include "approx/mlp.h"
 
 #include "kernel/vector.h"
@@ -7,7 +8,7 @@ UNI_INLINE uni_vector unit(uni_activation activation, uni_vector sum)
     if (activation == UNI_ACTIVATION_RELU)
         return uni_at_least(sum, 0);
     if (activation == UNI_ACTIVATION_LOGISTIC)
-        return 0.5 + 0.5 * uni_vector_tanh(0.5 * sum);
+        return uni_vector_logistic(sum);
     return uni_vector_tanh(sum);
 }
 
@@ -20,7 +21,7 @@ UNI_INLINE uni_vector slope(uni_activation activation, uni_vector value)
     return 1 - value * value;
 }
 
-static void activate(uni_activation activation, size_t count, double *values)
+UNI_INLINE void activate_as(uni_activation activation, size_t count, double *values)
 {
     size_t i = 0;
     for (; i + UNI_WIDTH <= count; i += UNI_WIDTH)
@@ -28,6 +29,14 @@ static void activate(uni_activation activation, size_t count, double *values)
     if (i < count)
         uni_store_first(values + i, count - i,
                         unit(activation, uni_load_first(values + i, count - i)));
+}
+
+static void activate(uni_activation activation, size_t count, double *values)
+{
+    if (activation == UNI_ACTIVATION_TANH)
+        activate_as(UNI_ACTIVATION_TANH, count, values);
+    else
+        activate_as(activation, count, values);
 }
 
 static void deactivate(uni_activation activation, size_t count, const double *values,
@@ -40,4 +49,4 @@ static void deactivate(uni_activation activation, size_t count, const double *va
         sum_bar[i] = value_bar[i] * slope(activation, uni_broadcast(values[i]))[0];
 }
 
-const uni_mlp_kernels UNI_PER_ISA(uni_mlp) = {.activate = activate, .deactivate = deactivate};
+const uni_unit_kernels UNI_PER_ISA(uni_units) = {.activate = activate, .deactivate = deactivate};
