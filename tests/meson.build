@@ -7,14 +7,34 @@ test_support = declare_dependency(
   include_directories: include_directories('.'),
   dependencies: [check, uni_internal_dep])
 
+# Suites that are also in `isa_suites` run again on each lesser instruction set, and on the AVX-512
+# logic, emulated: its objects take the place of the baseline's.
+vector_functions = files('kernel/functions_simd.c')
+other_isas = host_machine.cpu_family() == 'x86_64' ? ['baseline', 'avx2'] : []
+emulated_avx512 = other_isas.length() == 0 ? [] : static_library(
+  'emulated-avx512', simd_sources, vector_functions,
+  c_args: ['-include', meson.current_source_dir() / 'support/emulated_avx512.h',
+           '-DUNI_ISA_SUFFIX=baseline', '-fopenmp-simd', '-Wno-psabi'],
+  include_directories: private_headers, override_options: 'optimization=1')
+
 foreach folder : folders + ['export', 'command']
   suites = []
+  isa_suites = []
   suite_dependencies = []
   subdir(folder)
   foreach name : suites
-    test(name,
-      executable('test-@0@-@1@'.format(folder, name), folder / name + '.c',
-                 dependencies: [test_support, suite_dependencies]),
-      suite: folder, timeout: 600)
+    program = executable('test-@0@-@1@'.format(folder, name), folder / name + '.c',
+                         dependencies: [test_support, suite_dependencies])
+    test(name, program, suite: folder, timeout: 600)
+    if name in isa_suites and other_isas.length() > 0
+      foreach isa : other_isas
+        test(name + '-' + isa, program, env: {'UNI_ISA': isa}, suite: folder, timeout: 600)
+      endforeach
+      test(name + '-emulated-avx512',
+        executable(program.name() + '-emulated',
+                   objects: program.extract_all_objects(recursive: false),
+                   link_whole: emulated_avx512, dependencies: [test_support, suite_dependencies]),
+        env: {'UNI_ISA': 'baseline'}, suite: folder, timeout: 600)
+    endif
   endforeach
 endforeach

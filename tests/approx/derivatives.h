@@ -3,16 +3,7 @@
 #define TESTS_APPROX_DERIVATIVES_H
 
 #include "approx/approximator.h"
-#include "base/numbers.h"
-#include "support/suite.h"
-
-static inline double *random_values(uni_pool *pool, size_t count, uni_random *random)
-{
-    double *values = UNI_TAKE(pool, double, count);
-    for (size_t i = 0; i < count; i++)
-        values[i] = uni_random_uniform(random, -1, 1);
-    return values;
-}
+#include "support/arrays.h"
 
 /* A block of random patterns, recorded, and the seed of a sweep. */
 typedef struct probe {
@@ -25,14 +16,6 @@ typedef struct probe {
 static inline double *zero_block(const probe *p, size_t rows)
 {
     return UNI_TAKE(p->pool, double, rows * p->lanes);
-}
-
-static inline void assert_all_near(size_t count, const double *values, const double *expected,
-                                   double tolerance)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!(fabs(values[i] - expected[i]) <= tolerance * (1 + fabs(expected[i]))))
-            ck_abort_msg("entry %zu is %.17g, not %.17g", i, values[i], expected[i]);
 }
 
 /* Each lane alone gives what it gives in the block, on every path. */

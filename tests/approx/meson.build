@@ -1,1 +1,2 @@
 suites += ['mlp']
+isa_suites += ['mlp']

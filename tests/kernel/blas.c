@@ -1,0 +1,80 @@
+#include "kernel/blas.h"
+
+#include "kernel/cholesky.h"
+#include "support/arrays.h"
+
+/* A = [1 3 5; 2 4 6] */
+static const double a[] = {1, 2, 3, 4, 5, 6};
+
+/* A leading dimension past 32 bits, of a matrix with one column. */
+static const size_t huge = (size_t)1 << (4 * sizeof(size_t));
+
+START_TEST(products_are_as_in_blas)
+{
+    double c[] = {1, 1, 1, 1};
+    uni_gemm('N', 'T', 2, 2, 3, 1, a, 2, a, 2, 2, c, 2);
+    assert_all_near(4, c, (double[]){37, 46, 46, 58}, 0);
+    uni_syrk('T', 2, 2, 1, a, 2, 0, c, 2);
+    assert_all_near(4, c, (double[]){5, 11, 46, 25}, 0);
+    uni_gemv('T', 2, 3, -1, a, 2, a, 0, c);
+    assert_all_near(3, c, (double[]){-5, -11, -17}, 0);
+}
+END_TEST
+
+START_TEST(empty_sums_still_scale)
+{
+    double c[] = {1, 2, NAN, 4};
+    uni_gemv('N', 2, 0, 1, NULL, 2, NULL, 2, c);
+    uni_syrk('T', 2, 0, 1, NULL, 0, 3, c, 2);
+    uni_gemm('T', 'N', 1, 1, 0, 1, NULL, 0, NULL, 0, 0, c + 2, 1);
+    uni_gemm('N', 'N', 0, 2, 2, 1, NULL, 0, a, 2, 0, NULL, 0);
+    uni_syrk('N', 0, 2, 1, NULL, 0, 0, NULL, 0);
+    assert_all_near(4, c, (double[]){6, 12, 0, 12}, 0);
+}
+END_TEST
+
+START_TEST(sizes_past_32_bits_are_not_truncated)
+{
+    double c[] = {NAN, NAN, NAN, NAN};
+    uni_gemm('N', 'T', 2, 2, 1, 1, a, huge, a + 2, huge, 0, c, 2);
+    assert_all_near(4, c, (double[]){3, 6, 4, 8}, 0);
+    uni_syrk('N', 2, 1, 1, a, huge, 1, c, 2);
+    assert_all_near(4, c, (double[]){4, 8, 4, 12}, 0);
+    uni_gemv('T', 3, 1, 1, a, huge, a, 0, c);
+    assert_near(c[0], 14, 0);
+}
+END_TEST
+
+START_TEST(cholesky_solves_positive_definite_systems)
+{
+    UNI_SCOPED_POOL(pool);
+    uni_random random = uni_random_stream(1, 0);
+    const size_t n = 70, rows = 200, columns = (size_t)_i;
+    const double *root = random_values(&pool, rows * n, &random);
+    const double *x = random_values(&pool, n * columns, &random);
+    double *matrix = UNI_TAKE(&pool, double, n *n), *b = UNI_TAKE(&pool, double, n *columns);
+    uni_gemm('T', 'N', n, n, rows, 1, root, rows, root, rows, 0, matrix, n);
+    uni_gemm('N', 'N', n, columns, n, 1, matrix, n, x, n, 0, b, n);
+    ck_assert(uni_cholesky(n, matrix, n));
+    uni_cholesky_solve(n, matrix, n, columns, b, n);
+    assert_all_near(n * columns, b, x, 1e-12);
+}
+END_TEST
+
+START_TEST(cholesky_refuses_the_rest)
+{
+    ck_assert(uni_cholesky(0, NULL, 0));
+    ck_assert(!uni_cholesky(2, (double[]){1, 2, 0, 1}, 2));
+    ck_assert(!uni_cholesky(2, (double[]){1, NAN, 0, 1}, 2));
+    ck_assert(!uni_cholesky(2, (double[]){1, 0, 0, INFINITY}, 2));
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, products_are_as_in_blas);
+    tcase_add_test(tests, empty_sums_still_scale);
+    tcase_add_test(tests, sizes_past_32_bits_are_not_truncated);
+    tcase_add_loop_test(tests, cholesky_solves_positive_definite_systems, 0, 3);
+    tcase_add_test(tests, cholesky_refuses_the_rest);
+}
