@@ -1,8 +1,8 @@
 /** @file
  * An extended Kalman filter for any model: measurements in, the state and a forecast out.
  *
- * Each member of an ensemble is filtered by itself. After uni_observer_create() no call allocates,
- * and a call that fails leaves the estimate as it was. In `y`, NaN marks a missing value; in `u`,
+ * Each member of an ensemble is filtered by itself. Updates and forecasts allocate nothing, and one
+ * that fails leaves the estimate as it was. In `y`, NaN marks a missing value; in `u`,
  * it repeats the last known one. `u` may be NULL for a model without inputs.
  */
 #ifndef UNI_OBSERVER_H
@@ -19,16 +19,21 @@ UNI_API uni_status uni_observer_create(uni_observer **observer, const uni_model 
 UNI_API void uni_observer_free(uni_observer *observer);
 
 /** The standard deviation of the noise on an output, or on UNI_ALL. The default is what uni_fit()
- * found; other models take their measurements as nearly exact. */
+ * found; other models take measured states as exact. A NARMAX model with moving-average terms is
+ * its own filter, and ignores this setting and the next. */
 UNI_API uni_status uni_observer_set_noise(uni_observer *observer, size_t output, double deviation);
 
-/** Also estimates one constant disturbance for each output, so that a model that differs from the
- * plant still settles on its measurements. `rate` is in [0, 1]: about the share of a lasting error
- * that is taken up in each step. Default: 0, no disturbances. */
-UNI_API uni_status uni_observer_set_offset_rate(uni_observer *observer, double rate);
+/** How far the model is trusted: its error in one step, as a multiple of the noise. A small ratio
+ * smooths, and a large one follows the measurements. The default is what uni_fit() found, or 0.5.
+ */
+UNI_API uni_status uni_observer_set_drift(uni_observer *observer, double ratio);
 
 /** Forgets everything: the next measurement starts the filter. */
 UNI_API void uni_observer_reset(uni_observer *observer);
+
+/** Starts afresh from all rows of one run. This finds latent states by least squares, and so more
+ * surely than updates do from rest. It allocates, and a failure resets the observer. */
+UNI_API uni_status uni_observer_warm_up(uni_observer *observer, const uni_data *data, size_t run);
 
 /** Takes one row of a log: moves the estimate from the previous stamp to `t`, under the previous
  * row's input and the model's hold, and corrects it with `y`. */
@@ -43,14 +48,8 @@ UNI_API uni_status uni_observer_update_held(uni_observer *observer, double t, co
 /** The estimate of x, with uni_model_states() entries; NULL before the first update. */
 UNI_API const double *uni_observer_state(const uni_observer *observer);
 
-/** The filtered outputs, offsets included; NULL before the first update. */
+/** The filtered outputs; NULL before the first update. */
 UNI_API const double *uni_observer_outputs(const uni_observer *observer);
-
-/** The disturbances, as what to add to each step and to each output:
- * x' = F(x, u) + state offset, y = H(x, u) + output offset. Zeros at a rate of 0. The addresses
- * never change. */
-UNI_API const double *uni_observer_state_offset(const uni_observer *observer);
-UNI_API const double *uni_observer_output_offset(const uni_observer *observer);
 
 /** The outputs at the next `steps` steps of the model, as outputs x steps; the estimate stays as
  * it is. `u` is inputs x steps, at the same instants as `y`; one constant column if `ldu` is 0;

@@ -60,6 +60,8 @@ uni_status uni_model_with_integrator(uni_model **model, const uni_model *source,
         }
         UNI_TRY(check_integrator(member, dt));
     }
+    if (dt != source->dt)
+        made->uncertainty.octaves = 0; /* its horizons are counted in the old step */
     made->dt = dt;
     UNI_TRY(uni_model_assemble(made));
     *model = UNI_MOVE(made);

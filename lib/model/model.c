@@ -50,6 +50,9 @@ uni_status uni_model_add_member(uni_model *model, const uni_scheme *scheme)
     member.input_channels =
         UNI_COPY(pool, uni_input_channel, scheme->input_channels, scheme->inputs);
     member.latent_ranges = UNI_COPY(pool, uni_range, scheme->latent_ranges, scheme->order);
+    if (scheme->latent_moments)
+        member.latent_moments =
+            UNI_COPY(pool, double, scheme->latent_moments, scheme->order *(1 + scheme->order));
     member.known_part.name = uni_pool_string(pool, scheme->known_part.name);
     const bool full = (count & (count - 1)) == 0; /* the array doubles */
     uni_scheme *members = full ? UNI_TAKE(pool, uni_scheme, uni_max(2 * count, 1)) : model->members;
@@ -75,6 +78,20 @@ static uni_status copy_report(uni_model *model, const uni_report *source)
     return model->pool.status;
 }
 
+uni_status uni_model_copy_uncertainty(uni_model *model, const uni_model *source)
+{
+    const size_t outputs = source->signals.outputs;
+    uni_uncertainty copy = source->uncertainty;
+    if (copy.noise)
+        copy.noise = UNI_COPY(&model->pool, double, copy.noise, outputs);
+    if (copy.widths)
+        copy.widths =
+            UNI_COPY(&model->pool, double, copy.widths, UNI_INTERVAL_LEVELS *copy.octaves *outputs);
+    UNI_TRY(uni_pool_recover(&model->pool));
+    model->uncertainty = copy;
+    return UNI_OK;
+}
+
 uni_status uni_model_copy(uni_model **model, const uni_model *source)
 {
     UNI_REQUIRE_GIVEN(model);
@@ -84,6 +101,7 @@ uni_status uni_model_copy(uni_model **model, const uni_model *source)
     made->steps = source->steps;
     made->why_forward_only = uni_pool_string(&made->pool, source->why_forward_only);
     UNI_TRY(copy_report(made, &source->report));
+    UNI_TRY(uni_model_copy_uncertainty(made, source));
     for (size_t i = 0; i < source->member_count; i++)
         UNI_TRY(uni_model_add_member(made, &source->members[i]));
     if (source->backward)

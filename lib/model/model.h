@@ -18,6 +18,19 @@ typedef struct uni_report {
     uni_text notices;
 } uni_report;
 
+enum {
+    UNI_INTERVAL_LEVELS = 6
+};
+
+/* What calibration found; all zero before it. Arrays are from the model's pool. Sizes of errors are
+ * those of the outputs as the first member transforms them. */
+typedef struct uni_uncertainty {
+    double *noise;            /* for each output, as a share of the half-width of its range */
+    double drift, free_drift; /* process over measurement noise: for tracking, and for a warm-up */
+    size_t octaves;           /* of the horizon: 1, 2, 3 to 4, 5 to 8, ... steps */
+    double *widths; /* UNI_INTERVAL_LEVELS x octaves x outputs: quantiles of the errors' size */
+} uni_uncertainty;
+
 struct uni_model {
     uni_pool pool;
 
@@ -30,6 +43,7 @@ struct uni_model {
     uni_model *backward;
     const char *why_forward_only;
     uni_report report;
+    uni_uncertainty uncertainty;
 
     /* Derived by uni_model_assemble(). */
     uni_pool program_pool;
@@ -45,6 +59,9 @@ uni_status uni_model_create(uni_model **model, const uni_signals *signals, doubl
 
 /* Appends a copy of the scheme and of its approximators. */
 uni_status uni_model_add_member(uni_model *model, const uni_scheme *scheme);
+
+/* Gives the model the calibration of another with the same outputs and transforms. */
+uni_status uni_model_copy_uncertainty(uni_model *model, const uni_model *source);
 
 /* Checks the members and writes the programs. Call it after any change but to parameter values;
  * frames of the earlier programs end with it. */

@@ -83,16 +83,6 @@ uni_status uni_frames_start(uni_frames *frames, double t, double h, const double
     return UNI_OK;
 }
 
-/* The input after `done` of the stride's steps. */
-static double input_after(const uni_stride *stride, size_t done, double u, double u_next)
-{
-    if (done == stride->count)
-        return u_next;
-    if (done == 0 || stride->model->members[0].hold == UNI_HOLD_ZERO_ORDER)
-        return u;
-    return u + (u_next - u) * (double)done / (double)stride->count;
-}
-
 uni_status uni_frames_advance(uni_frames *frames, const uni_stride *stride, double t,
                               const double *u, const double *u_next, bool *outside)
 {
@@ -102,8 +92,8 @@ uni_status uni_frames_advance(uni_frames *frames, const uni_stride *stride, doub
     for (size_t done = 0; done < stride->count; done++) {
         *frame->time = t + (double)done * stride->h;
         for (size_t i = 0; i < model->signals.inputs; i++) {
-            frame->input[i] = input_after(stride, done, u[i], u_next[i]);
-            frame->next_input[i] = input_after(stride, done + 1, u[i], u_next[i]);
+            frame->input[i] = uni_input_after(stride, done, u[i], u_next[i]);
+            frame->next_input[i] = uni_input_after(stride, done + 1, u[i], u_next[i]);
         }
         if (outside && !uni_model_covers(model, *frame->time, frame->state, frame->input))
             *outside = true;

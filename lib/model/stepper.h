@@ -68,6 +68,16 @@ uni_status uni_check_inputs(const uni_model *model, const double *u);
 uni_status uni_frames_start(uni_frames *frames, double t, double h, const double *y,
                             const double *u, const double *u_next);
 
+/* The input after `done` of the stride's steps. */
+static inline double uni_input_after(const uni_stride *stride, size_t done, double u, double u_next)
+{
+    if (done == stride->count)
+        return u_next;
+    if (done == 0 || stride->model->members[0].hold == UNI_HOLD_ZERO_ORDER)
+        return u;
+    return u + (u_next - u) * (double)done / (double)stride->count;
+}
+
 /* Takes the stride from the state in the step frame, and leaves the new state there. `outside` is
  * only ever set. A state that is not finite gives UNI_ERR_DIVERGED. */
 uni_status uni_frames_advance(uni_frames *frames, const uni_stride *stride, double t,

@@ -40,6 +40,7 @@ typedef struct uni_scheme {
     size_t outputs, inputs;
     size_t order;             /* latent states; mean-derivative and Runge-Kutta schemes only */
     uni_range *latent_ranges; /* what each was seen to cover; its middle is the state of rest */
+    double *latent_moments;   /* order x (1 + order): their mean, then their covariance; or NULL */
     uni_output_channel *output_channels;
     uni_input_channel *input_channels;
     uni_hold hold;
