@@ -61,6 +61,11 @@ UNI_API size_t uni_data_run_count(const uni_data *data);
  * no such run. Samples of a right-hand side have f below these. */
 UNI_API const double *uni_data_run(const uni_data *data, size_t index, size_t *rows);
 
+/** How `count` rising stamps are spaced: their usual step `*dt` (0 if there is none), the `*gaps`
+ * of over one and a half such steps, and the other steps that differ from it, `*uneven`. */
+UNI_API uni_status uni_stamps_spacing(size_t count, const double *t, double *dt, size_t *gaps,
+                                      size_t *uneven);
+
 UNI_END_DECLARATIONS
 
 #endif

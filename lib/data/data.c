@@ -152,6 +152,12 @@ static double without_rounding_noise(double step)
     return fabs(short_step - step) <= 1e-9 * fabs(step) ? short_step : step;
 }
 
+static double usual_of(size_t count, double *steps)
+{
+    qsort(steps, count, sizeof *steps, compare_numbers);
+    return count > 0 ? without_rounding_noise(most_common(count, steps)) : 0;
+}
+
 uni_status uni_data_usual_step(const uni_data *data, double *dt)
 {
     UNI_SCOPED_POOL(pool);
@@ -163,7 +169,24 @@ uni_status uni_data_usual_step(const uni_data *data, double *dt)
         for (size_t row = data->run_starts[run] + 1; row < data->run_starts[run + 1]; row++)
             if (seen++ % stride == 0)
                 steps[count++] = uni_row_time(data, row) - uni_row_time(data, row - 1);
-    qsort(steps, count, sizeof *steps, compare_numbers);
-    *dt = count > 0 ? without_rounding_noise(most_common(count, steps)) : 0;
+    *dt = usual_of(count, steps);
+    return UNI_OK;
+}
+
+uni_status uni_stamps_spacing(size_t count, const double *t, double *dt, size_t *gaps,
+                              size_t *uneven)
+{
+    UNI_REQUIRE(t && dt && gaps && uneven, "uni_stamps_spacing: an argument is NULL");
+    UNI_SCOPED_POOL(pool);
+    double *steps = UNI_TAKE(&pool, double, STEPS_SAMPLED);
+    UNI_TRY(pool.status);
+    size_t sampled = 0;
+    for (size_t i = 1; i < count; i += uni_divide_up(count - 1, STEPS_SAMPLED))
+        steps[sampled++] = t[i] - t[i - 1];
+    *dt = usual_of(sampled, steps);
+    *gaps = *uneven = 0;
+    for (size_t i = 1; i < count; i++)
+        if (!uni_same_step(t[i] - t[i - 1], *dt))
+            ++*(t[i] - t[i - 1] > 1.5 * *dt ? gaps : uneven);
     return UNI_OK;
 }

@@ -6,6 +6,11 @@
 #include <string.h>
 
 static const command *const commands[] = {
+    &learn_command,    //
+    &fit_command,      //
+    &simulate_command, //
+    &validate_command, //
+    &info_command,     //
     NULL,
 };
 

@@ -30,10 +30,19 @@ command_parts_dep = declare_dependency(
 
 command_sources = files(
   'main.c',
-  'cli/command.c', 'cli/completion.c', 'cli/manual.c', 'cli/setting.c', 'cli/summary.c',
+  'cli/command.c', 'cli/completion.c', 'cli/deliver.c', 'cli/logs.c', 'cli/manual.c',
+  'cli/progress.c', 'cli/setting.c', 'cli/summary.c', 'cli/training.c',
+  'commands/fit.c',
+  'commands/info.c',
+  'commands/learn.c',
+  'commands/simulate.c',
+  'commands/validate.c',
+  'show/contents.c', 'show/description.c', 'show/paths.c', 'show/prediction.c', 'show/report.c',
+  'show/report_charts.c', 'show/scores.c',
 )
 
 uni_command = executable('uni', command_sources,
+  link_args: ['-Wl,-z,undefs', '-Wl,-z,lazy', '-Wl,--export-dynamic'], # until uni_fit, predict and validate have code
   dependencies: [command_parts_dep, uni_dep, jansson], install: true)
 
 # The command writes its own manual page and completions.

@@ -3,6 +3,7 @@
 #include "common/input.h"
 #include "common/output.h"
 
+#include <math.h>
 #include <string.h>
 
 bool model_load(uni_model **model, const char *path)
@@ -44,6 +45,22 @@ bool numbers_for(double **values, invocation *call, const char *option, const ch
     REQUIRE(given == count, "--%s has %zu value%s, but the model needs %zu: %s", option, given,
             given == 1 ? "" : "s", count, arena_join(&call->memory, names, count));
     return true;
+}
+
+double *even_times(arena *memory, double start, double dt, size_t rows)
+{
+    /* Whole numbers of the last decimal place add up exactly. */
+    const double finest = 1e12;
+    double places = 1;
+    while (places <= finest &&
+           !(round(dt * places) / places == dt && round(start * places) / places == start))
+        places *= 10;
+    const bool decimal = places <= finest;
+    double *times = TAKE(memory, double, rows);
+    for (size_t i = 0; i < rows; i++)
+        times[i] = decimal ? (round(start * places) + (double)i * round(dt * places)) / places
+                           : start + (double)i * dt;
+    return times;
 }
 
 static json_t *cell_as_json(const result_column *column, size_t row)

@@ -33,6 +33,9 @@ const char *unused_name(arena *memory, const uni_model *model, const char *name)
 bool numbers_for(double **values, invocation *call, const char *option, const char *const *names,
                  size_t count);
 
+/* `rows` times from `start`, `dt` apart, as a person would write them: 0.3, not 3 x 0.1. */
+double *even_times(arena *memory, double start, double dt, size_t rows);
+
 /* Writes the results to -o or to standard output, and finishes the summary. Under --json without
  * -o, the results go inside the summary, as "columns". */
 bool deliver_results(const invocation *call, const results *table, json_t *summary);

@@ -36,6 +36,12 @@ const char *input_name(const char *path)
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
+bool has_extension(const char *path, const char *extension)
+{
+    const char *last = strrchr(path, '.');
+    return last && strcasecmp(last, extension) == 0;
+}
+
 bool input_open(FILE **stream, const char *path)
 {
     *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");

@@ -21,6 +21,9 @@ void input_close(FILE **stream);
 
 bool input_open(FILE **stream, const char *path);
 
+/* Whether a path ends in this extension, such as ".mat", in any case. */
+bool has_extension(const char *path, const char *extension);
+
 /* The path, or "standard input", for messages. */
 const char *input_name(const char *path);
 

@@ -151,7 +151,7 @@ static bool check_for_totals(table *read)
     return true;
 }
 
-static bool read_stream(table *read, FILE *stream, const table_options *options)
+static bool read_utf8(table *read, FILE *stream, const table_options *options)
 {
     SCOPED_ARENA(memory);
     reader in = {.read = read, .options = options};
@@ -177,21 +177,24 @@ bool table_parse(table *read, const char *name, span text, const table_options *
     SCOPED_INPUT(stream);
     stream = fmemopen((void *)text.start, text.length, "r");
     REQUIRE(stream, "cannot read %s: %s", name, strerror(errno));
-    return read_stream(read, stream, options);
+    return read_utf8(read, stream, options);
+}
+
+bool table_read_stream(table *read, FILE *stream, const char *path, const table_options *options)
+{
+    read->name = input_name(path);
+    if (has_extension(path, ".mat"))
+        return table_read_matlab(read, path);
+    if (!options->encoding)
+        return read_utf8(read, stream, options);
+    SCOPED_ARENA(memory);
+    span text;
+    return input_read_text(&text, &memory, stream, read->name, options->encoding, SIZE_MAX) &&
+           table_parse(read, read->name, text, options);
 }
 
 bool table_read(table *read, const char *path, const table_options *options)
 {
     SCOPED_INPUT(stream);
-    read->name = input_name(path);
-    TRY(input_open(&stream, path));
-    const char *extension = strrchr(path, '.');
-    if (extension && strcasecmp(extension, ".mat") == 0)
-        return table_read_matlab(read, path);
-    if (!options->encoding)
-        return read_stream(read, stream, options);
-    SCOPED_ARENA(memory);
-    span text;
-    return input_read_text(&text, &memory, stream, read->name, options->encoding, SIZE_MAX) &&
-           table_parse(read, read->name, text, options);
+    return input_open(&stream, path) && table_read_stream(read, stream, path, options);
 }

@@ -43,7 +43,7 @@ static bool find_time(column **found, table *read, const char *name)
     return true;
 }
 
-bool table_stamps(double **stamps, calendar *dates, bool clock_is_set, table *read,
+bool table_stamps(column **stamps, calendar *dates, bool clock_is_set, table *read,
                   const char *time)
 {
     column *found;
@@ -60,9 +60,37 @@ bool table_stamps(double **stamps, calendar *dates, bool clock_is_set, table *re
         own.clock = dates->clock;
     }
     *dates = own;
-    *stamps = found->values;
+    *stamps = found;
     for (size_t row = 0; dated && row < found->length; row++)
         found->values[row] = calendar_stamp(own.clock, found->values[row]);
+    return true;
+}
+
+bool table_check_order(table *read, const column *stamps, size_t first, size_t end,
+                       const calendar *dates)
+{
+    const double *t = stamps->values;
+    for (size_t row = first + 1; row < end; row++) {
+        if (t[row] > t[row - 1])
+            continue;
+        char stamp[DATE_ROOM];
+        *calendar_format(stamp, dates, t[row]) = '\0';
+        return FAIL("%s, column %s: the time %s %s; stamps must increase, so sort the rows, or "
+                    "mark separate runs with files of their own or with --runs COLUMN",
+                    table_place(read, row), stamps->name, stamp,
+                    t[row] == t[row - 1] ? "is repeated" : "goes back");
+    }
+    return true;
+}
+
+static bool check_beside(const table *read, const column *added, column *const *others,
+                         size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        REQUIRE(others[i] != added, "%s: the column %s is named twice", read->name, added->name);
+        REQUIRE(others[i]->length == added->length, "%s: %s has %zu rows, but %s has %zu",
+                read->name, added->name, added->length, others[i]->name, others[i]->length);
+    }
     return true;
 }
 
@@ -73,12 +101,7 @@ static bool find_channels(column **channels, table *read, const selection *chose
         REQUIRE(channels[i]->kind == COLUMN_NUMBERS,
                 "%s: the column %s holds dates or times, which only --time takes", read->name,
                 channels[i]->name);
-        REQUIRE(channels[i]->length == channels[0]->length, "%s: %s has %zu rows, but %s has %zu",
-                read->name, channels[i]->name, channels[i]->length, channels[0]->name,
-                channels[0]->length);
-        for (size_t j = 0; j < i; j++)
-            REQUIRE(channels[j] != channels[i], "%s: the column %s is named twice", read->name,
-                    channels[i]->name);
+        TRY(check_beside(read, channels[i], channels, i));
     }
     return true;
 }
@@ -161,53 +184,31 @@ typedef struct samples {
     double *t, *values; /* values are (outputs + inputs) x rows */
 } samples;
 
-static bool divide_into_runs(samples *taken, arena *memory, table *read, const recording *log,
-                             const selection *chosen)
+static bool divide_into_runs(samples *taken, arena *memory, table *read, column *const *channels,
+                             const char *name)
 {
     column *runs = NULL;
-    if (chosen->runs) {
-        TRY(find_sound(&runs, read, chosen->runs) && require_complete(read, runs, "run"));
-        REQUIRE(runs->length == taken->rows, "%s: %s has another length than the outputs",
-                read->name, runs->name);
-    }
-    for (size_t row = 1; row <= taken->rows; row++) {
-        if (row == taken->rows || (runs && runs->values[row] != runs->values[row - 1])) {
+    TRY(!name || (find_sound(&runs, read, name) && require_complete(read, runs, "run") &&
+                  check_beside(read, runs, channels, 1)));
+    for (size_t row = 1; row <= taken->rows; row++)
+        if (row == taken->rows || (runs && runs->values[row] != runs->values[row - 1]))
             APPEND(memory, taken->ends, taken->run_count, row);
-        } else if (taken->t && taken->t[row] <= taken->t[row - 1]) {
-            char stamp[DATE_ROOM] = {0};
-            *calendar_format(stamp, &log->dates, taken->t[row]) = '\0';
-            return FAIL("%s, column %s: the time %s %s; stamps must increase, so sort the rows, or "
-                        "mark separate runs with files of their own or with --runs COLUMN",
-                        table_place(read, row), log->time_name, stamp,
-                        taken->t[row] == taken->t[row - 1] ? "is repeated" : "goes back");
-        }
-    }
     return true;
 }
 
-static bool take_stamps(samples *taken, recording *log, table *read, column *const *channels,
-                        const selection *chosen)
+static bool take_stamps(samples *taken, arena *memory, recording *log, table *read,
+                        column *const *channels, const selection *chosen)
 {
-    TRY(table_stamps(&taken->t, &log->dates, log->clock_is_set, read, chosen->time));
+    column *stamps;
+    TRY(table_stamps(&stamps, &log->dates, log->clock_is_set, read, chosen->time) &&
+        check_beside(read, stamps, channels, chosen->outputs + chosen->inputs));
     log->clock_is_set = true;
-    for (size_t i = 0; i < chosen->outputs + chosen->inputs; i++)
-        REQUIRE(channels[i]->values != taken->t, "%s: the column %s is named twice", read->name,
-                channels[i]->name);
-    for (const column *each = read->columns; each < read->columns + read->count; each++)
-        REQUIRE(each->values != taken->t || each->length == taken->rows,
-                "%s: %s has another length than the outputs", read->name, each->name);
+    for (size_t i = 0; i < taken->run_count; i++)
+        TRY(table_check_order(read, stamps, i ? taken->ends[i - 1] : 0, taken->ends[i],
+                              &log->dates));
+    taken->t = TAKE(memory, double, taken->rows);
+    memcpy(taken->t, stamps->values, taken->rows * sizeof *taken->t);
     return true;
-}
-
-static void copy_out(samples *taken, arena *memory, column *const *channels, size_t count)
-{
-    taken->values = TAKE(memory, double, taken->rows *count);
-    for (size_t row = 0; row < taken->rows; row++)
-        for (size_t i = 0; i < count; i++)
-            taken->values[row * count + i] = channels[i]->values[row];
-    if (taken->t)
-        taken->t =
-            memcpy(TAKE(memory, double, taken->rows), taken->t, taken->rows * sizeof(double));
 }
 
 static bool add_runs(uni_data *data, const samples *taken, const selection *chosen)
@@ -232,11 +233,14 @@ bool recording_add(recording *log, arena *memory, table *read, const selection *
     TRY(find_channels(channels, read, chosen));
     settle_blank_rows(read, chosen);
     samples taken = {.rows = channels[0]->length};
-    TRY(!chosen->time || take_stamps(&taken, log, read, channels, chosen));
+    TRY(divide_into_runs(&taken, &scratch, read, channels, chosen->runs));
+    TRY(!chosen->time || take_stamps(&taken, &scratch, log, read, channels, chosen));
     TRY(log->data || start_recording(log, memory, read, channels, chosen));
-    TRY(divide_into_runs(&taken, &scratch, read, log, chosen));
     tell_of_missing_inputs(read, channels, chosen);
-    copy_out(&taken, &scratch, channels, count);
+    taken.values = TAKE(&scratch, double, taken.rows *count);
+    for (size_t row = 0; row < taken.rows; row++)
+        for (size_t i = 0; i < count; i++)
+            taken.values[row * count + i] = channels[i]->values[row];
     table_free(read);
     return add_runs(log->data, &taken, chosen) || FAIL("%s: %s", read->name, failure_message());
 }

@@ -27,9 +27,13 @@ void recording_free(recording *log);
 /* Adds the runs of a table, and frees it on the way to keep the peak of memory low. */
 bool recording_add(recording *log, arena *memory, table *read, const selection *chosen);
 
-/* The stamps in a time column, in the table's memory. Unless `clock_is_set`, the clock of `dates`
+/* Finds a time column and turns its dates into stamps. Unless `clock_is_set`, the clock of `dates`
  * is chosen to suit them. */
-bool table_stamps(double **stamps, calendar *dates, bool clock_is_set, table *read,
+bool table_stamps(column **stamps, calendar *dates, bool clock_is_set, table *read,
                   const char *time);
+
+/* Refuses a stamp that is repeated or goes back, in the rows from `first` to before `end`. */
+bool table_check_order(table *read, const column *stamps, size_t first, size_t end,
+                       const calendar *dates);
 
 #endif

@@ -66,6 +66,7 @@ void table_free(table *read);
 
 /* Each fills a zeroed table, which is to be freed even after a failure. */
 bool table_read(table *read, const char *path, const table_options *options);
+bool table_read_stream(table *read, FILE *stream, const char *path, const table_options *options);
 bool table_parse(table *read, const char *name, span text, const table_options *options);
 bool table_read_matlab(table *read, const char *path);
 

@@ -1,0 +1,121 @@
+#include "cli/logs.h"
+
+#include <string.h>
+
+const option_spec table_reading_options[] = {
+    ENCODING_OPTION,
+    OPTION("separator", OPTION_CHOICE, "comma|semicolon|tab|bar|spaces",
+           "What stands between cells (default: found from the file)"),
+    OPTION("decimal", OPTION_CHOICE, "point|comma",
+           "The decimal mark; the other may then group thousands"),
+    OPTION("dates", OPTION_CHOICE, "day-first|month-first", "How to read 01/02/2024"),
+    OPTION("header", OPTION_COUNT, "LINE", "The line with the names of the columns; 0 for none"),
+    {0},
+};
+
+const option_spec column_options[] = {
+    OPTION("outputs", OPTION_TEXT, "A,B",
+           "The columns of the outputs, if not named as in the model"),
+    OPTION("inputs", OPTION_TEXT, "C,D", "Those of the inputs"),
+    OPTION("time", OPTION_TEXT, "COLUMN", "That of the time"),
+    {0},
+};
+
+const option_spec prediction_options[] = {
+    OPTION("warmup", OPTION_COUNT, "N", "The first N rows set the state (required)"),
+    OPTION("ahead", OPTION_COUNT, "K",
+           "Predict row k from the outputs up to row k - K (default: run freely)"),
+    {0},
+};
+
+table_options table_options_from(const invocation *call)
+{
+    return (table_options){
+        .encoding = option_text(call, "encoding"),
+        .separator = "\0,;\t| "[1 + option_choice(call, "separator", -1)],
+        .decimal = "\0.,"[1 + option_choice(call, "decimal", -1)],
+        .dates = (date_order)(1 + option_choice(call, "dates", -1)),
+        .header_given = option_given(call, "header"),
+        .header_line = option_count(call, "header", 0),
+    };
+}
+
+static bool select_time(selection *chosen, invocation *call)
+{
+    if (option_given(call, "time") && option_given(call, "dt"))
+        return WRONG_USAGE(call, "give either --time COLUMN or --dt DT, not both");
+    if (option_given(call, "time") || option_given(call, "dt"))
+        chosen->time = option_text(call, "time");
+    chosen->dt = option_number(call, "dt", chosen->dt);
+    chosen->runs = option_text(call, "runs");
+    REQUIRE(chosen->time || chosen->dt > 0, "--dt is %g; the step between rows must be positive",
+            chosen->dt);
+    return true;
+}
+
+bool logs_read(recording *log, invocation *call)
+{
+    if (!option_given(call, "time") && !option_given(call, "dt"))
+        return WRONG_USAGE(call, "say when the rows were taken, with --time COLUMN or --dt DT");
+    selection chosen = {0};
+    const char **outputs = option_items(call, "outputs", &chosen.outputs);
+    const char **inputs = option_items(call, "inputs", &chosen.inputs);
+    chosen.names = TAKE(&call->memory, const char *, chosen.outputs + chosen.inputs);
+    for (size_t i = 0; i < chosen.outputs + chosen.inputs; i++)
+        chosen.names[i] = i < chosen.outputs ? outputs[i] : inputs[i - chosen.outputs];
+    TRY(select_time(&chosen, call));
+    const table_options options = table_options_from(call);
+    for (size_t i = 0; i < call->operand_count; i++) {
+        SCOPED_TABLE(read);
+        TRY(table_read(&read, call->operands[i], &options) &&
+            recording_add(log, &call->memory, &read, &chosen));
+    }
+    return true;
+}
+
+static bool rename_channels(const char **names, size_t count, invocation *call, const char *option)
+{
+    size_t given;
+    const char **others = option_items(call, option, &given);
+    REQUIRE(!given || given == count, "--%s names %zu column%s, but the model has %zu: %s", option,
+            given, given == 1 ? "" : "s", count, arena_join(&call->memory, names, count));
+    for (size_t i = 0; i < given; i++)
+        names[i] = others[i];
+    return true;
+}
+
+/* The time of equations is called t, so a model of them follows such a column if there is one. */
+static bool follows_column_t(const invocation *call, const uni_model *model, const table *read)
+{
+    SCOPED_ARENA(memory);
+    double *ignored = TAKE(&memory, double, uni_model_outputs(model));
+    const bool from_logs = uni_model_interval(model, 0.5, 1, ignored, ignored, ignored) == UNI_OK;
+    column *found;
+    return !from_logs && !option_given(call, "dt") &&
+           strcmp(unused_name(&memory, model, "t"), "t") == 0 && table_find(&found, read, "t");
+}
+
+bool logs_read_for(recording *log, invocation *call, const uni_model *model)
+{
+    selection chosen = {.outputs = uni_model_outputs(model),
+                        .inputs = uni_model_inputs(model),
+                        .names = channel_names(&call->memory, model),
+                        .time = uni_model_time_name(model),
+                        .dt = uni_model_dt(model)};
+    TRY(select_time(&chosen, call) &&
+        rename_channels(chosen.names, chosen.outputs, call, "outputs") &&
+        rename_channels(chosen.names + chosen.outputs, chosen.inputs, call, "inputs"));
+    log->dates.clock = uni_model_clock(model);
+    log->clock_is_set = uni_model_time_name(model) || log->dates.clock;
+    REQUIRE(chosen.time || !log->dates.clock,
+            "the model follows the calendar, so it needs dates; name their column with --time");
+    const table_options options = table_options_from(call);
+    for (size_t i = 1; i < call->operand_count; i++) {
+        SCOPED_TABLE(read);
+        TRY(table_read(&read, call->operands[i], &options));
+        if (!chosen.time && i == 1 && follows_column_t(call, model, &read))
+            chosen.time = "t";
+        TRY(recording_add(log, &call->memory, &read, &chosen));
+    }
+    return true;
+}

@@ -1,0 +1,31 @@
+/* What learn and fit share: their options, the progress bar, Ctrl-C and the saved model. */
+#ifndef CLI_TRAINING_H
+#define CLI_TRAINING_H
+
+#include "cli/deliver.h"
+
+extern const option_spec scheme_options[], approximator_options[], training_options[];
+
+#define TRAINING_GROUPS                                                                            \
+    {"The scheme", scheme_options}, {"The approximator", approximator_options},                    \
+    {                                                                                              \
+        "Training", training_options                                                               \
+    }
+
+#define MODEL_OPTION                                                                               \
+    OPTION("output", OPTION_OUTPUT, "MODEL", "The model file to write", .letter = 'o',             \
+           .required = true)
+
+/* The methods that a command line can ask for; see option_spec.choice. */
+const char *method_choice(int number);
+
+/* The library's options from the command line, with progress shown and Ctrl-C caught. */
+bool training_start(uni_options **options, invocation *call, size_t outputs, size_t inputs);
+
+/* Clears the progress bar and passes on the outcome of the library's call. */
+bool training_end(uni_status outcome);
+
+/* Writes the model to -o, and sets status 3 if it misses --target-mse. */
+bool training_save(invocation *call, const uni_model *model);
+
+#endif

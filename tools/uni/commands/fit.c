@@ -1,0 +1,85 @@
+#include "cli/logs.h"
+#include "cli/training.h"
+#include "commands/commands.h"
+#include "show/description.h"
+#include "show/prediction.h"
+
+enum {
+    PLOTTED_WARMUP = 50, /* rows, or a tenth of a short run */
+    WARMUP_SHARE = 10
+};
+
+static bool plot(invocation *call, const uni_model *model, const recording *log)
+{
+    OWNED(uni_predictor) predictor = NULL;
+    prediction shown;
+    size_t rows;
+    uni_data_run(log->data, longest_run(log->data), &rows);
+    const size_t warmup =
+        rows / WARMUP_SHARE < PLOTTED_WARMUP ? 1 + rows / WARMUP_SHARE : PLOTTED_WARMUP;
+    TRY(predict_longest_run(&shown, &predictor, call, model, log, warmup));
+    figure page = {0};
+    figure_add_prediction(&page, &call->memory, &shown, true);
+    figure_add_inputs(&page, &call->memory, &shown);
+    chart curve;
+    if (learning_curve_chart(&curve, model))
+        APPEND(&call->memory, page.charts, page.count, curve);
+    return deliver_plot(call, page.charts, page.count);
+}
+
+static bool run(invocation *call)
+{
+    SCOPED_RECORDING(log);
+    OWNED(uni_options) options = NULL;
+    OWNED(uni_model) model = NULL;
+    size_t outputs, inputs;
+    const char *words;
+    option_items(call, "outputs", &outputs);
+    option_items(call, "inputs", &inputs);
+    TRY(logs_read(&log, call) && training_start(&options, call, outputs, inputs));
+    TRY(training_end(uni_fit(&model, log.data, options)));
+    TRY(!option_given(call, "plot") || plot(call, model, &log));
+    TRY(model_in_words(&words, &call->memory, model) && training_save(call, model));
+    say(call, "%s", words);
+    say_training(call, model);
+    summary_finish(call, model_summary(model));
+    return true;
+}
+
+static const option_spec options[] = {
+    OPTION("outputs", OPTION_TEXT, "A,B", "The measured columns, by name or by number from 1",
+           .required = true),
+    OPTION("inputs", OPTION_TEXT, "C,D", "The columns that drive them"),
+    OPTION("time", OPTION_TEXT, "COLUMN",
+           "The column of times or dates; DATE,TIME if they are in two"),
+    OPTION("dt", OPTION_NUMBER, "DT", "The step between rows, in place of --time"),
+    RUNS_OPTION,
+    MODEL_OPTION,
+    OPTION("ahead", OPTION_COUNT, "K", "Judge models K steps ahead (default: by free runs)"),
+    OPTION("members", OPTION_COUNT, "N", "Models in the ensemble"),
+    OPTION("plot", OPTION_OUTPUT, "FILE.svg", "Draw the model along the log"),
+    {0},
+};
+
+const command fit_command = {
+    .name = "fit",
+    .summary = "Identify a model from logs",
+    .usage = "DATA... --outputs A,B [--inputs C,D] --time COLUMN -o MODEL\n"
+             "DATA... --outputs A,B [--inputs C,D] --dt DT -o MODEL",
+    .description = "Finds a model of logs that may be noisy, have gaps and show only some states. "
+                   "Each file is "
+                   "a run of its own. Whatever the options leave open is searched for, and judged "
+                   "on rows held "
+                   "out in time. Ctrl-C saves the best model so far.",
+    .examples = {{"A plant with one input and one output",
+                  "uni fit log.csv --inputs u --outputs y --dt 0.1 -o plant.json"},
+                 {"A monthly series, to be forecast one step ahead",
+                  "uni fit river.csv --outputs flow --time month --ahead 1 -o river.json"},
+                 {"Equations that a person can read",
+                  "uni fit log.csv --inputs u --outputs y --dt 0.1 -o terms.json \\\n"
+                  "      --method narmax --approximator polynomial"}},
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .groups = {{"Columns and files", options}, TRAINING_GROUPS, READING_GROUP},
+    .run = run,
+};

@@ -1,0 +1,235 @@
+#include "cli/logs.h"
+#include "cli/training.h"
+#include "commands/commands.h"
+#include "show/prediction.h"
+#include "text/number.h"
+
+#include <math.h>
+
+static void add_outputs(results *written, arena *memory, const uni_model *model,
+                        const double *values, const char *suffix)
+{
+    const size_t outputs = uni_model_outputs(model);
+    for (size_t i = 0; i < outputs; i++) {
+        const char *name = uni_model_output_name(model, i);
+        if (suffix)
+            name = unused_name(memory, model, arena_printf(memory, "%s%s", name, suffix));
+        results_add(written, memory, (result_column){name, .numbers = {values + i, outputs}});
+    }
+}
+
+/* Time, the outputs, their interval if it was asked for, and the flag of the trained region. */
+static bool deliver_path(invocation *call, const uni_model *model, const path *along,
+                         const char *time_name, const calendar *dates)
+{
+    arena *memory = &call->memory;
+    results written = {.rows = along->rows};
+    results_add(&written, memory,
+                (result_column){unused_name(memory, model, time_name), along->t, .dates = dates});
+    add_outputs(&written, memory, model, along->y.values, NULL);
+    if (option_given(call, "interval")) {
+        REQUIRE(along->lower, "--interval needs a model from 'uni fit', which knows its errors");
+        add_outputs(&written, memory, model, along->lower, "_lower");
+        add_outputs(&written, memory, model, along->upper, "_upper");
+    }
+    results_add(&written, memory,
+                (result_column){unused_name(memory, model, "outside"), .flags = along->outside});
+    size_t outside = 0, first = 0;
+    for (size_t row = 0; row < along->rows; row++)
+        if (along->outside[row] && outside++ == 0)
+            first = row;
+    if (outside) {
+        char when[DATE_ROOM];
+        *calendar_format(when, dates, strided_at(along->t, first)) = '\0';
+        notice("%zu of %zu rows, the first at %s = %s, lie outside the trained region, where the "
+               "model may be far off; the column '%s' marks them",
+               outside, along->rows, written.columns[0].name, when,
+               written.columns[written.count - 1].name);
+    }
+    return deliver_results(call, &written,
+                           json_pack("{s:I, s:I}", "rows", (json_int_t)along->rows, "outside_rows",
+                                     (json_int_t)outside));
+}
+
+/* A number or, for a model that follows the calendar, a date. */
+static bool start_time(double *start, calendar *dates, invocation *call)
+{
+    const char *text = option_text(call, "start");
+    *start = 0;
+    if (!dates->clock)
+        return !text || number_parse(text, start) ||
+               WRONG_USAGE(call, "--start: '%s' is not a finite number", text);
+    REQUIRE(text, "the model follows the calendar; give the date of the first row with --start");
+    unsigned forms = 0;
+    double seconds;
+    const char *end = date_scan(text, ORDER_UNKNOWN, &seconds, &forms);
+    if (!end || *end || forms & DATE_EITHER_WAY)
+        return WRONG_USAGE(call, "--start: '%s' is not a date such as 2024-01-31", text);
+    dates->day = forms & DATE_WITH_DAY ? date_of(seconds).day : 0;
+    *start = calendar_stamp(dates->clock, seconds);
+    return true;
+}
+
+static bool constant_input(double **input, invocation *call, const uni_model *model)
+{
+    const size_t inputs = uni_model_inputs(model);
+    const char **names = channel_names(&call->memory, model) + uni_model_outputs(model);
+    if (!inputs || option_given(call, "input"))
+        return numbers_for(input, call, "input", names, inputs);
+    notice("without --input, %s %s 0", arena_join(&call->memory, names, inputs),
+           inputs == 1 ? "is" : "are");
+    *input = TAKE(&call->memory, double, inputs);
+    return true;
+}
+
+static bool run_from_start(invocation *call, const uni_model *model)
+{
+    arena *memory = &call->memory;
+    const size_t outputs = uni_model_outputs(model), steps = option_count(call, "steps", 0);
+    const char **names = channel_names(memory, model);
+    calendar dates = {.clock = uni_model_clock(model)};
+    double t0, *start, *input, dt = option_number(call, "dt", uni_model_dt(model));
+    if (option_given(call, "backward"))
+        dt = -fabs(dt);
+    TRY(numbers_for(&start, call, "from", names, outputs) && constant_input(&input, call, model) &&
+        start_time(&t0, &dates, call));
+    TRY_UNI(uni_model_check_step(model, dt));
+    REQUIRE(steps < SIZE_MAX, "--steps is too large");
+
+    OWNED(uni_stepper) stepper = NULL;
+    double *values = arena_take(memory, steps + 1, outputs * sizeof *values);
+    unsigned char *outside = TAKE(memory, unsigned char, steps + 1);
+    TRY_UNI(uni_stepper_create(&stepper, model));
+    TRY_UNI(uni_stepper_run(stepper, t0, dt, steps, start, input, 0, values, outside));
+    const path along = {.colour = COLOUR_BLUE,
+                        .rows = steps + 1,
+                        .t = {even_times(memory, t0, dt, steps + 1), 1},
+                        .y = {values, outputs},
+                        .outside = outside};
+    if (option_given(call, "plot")) {
+        figure page = {0};
+        figure_add_paths(&page, memory, &along, 1, names, outputs,
+                         (axis){"t", .clock = dates.clock});
+        TRY(deliver_plot(call, page.charts, page.count));
+    }
+    return deliver_path(call, model, &along, "t", &dates);
+}
+
+static bool run_along_log(invocation *call, const uni_model *model)
+{
+    SCOPED_RECORDING(log);
+    OWNED(uni_predictor) predictor = NULL;
+    TRY(logs_read_for(&log, call, model) &&
+        predictor_from_options(&predictor, call, model, option_count(call, "warmup", 0)));
+    REQUIRE(uni_predictor_run(predictor, log.data, 0) == UNI_OK, "%s: %s",
+            input_name(call->operands[1]), uni_last_error());
+    prediction shown = prediction_of(call, model, &log, 0, predictor);
+    if (option_given(call, "plot")) {
+        figure page = {0};
+        figure_add_prediction(&page, &call->memory, &shown, true);
+        figure_add_inputs(&page, &call->memory, &shown);
+        TRY(deliver_plot(call, page.charts, page.count));
+    }
+    const double dt = option_number(call, "dt", uni_model_dt(model));
+    if (!log.time_name && (dt == uni_model_dt(model) || !option_given(call, "forecast")))
+        shown.predicted.t.values = even_times(&call->memory, 0, dt, shown.predicted.rows);
+    return deliver_path(call, model, &shown.predicted, log.time_name ? log.time_name : "t",
+                        &log.dates);
+}
+
+static const option_spec start_options[] = {
+    OPTION("from", OPTION_NUMBERS, "Y1,Y2", "The first state"),
+    OPTION("steps", OPTION_COUNT, "N", "Steps to take; N + 1 rows come out"),
+    OPTION("input", OPTION_NUMBERS, "U1,U2", "Constant inputs (default 0)"),
+    FLAG("backward", "Run back in time"),
+    OPTION("start", OPTION_TEXT, "TIME", "The time or date of the first row (default 0)"),
+    {0},
+};
+
+static const option_spec forecast_options[] = {
+    OPTION("forecast", OPTION_COUNT, "N", "Add N rows past the end, under the last input"),
+    OPTION("interval", OPTION_NUMBER, "LEVEL",
+           "Add the bounds that hold the outputs with this probability, such as 0.9"),
+    {0},
+};
+
+static const option_spec shared_options[] = {
+    RESULTS_OPTION,
+    OPTION("dt", OPTION_NUMBER, "DT", "The step between rows (default: the model's)"),
+    OPTION("method", OPTION_CHOICE, "METHOD", "Run a learnt right-hand side in another integrator",
+           .choice = method_choice),
+    OPTION("plot", OPTION_OUTPUT, "FILE.svg",
+           "Draw the results, with a phase portrait of two states"),
+    {0},
+};
+
+static bool refuse_options(invocation *call, const option_spec *options, const char *why)
+{
+    for (; options->name; options++)
+        if (option_given(call, options->name))
+            return WRONG_USAGE(call, "--%s %s", options->name, why);
+    return true;
+}
+
+static bool check_form(invocation *call)
+{
+    if (call->operand_count == 2)
+        return refuse_options(call, start_options,
+                              "does not go with DATA, which sets the start and the inputs") &&
+               (option_given(call, "warmup") ||
+                WRONG_USAGE(call, "--warmup N is required with DATA"));
+    const char *why = "needs DATA: uni simulate MODEL DATA --warmup N";
+    return refuse_options(call, prediction_options, why) &&
+           refuse_options(call, forecast_options, why) &&
+           refuse_options(call, column_options, why) &&
+           ((option_given(call, "from") && option_given(call, "steps")) ||
+            WRONG_USAGE(call, "give --from Y1,Y2 and --steps N, or DATA and --warmup N"));
+}
+
+static bool change_integrator(uni_model **changed, const invocation *call, const uni_model *model)
+{
+    OWNED(uni_options) options = NULL;
+    TRY_UNI(uni_options_create(&options));
+    TRY_UNI(uni_options_set_method(options, (uni_method)option_choice(call, "method", 0)));
+    const double dt = fabs(option_number(call, "dt", uni_model_dt(model)));
+    TRY_UNI(uni_model_with_integrator(changed, model, dt, options));
+    return true;
+}
+
+static bool run(invocation *call)
+{
+    OWNED(uni_model) loaded = NULL;
+    OWNED(uni_model) changed = NULL;
+    TRY(check_form(call) && model_load(&loaded, call->operands[0]));
+    TRY(!option_given(call, "method") || change_integrator(&changed, call, loaded));
+    return (call->operand_count == 2 ? run_along_log : run_from_start)(call,
+                                                                       changed ? changed : loaded);
+}
+
+const command simulate_command = {
+    .name = "simulate",
+    .summary = "Run a model from a start, or along a log",
+    .usage = "MODEL --from Y1,Y2 --steps N\nMODEL DATA --warmup N [--ahead K]",
+    .description =
+        "Runs a model and writes CSV: the time, the outputs, and 'outside', which is 1 where the "
+        "model is outside its trained region. With DATA, a row comes out for each that goes in, "
+        "and "
+        "a free run reads no output after the warm-up.",
+    .examples = {{"A hundred steps from a start",
+                  "uni simulate pendulum.json --from 0.5,0 --steps 100 --plot swing.svg"},
+                 {"Back in time", "uni simulate pendulum.json --from 0.5,0 --steps 10 --backward"},
+                 {"A free run under the inputs of a log",
+                  "uni simulate plant.json log.csv --warmup 50 -o simulated.csv"},
+                 {"A year past the end of a monthly series",
+                  "uni simulate river.json river.csv --warmup 24 --ahead 1 \\\n"
+                  "      --forecast 12 --interval 0.9"}},
+    .least_operands = 1,
+    .most_operands = 2,
+    .groups = {{"From a start", start_options},
+               {"Along a log", prediction_options},
+               {"Forecasts along a log", forecast_options},
+               {"Both forms", shared_options},
+               {"Columns of a log", column_options},
+               READING_GROUP},
+    .run = run,
+};

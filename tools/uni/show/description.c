@@ -1,0 +1,112 @@
+#include "show/description.h"
+
+#include <math.h>
+
+bool model_in_words(const char **words, arena *memory, const uni_model *model)
+{
+    char *text;
+    TRY_UNI(uni_model_describe(&text, model));
+    *words = arena_printf(memory, "%s", text);
+    uni_text_free(text);
+    return true;
+}
+
+static void say_figures(const invocation *call, const uni_model *model, const char *title)
+{
+    static const struct {
+        uni_figure figure;
+        const char *before, *after;
+        int digits;
+    } shown[] = {
+        {UNI_FIGURE_VALIDATION_MSE, "validation MSE ", "", 3},
+        {UNI_FIGURE_TEST_MSE, "test MSE ", "", 3},
+        {UNI_FIGURE_PATTERNS, "", " patterns", 15},
+        {UNI_FIGURE_ITERATIONS, "", " iterations", 15},
+        {UNI_FIGURE_SECONDS, "", " s", 3},
+    };
+    if (!model || uni_model_stop(model) == UNI_STOP_NONE)
+        return;
+    say(call, "%s:", title);
+    for (size_t i = 0; i < COUNT_OF(shown); i++) {
+        const double value = uni_model_figure(model, shown[i].figure);
+        if (!isnan(value))
+            say(call, " %s%.*g%s,", shown[i].before, shown[i].digits, value, shown[i].after);
+    }
+    say(call, " stop: %s\n", uni_stop_name(uni_model_stop(model)));
+}
+
+void say_training(const invocation *call, const uni_model *model)
+{
+    const uni_model *backward = uni_model_backward(model);
+    say_figures(call, model, backward ? "Forward" : "Training");
+    say_figures(call, backward, "Backward");
+    say(call, "%s", uni_model_notices(model));
+}
+
+static json_t *channels_summary(const uni_model *model, bool inputs)
+{
+    json_t *channels = json_array();
+    const char *name;
+    for (size_t i = 0; (name = (inputs ? uni_model_input_name : uni_model_output_name)(model, i));
+         i++) {
+        double low = NAN, high = NAN;
+        (inputs ? uni_model_input_range : uni_model_output_range)(model, i, &low, &high);
+        json_array_append_new(channels,
+                              json_pack("{s:s, s:o, s:o}", "name", name, "low", summary_number(low),
+                                        "high", summary_number(high)));
+    }
+    return channels;
+}
+
+static json_t *training_summary(const uni_model *model)
+{
+    static const char *const keys[] = {
+        [UNI_FIGURE_TRAINING_MSE] = "training_mse", [UNI_FIGURE_VALIDATION_MSE] = "validation_mse",
+        [UNI_FIGURE_TEST_MSE] = "test_mse",         [UNI_FIGURE_ITERATIONS] = "iterations",
+        [UNI_FIGURE_PATTERNS] = "patterns",         [UNI_FIGURE_SECONDS] = "train_seconds"};
+    json_t *summary =
+        json_pack("{s:I, s:s?}", "parameters", (json_int_t)uni_model_parameters(model), "stop",
+                  uni_stop_name(uni_model_stop(model)));
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        json_object_set_new(summary, keys[i],
+                            summary_number(uni_model_figure(model, (uni_figure)i)));
+    return summary;
+}
+
+json_t *model_summary(const uni_model *model)
+{
+    SCOPED_ARENA(memory);
+    const uni_model *backward = uni_model_backward(model);
+    const char *words = "";
+    model_in_words(&words, &memory, model);
+    json_t *summary = json_pack("{s:s?, s:s?, s:f, s:s?, s:o, s:o, s:I, s:I, s:I}",       //
+                                "method", uni_method_name(uni_model_method(model)),       //
+                                "approximator", uni_family_name(uni_model_family(model)), //
+                                "dt", uni_model_dt(model),                                //
+                                "time", uni_model_time_name(model),                       //
+                                "outputs", channels_summary(model, false),                //
+                                "inputs", channels_summary(model, true),                  //
+                                "states", (json_int_t)uni_model_states(model),            //
+                                "order", (json_int_t)uni_model_order(model),              //
+                                "members", (json_int_t)uni_model_members(model));
+    json_object_update_new(summary, training_summary(model));
+    json_object_set_new(summary, "backward", backward ? training_summary(backward) : json_null());
+    json_object_set_new(summary, "description", summary_lines(words));
+    json_object_set_new(summary, "notices", summary_lines(uni_model_notices(model)));
+    return summary;
+}
+
+bool learning_curve_chart(chart *plot, const uni_model *model)
+{
+    size_t count = 0;
+    const double *curve = uni_model_learning_curve(model, &count);
+    if (count < 2)
+        return false;
+    *plot = (chart){.title = "Learning curve",
+                    .x.label = "iteration",
+                    .y = {.label = "mean squared error", .logarithmic = true}};
+    chart_add(plot, (series){"training", .colour = COLOUR_BLUE, .count = count, .y = {curve, 2}});
+    chart_add(plot,
+              (series){"validation", .colour = COLOUR_ORANGE, .count = count, .y = {curve + 1, 2}});
+    return true;
+}
