@@ -38,3 +38,6 @@ foreach folder : folders + ['export', 'command']
     endif
   endforeach
 endforeach
+
+test('layers', find_program('layers.sh'), args: [meson.project_source_root(), folders, 'export'],
+     suite: 'interface')

@@ -5,3 +5,19 @@ foreach name : examples
   test(name, executable('example-' + name, name + '.c', dependencies: [uni_dep, libm]),
        suite: 'examples', timeout: 600)
 endforeach
+
+# Examples that need another library as well.
+cvode = cc.find_library('sundials_cvode', has_headers: 'cvode/cvode.h', required: false)
+if gsl.found() and cvode.found()
+  reaction_diffusion = executable('example-reaction_diffusion', 'reaction_diffusion.c',
+                                  dependencies: [uni_dep, libm, cvode])
+  test('reaction_diffusion', reaction_diffusion, suite: 'examples', timeout: 600)
+endif
+if gsl.found() and mpi.found()
+  test('ranks', find_program('mpirun'),
+       args: ['-n', '2', executable('example-ranks', 'ranks.c', dependencies: [uni_mpi_dep, libm])],
+       env: {'OMPI_ALLOW_RUN_AS_ROOT': '1', 'OMPI_ALLOW_RUN_AS_ROOT_CONFIRM': '1',
+             'OMPI_MCA_rmaps_base_oversubscribe': '1', 'OMPI_MCA_btl': 'self,vader',
+             'OMPI_MCA_oob_tcp_if_include': 'lo', 'OMPI_MCA_plm': 'isolated'},
+       suite: 'examples', timeout: 600)
+endif

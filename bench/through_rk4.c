@@ -1,0 +1,71 @@
+/* Training through one RK4 step: the pendulum, 580 patterns, 2-30-2, from a random start to a mean
+ * squared error of 1e-10 in the next state. The patterns are left for the peer. */
+#include "harness.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <uni/uni.h>
+
+enum {
+    SEEDS = 9,
+    PATTERNS = 725
+};
+static const double dt = 0.1, target = 1e-10;
+
+static int pendulum(double t, const double y[], double dydt[], void *user)
+{
+    (void)t, (void)user;
+    dydt[0] = y[1];
+    dydt[1] = -9.81 * sin(y[0]);
+    return 0;
+}
+
+static void leave_for_peer(const uni_data *data)
+{
+    FILE *file = fopen("patterns.txt", "w");
+    for (size_t i = 0; file && i < PATTERNS; i++) {
+        const double *rows = uni_data_run(data, i, NULL);
+        fprintf(file, "%.17g %.17g %.17g %.17g\n", rows[1], rows[2], rows[4], rows[5]);
+    }
+    if (file)
+        fclose(file);
+}
+
+int main(void)
+{
+    uni_system *system = NULL;
+    uni_options *options = NULL;
+    uni_data *data = NULL;
+    bench_check(uni_system_create(&system, 2, pendulum, NULL));
+    bench_check(uni_system_set_state(system, 0, "theta", -M_PI / 2, M_PI / 2));
+    bench_check(uni_system_set_state(system, 1, "omega", -3, 3));
+    bench_check(uni_options_create(&options));
+    bench_check(uni_options_set_patterns(options, PATTERNS));
+    bench_check(uni_generate(&data, system, dt, 1, options));
+    leave_for_peer(data);
+
+    bench_check(uni_options_set_method(options, UNI_METHOD_RK4));
+    bench_check(uni_options_set_approach(options, UNI_APPROACH_INDIRECT));
+    bench_check(uni_options_set_hidden(options, 1, (size_t[]){30}));
+    bench_check(uni_options_set_target_mse(options, target));
+    double seconds[SEEDS], iterations[SEEDS];
+    for (size_t seed = 0; seed < SEEDS; seed++) {
+        uni_model *model = NULL;
+        bench_check(uni_options_set_seed(options, seed + 1));
+        const double start = bench_now();
+        bench_check(uni_train(&model, data, options));
+        seconds[seed] = uni_model_stop(model) == UNI_STOP_TARGET ? bench_now() - start : INFINITY;
+        iterations[seed] = uni_model_figure(model, UNI_FIGURE_ITERATIONS);
+        uni_model_free(model);
+    }
+    bench_report((bench_result){.row = "C: train 2-30-2 through RK4 to 1e-10",
+                                .who = BENCH_LIBUNI,
+                                .seconds = bench_median(SEEDS, seconds),
+                                .target = 3,
+                                .note = bench_text("median of %d seeds, %g iterations", SEEDS,
+                                                   bench_median(SEEDS, iterations))});
+    uni_data_free(data);
+    uni_options_free(options);
+    uni_system_free(system);
+    return 0;
+}
