@@ -1,6 +1,16 @@
 # A benchmark is NAME.c, NAME.py or both, and one line here with the further dependencies of NAME.c.
 benchmarks = {}
 benchmarks += {'perceptron': []}
+if gsl.found()
+  cvode = cc.find_library('sundials_cvode', has_headers: 'cvode/cvode.h', required: false)
+  classical_solvers = [command_parts_dep, declare_dependency(sources: 'precision_peers.c')]
+  if cvode.found()
+    classical_solvers += declare_dependency(sources: 'precision_cvode.c', dependencies: cvode,
+                                            compile_args: '-DHAVE_CVODE')
+  endif
+  benchmarks += {'stepping': []}
+  benchmarks += {'precision': classical_solvers}
+endif
 
 fs = import('fs')
 python = find_program('python3')
