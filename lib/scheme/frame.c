@@ -1,5 +1,6 @@
 #include "scheme/frame.h"
 
+#include "approx/custom.h"
 #include "base/numbers.h"
 
 static size_t slope_size(const uni_instruction *instruction, size_t lanes)
@@ -30,6 +31,7 @@ uni_status uni_frame_init(uni_frame *frame, uni_pool *pool, const uni_program *p
     size_t scratch = 0, slopes = 0;
     for (size_t i = 0; i < program->instruction_count; i++) {
         const uni_instruction *instruction = &program->instructions[i];
+        UNI_TRY(uni_custom_check_bound(instruction->approximator));
         scratch = uni_max(scratch, scratch_size(instruction, lanes));
         slopes = uni_max(slopes, slope_size(instruction, lanes));
         if ((needs.adjoint || needs.parameters) && instruction->operation != UNI_SUMS)

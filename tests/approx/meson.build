@@ -1,2 +1,3 @@
 suites += ['mlp']
 isa_suites += ['mlp']
+suites += ['local', 'polynomial']

@@ -1,0 +1,126 @@
+/* Mamdani fuzzy systems, with product inference and centre-average defuzzification:
+ *
+ *     g = sum_j mu_j w_j / sum_j mu_j,    mu_j = the product of rule j's memberships.
+ *
+ * Each rule is a local unit with fuzzy sets of its own, placed on a cluster of the data, so the
+ * rules do not multiply with the inputs. The shape is the number of rules and the membership. */
+#include "approx/equation.h"
+#include "approx/local.h"
+
+enum {
+    RULES,
+    MEMBERSHIP,
+    SHAPE_COUNT
+};
+
+extern const uni_family_operations uni_fuzzy_family;
+
+static bool is_triangular(const uni_approximator *fuzzy)
+{
+    return fuzzy->shape[MEMBERSHIP] == UNI_MEMBERSHIP_TRIANGULAR;
+}
+
+static uni_status measure(uni_approximator *fuzzy)
+{
+    UNI_REQUIRE(fuzzy->shape_count == SHAPE_COUNT &&
+                    fuzzy->shape[MEMBERSHIP] <= UNI_MEMBERSHIP_TRIANGULAR,
+                "a fuzzy system's shape is its number of rules and its kind of membership");
+    return uni_local_measure_trained(
+        fuzzy, is_triangular(fuzzy) ? UNI_PROFILE_TRIANGULAR_RULE : UNI_PROFILE_GAUSSIAN_RULE,
+        SHAPE_COUNT);
+}
+
+static uni_status start(uni_approximator **approximator, const uni_blueprint *blueprint,
+                        const uni_sample *sample, uni_random *random, uni_team *team)
+{
+    (void)team;
+    size_t shape[SHAPE_COUNT] = {[MEMBERSHIP] = blueprint->membership};
+    UNI_TRY(uni_local_units(&shape[RULES], blueprint, sample));
+    const uni_approximator form = {.family = &uni_fuzzy_family,
+                                   .inputs = sample->inputs,
+                                   .outputs = sample->outputs,
+                                   .bypass = uni_choice_or(blueprint->bypass, false),
+                                   .shape = shape,
+                                   .shape_count = SHAPE_COUNT};
+    UNI_TRY(uni_local_start(approximator, &form, sample, is_triangular(&form) ? 0.8 : 1.4, random));
+
+    /* The rules' shares add up to one, so a bias would only repeat them. */
+    uni_approximator *fuzzy = *approximator;
+    for (size_t k = 1; k <= fuzzy->outputs; k++)
+        fuzzy->frozen[fuzzy->inner_count + k * fuzzy->basis - 1] = true;
+    return UNI_OK;
+}
+
+/* The fifth of the trained range in which a scaled centre lies. */
+static const char *label_of(double centre)
+{
+    static const char *const labels[] = {"very low", "low", "medium", "high", "very high"};
+    const size_t count = UNI_COUNT(labels);
+    size_t fifth = 0;
+    while (fifth + 1 < count && (centre + 1) / 2 * (double)count >= (double)fifth + 1)
+        fifth++;
+    return labels[fifth];
+}
+
+static void describe_condition(const uni_approximator *fuzzy, size_t rule, const char *const *names,
+                               uni_text *text)
+{
+    const char *joint = "if";
+    for (size_t i = 0; i < fuzzy->inputs; i++) {
+        const uni_scale scale = fuzzy->input_scales[i];
+        const double centre = uni_local_centre(fuzzy, rule, i);
+        const double sharpness = fabs(uni_local_sharpness(fuzzy, rule, i));
+        if (sharpness == 0)
+            continue;
+        uni_text_append(text, " %s %s is %s (%.4g +- %.4g)", joint, names[i], label_of(centre),
+                        scale.centre + scale.spread * centre, scale.spread / sharpness);
+        joint = "and";
+    }
+    uni_text_append(text, "%s", strcmp(joint, "if") == 0 ? " always" : " then");
+}
+
+/* Past the last rule, that of "otherwise". */
+static void describe_conclusion(const uni_approximator *fuzzy, size_t rule,
+                                const char *const *names, uni_text *text)
+{
+    for (size_t k = 0; k < fuzzy->outputs; k++) {
+        const double weight =
+            rule < fuzzy->features ? uni_read_out(fuzzy)[k * fuzzy->basis + rule] : 0;
+        uni_text_append(text, "%s %s is %.6g", k > 0 ? " and" : "", names[k],
+                        uni_output_value(fuzzy, k, weight));
+    }
+    uni_text_append(text, "\n");
+}
+
+static void describe(const uni_approximator *fuzzy, const char *const *input_names,
+                     const char *const *output_names, uni_text *text)
+{
+    uni_text_append(text, "fuzzy system %zu-%zu, %zu rules, %s\n", fuzzy->inputs, fuzzy->outputs,
+                    fuzzy->features,
+                    is_triangular(fuzzy) ? "triangular sets (peak +- distance to the feet)"
+                                         : "Gaussian sets (peak +- distance to 1/e)");
+    for (size_t rule = 0; rule < fuzzy->features; rule++) {
+        uni_text_append(text, "  %zu:", rule + 1);
+        describe_condition(fuzzy, rule, input_names, text);
+        describe_conclusion(fuzzy, rule, output_names, text);
+    }
+    uni_text_append(text, "  where no rule applies,");
+    describe_conclusion(fuzzy, fuzzy->features, output_names, text);
+    for (size_t k = 0; k < fuzzy->outputs && fuzzy->bypass; k++) {
+        uni_equation equation = {fuzzy, input_names, k, text, 0};
+        uni_text_append(text, "  the bypass adds to %s: ", output_names[k]);
+        uni_equation_bypass(&equation);
+        uni_equation_end(&equation);
+    }
+}
+
+const uni_family_operations uni_fuzzy_family = {
+    .family = UNI_FAMILY_FUZZY,
+    .start = start,
+    .measure = measure,
+    .pack = uni_local_pack,
+    .features = uni_local_features,
+    .pull_back = uni_local_pull_back,
+    .lower = uni_local_lower,
+    .describe = describe,
+};

@@ -1,0 +1,41 @@
+/* Polynomials: each feature is a monomial, written as a product of entries in a table of powers,
+ *
+ *     [1, z_1, z_1^2, ..., z_1^top, z_2, ..., z_n^top].
+ *
+ * The shape is the highest power `top`, the number of factors in a term (at least two), and each
+ * term's entries, padded with zeros. An output does without a term by a frozen zero in the
+ * read-out.
+ */
+#ifndef UNI_APPROX_POLYNOMIAL_H
+#define UNI_APPROX_POLYNOMIAL_H
+
+#include "approx/monomials.h"
+#include "kernel/isa.h"
+
+enum {
+    UNI_POLYNOMIAL_TOP,
+    UNI_POLYNOMIAL_FACTORS,
+    UNI_POLYNOMIAL_TERMS
+};
+
+static inline size_t uni_power_entry(size_t top, size_t variable, size_t power)
+{
+    return variable * top + power;
+}
+
+typedef struct uni_polynomial_kernels {
+    void (*features)(const uni_approximator *approximator, size_t lanes, const double *z,
+                     double *phi, double *tape);
+    void (*pull_back)(const uni_approximator *approximator, const uni_sweep *sweep);
+    /* Adds one block's share of uni_monomials_correlate(). */
+    void (*correlate)(const uni_monomials *monomials, const double *z, const double *column,
+                      double *products);
+} uni_polynomial_kernels;
+UNI_DECLARE_PER_ISA(uni_polynomial_kernels, uni_polynomial_simd);
+
+extern const uni_family_operations uni_polynomial_family;
+
+uni_status uni_polynomial_start(uni_approximator **approximator, const uni_blueprint *blueprint,
+                                const uni_sample *sample, uni_random *random, uni_team *team);
+
+#endif

@@ -1,0 +1,137 @@
+#include "approx/polynomial.h"
+#include "kernel/vector.h"
+
+/* Each loop over the lanes is compiled twice: for one lane, where it vanishes, and for blocks. */
+
+UNI_INLINE void multiply(size_t lanes, const double *a, const double *b, double *product)
+{
+#pragma omp simd
+    for (size_t p = 0; p < lanes; p++)
+        product[p] = a[p] * b[p];
+}
+
+UNI_INLINE void features_of(const uni_approximator *polynomial, size_t lanes, const double *z,
+                            double *phi, double *powers)
+{
+    const size_t top = polynomial->shape[UNI_POLYNOMIAL_TOP];
+    const size_t factors = polynomial->shape[UNI_POLYNOMIAL_FACTORS];
+    for (size_t p = 0; p < lanes; p++)
+        powers[p] = 1;
+    for (size_t i = 0; i < polynomial->inputs; i++) {
+        const double *below = powers;
+        for (size_t power = 1; power <= top; power++) {
+            double *row = powers + uni_power_entry(top, i, power) * lanes;
+            multiply(lanes, below, z + i * lanes, row);
+            below = row;
+        }
+    }
+    const size_t *term = polynomial->shape + UNI_POLYNOMIAL_TERMS;
+    for (size_t j = 0; j < polynomial->features; j++, term += factors, phi += lanes) {
+        multiply(lanes, powers + term[0] * lanes, powers + term[1] * lanes, phi);
+        for (size_t f = 2; f < factors && term[f] != 0; f++)
+            multiply(lanes, phi, powers + term[f] * lanes, phi);
+    }
+}
+
+static void features(const uni_approximator *polynomial, size_t lanes, const double *z, double *phi,
+                     double *tape)
+{
+    if (lanes == 1)
+        features_of(polynomial, 1, z, phi, tape);
+    else
+        features_of(polynomial, lanes & -(size_t)UNI_LANE_GROUP, z, phi, tape);
+}
+
+/* Back through the products, to each entry in the table of powers. */
+UNI_INLINE void pull_back_terms(const uni_approximator *polynomial, const uni_sweep *sweep,
+                                size_t lanes, double *powers_bar, double *others)
+{
+    const size_t factors = polynomial->shape[UNI_POLYNOMIAL_FACTORS];
+    const size_t *term = polynomial->shape + UNI_POLYNOMIAL_TERMS;
+    for (size_t j = 0; j < polynomial->features; j++, term += factors)
+        for (size_t f = 0; f < factors && term[f] != 0; f++) {
+            const double *product = sweep->seed + j * lanes;
+            for (size_t other = 0; other < factors && term[other] != 0; other++)
+                if (other != f) {
+                    multiply(lanes, product, sweep->tape + term[other] * lanes, others);
+                    product = others;
+                }
+#pragma omp simd
+            for (size_t p = 0; p < lanes; p++)
+                powers_bar[term[f] * lanes + p] += product[p];
+        }
+}
+
+UNI_INLINE void pull_back_of(const uni_approximator *polynomial, const uni_sweep *sweep,
+                             size_t lanes)
+{
+    const size_t top = polynomial->shape[UNI_POLYNOMIAL_TOP];
+    double *powers_bar = sweep->scratch;
+    for (size_t e = 0; e < polynomial->tape_rows * lanes; e++)
+        powers_bar[e] = 0;
+    pull_back_terms(polynomial, sweep, lanes, powers_bar,
+                    powers_bar + polynomial->tape_rows * lanes);
+    for (size_t i = 0; i < polynomial->inputs; i++) {
+        const double *below = sweep->tape;
+        for (size_t power = 1; power <= top; power++) {
+            const size_t row = uni_power_entry(top, i, power) * lanes;
+#pragma omp simd
+            for (size_t p = 0; p < lanes; p++)
+                sweep->z_bar[i * lanes + p] += (double)(int)power * below[p] * powers_bar[row + p];
+            below = sweep->tape + row;
+        }
+    }
+}
+
+static void pull_back(const uni_approximator *polynomial, const uni_sweep *sweep)
+{
+    if (!sweep->z_bar)
+        return;
+    if (sweep->lanes == 1)
+        pull_back_of(polynomial, sweep, 1);
+    else
+        pull_back_of(polynomial, sweep, sweep->lanes & -(size_t)UNI_LANE_GROUP);
+}
+
+enum {
+    CHAINS = 4, /* independent sums, to hide the latency of adding */
+    STRIDE = CHAINS * UNI_WIDTH
+};
+
+/* The sum of a * b over a block, and the products themselves unless `products` is NULL. */
+UNI_INLINE double sum_products(const double *a, const double *b, double *products)
+{
+    uni_vector sums[CHAINS] = {0};
+    for (size_t first = 0; first < UNI_MONOMIAL_LANES; first += STRIDE) {
+        UNI_UNROLLED
+        for (size_t c = 0; c < CHAINS; c++) {
+            const size_t p = first + c * UNI_WIDTH;
+            const uni_vector product = uni_load(a + p) * uni_load(b + p);
+            if (products)
+                uni_store(products + p, product);
+            sums[c] += product;
+        }
+    }
+    return uni_total((sums[0] + sums[1]) + (sums[2] + sums[3]));
+}
+
+/* Depth-first order needs only the column's products with the ancestors of the monomial in hand,
+ * and those stay in the first-level cache. */
+static void correlate(const uni_monomials *monomials, const double *z, const double *column,
+                      double *products)
+{
+    _Alignas(uni_vector) double ancestors[UNI_MAX_DEGREE][UNI_MONOMIAL_LANES];
+    for (size_t p = 0; p < UNI_MONOMIAL_LANES; p += UNI_WIDTH) {
+        uni_store(ancestors[0] + p, uni_load(column + p));
+        products[0] += uni_total(uni_load(column + p));
+    }
+    for (size_t m = 1; m < monomials->count; m++) {
+        const size_t degree = monomials->list[m].degree;
+        const double *factor = z + (size_t)monomials->list[m].variable * UNI_MONOMIAL_LANES;
+        products[m] += degree == monomials->degree
+                           ? sum_products(ancestors[degree - 1], factor, NULL)
+                           : sum_products(ancestors[degree - 1], factor, ancestors[degree]);
+    }
+}
+
+const uni_polynomial_kernels UNI_PER_ISA(uni_polynomial_simd) = {features, pull_back, correlate};

@@ -1,0 +1,130 @@
+/* Radial basis networks, wavelet networks and fuzzy systems. */
+#include "approx/local.h"
+#include "samples.h"
+
+static const uni_blueprint kinds[] = {
+    {.family = UNI_FAMILY_RBF},
+    {.family = UNI_FAMILY_WAVELET},
+    {.family = UNI_FAMILY_FUZZY},
+    {.family = UNI_FAMILY_FUZZY, .membership = UNI_MEMBERSHIP_TRIANGULAR},
+};
+
+static uni_approximator *with_units(uni_blueprint blueprint, size_t inputs, size_t outputs,
+                                    size_t units)
+{
+    UNI_SCOPED_POOL(pool);
+    const uni_sample sample = sample_of(&pool, NULL, inputs, outputs, 200, 0, 1);
+    blueprint.layers = units > 0;
+    blueprint.widths[0] = units;
+    return started(blueprint, &sample);
+}
+
+static void set_parameters(uni_approximator *approximator, const double *parameters)
+{
+    uni_copy(approximator->parameter_count, parameters, approximator->parameters);
+    uni_approximator_refresh(approximator);
+}
+
+START_TEST(derivatives_and_graph_match_the_values)
+{
+    for (size_t units = 3; units <= 19; units += 8) {
+        uni_blueprint blueprint = kinds[_i];
+        blueprint.bypass = (uni_choice){true, units == 11};
+        UNI_OWNED(uni_approximator) local = with_units(blueprint, 1 + units / 5, 2, units);
+        check_family(local);
+    }
+}
+END_TEST
+
+START_TEST(a_wavelet_has_no_mean)
+{
+    UNI_OWNED(uni_approximator) wavelet = with_units(kinds[1], 2, 1, 1);
+    set_parameters(wavelet, (double[]){0.1, -0.2, 2, 3, 1, 0});
+    ck_assert_double_eq(value_of(wavelet, (double[]){0.1, -0.2}, 0), 1);
+    double sum = 0;
+    for (int a = -40; a <= 40; a++)
+        for (int b = -40; b <= 40; b++)
+            sum += value_of(wavelet, (double[]){a / 10.0, b / 10.0}, 0);
+    assert_near(sum, 0, 1e-10);
+}
+END_TEST
+
+START_TEST(triangular_rules_interpolate_and_read_as_written)
+{
+    UNI_SCOPED_POOL(pool);
+    UNI_OWNED(uni_approximator) fuzzy = with_units(kinds[3], 2, 1, 2);
+    set_parameters(fuzzy, (double[]){-1, 0, 0.5, 0, 1, 0, 0.5, 0, 2, 6, 0});
+    assert_near(value_of(fuzzy, (double[]){0.5, 7}, 0), 5, 1e-14);
+    ck_assert_double_eq(value_of(fuzzy, (double[]){4, 0}, 0), 0);
+
+    fuzzy->input_scales[0] = (uni_scale){20, 10};
+    fuzzy->output_scales[0] = (uni_scale){1, 3};
+    ck_assert_str_eq(description_of(&pool, fuzzy),
+                     "fuzzy system 2-1, 2 rules, triangular sets (peak +- distance to the feet)\n"
+                     "  1: if a is very low (10 +- 20) then y is 7\n"
+                     "  2: if a is very high (30 +- 20) then y is 19\n"
+                     "  where no rule applies, y is 1\n");
+}
+END_TEST
+
+START_TEST(far_states_stay_finite_and_nan_stays_nan)
+{
+    UNI_OWNED(uni_approximator) local = with_units(kinds[_i], 2, 1, 5);
+    uni_fill(local->features, 1, uni_read_out(local));
+    ck_assert_double_eq(value_of(local, (double[]){1e6, -1e6}, 0), 0);
+    ck_assert_double_nan(value_of(local, (double[]){NAN, 0}, 0));
+}
+END_TEST
+
+START_TEST(eight_inputs_need_few_rules_and_all_of_the_box_is_covered)
+{
+    UNI_OWNED(uni_approximator) fuzzy = with_units(kinds[2 + _i], 8, 8, 0);
+    ck_assert_uint_le(fuzzy->features, 50);
+    uni_fill(fuzzy->features, 1, uni_read_out(fuzzy));
+    for (size_t corner = 0; corner < 256; corner++) {
+        double z[8];
+        for (size_t i = 0; i < 8; i++)
+            z[i] = corner >> i & 1 ? 1 : -1;
+        assert_near(value_of(fuzzy, z, 0), 1, 1e-12);
+    }
+}
+END_TEST
+
+START_TEST(centres_find_the_clusters)
+{
+    const double z[] = {-0.9, 0.6, -0.7, 0.4, -0.8, 0.5};
+    const uni_sample sample = {.count = 6, .inputs = 1, .z = z};
+    uni_random random = uni_random_stream(1, 0);
+    double centres[2];
+    assert_ok(uni_place_centres(centres, 2, 1, &sample, &random));
+    assert_near(fmin(centres[0], centres[1]), -0.8, 1e-15);
+    assert_near(fmax(centres[0], centres[1]), 0.5, 1e-15);
+}
+END_TEST
+
+START_TEST(bad_shapes_are_refused)
+{
+    assert_fails(try_shape(UNI_FAMILY_RBF, 0, NULL, 0), UNI_ERR_ARGUMENT, "shape");
+    assert_fails(try_shape(UNI_FAMILY_WAVELET, 1, (size_t[]){0}, 0), UNI_ERR_ARGUMENT, "units");
+    assert_fails(try_shape(UNI_FAMILY_RBF, 1, (size_t[]){SIZE_MAX}, 0), UNI_ERR_MEMORY, "GB");
+    assert_fails(try_shape(UNI_FAMILY_FUZZY, 2, (size_t[]){3, 2}, 0), UNI_ERR_ARGUMENT,
+                 "membership");
+
+    UNI_SCOPED_POOL(pool);
+    const uni_sample sample = sample_of(&pool, NULL, 2, 1, 20, 0, 1);
+    uni_approximator *none = NULL;
+    assert_fails(try_start(&none, (uni_blueprint){UNI_FAMILY_RBF, 2, .widths = {5, 5}}, &sample),
+                 UNI_ERR_ARGUMENT, "no layers");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, derivatives_and_graph_match_the_values, 0, UNI_COUNT(kinds));
+    tcase_add_test(tests, a_wavelet_has_no_mean);
+    tcase_add_test(tests, triangular_rules_interpolate_and_read_as_written);
+    tcase_add_loop_test(tests, far_states_stay_finite_and_nan_stays_nan, 0, UNI_COUNT(kinds));
+    tcase_add_loop_test(tests, eight_inputs_need_few_rules_and_all_of_the_box_is_covered, 0, 2);
+    tcase_add_test(tests, centres_find_the_clusters);
+    tcase_add_test(tests, bad_shapes_are_refused);
+}
