@@ -101,7 +101,8 @@ bool logs_read_for(recording *log, invocation *call, const uni_model *model)
                         .inputs = uni_model_inputs(model),
                         .names = channel_names(&call->memory, model),
                         .time = uni_model_time_name(model),
-                        .dt = uni_model_dt(model)};
+                        .dt = uni_model_dt(model),
+                        .row_for_row = true};
     TRY(select_time(&chosen, call) &&
         rename_channels(chosen.names, chosen.outputs, call, "outputs") &&
         rename_channels(chosen.names + chosen.outputs, chosen.inputs, call, "inputs"));

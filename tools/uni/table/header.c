@@ -18,6 +18,14 @@ static size_t values_in(const sample *seen, size_t index)
     return count;
 }
 
+static bool has_words(const sample *seen, size_t index)
+{
+    for (size_t i = 0; i < seen->records[index].count; i++)
+        if (seen->cells[index][i].text)
+            return true;
+    return false;
+}
+
 /* The first record with the commonest number of values; the count of records if none has any. */
 static size_t typical_row(const sample *seen, size_t from)
 {
@@ -55,10 +63,7 @@ static size_t first_row(const sample *seen, size_t from, size_t typical)
         const tally counted = tally_of(seen, i, typical);
         if (line->comment)
             continue;
-        bool words = false;
-        for (size_t j = 0; j < line->count; j++)
-            words |= seen->cells[i][j].text;
-        if (words && !counted.values &&
+        if (has_words(seen, i) && !counted.values &&
             (counted.texts || line->count < seen->records[typical].count))
             break;
         first = i;
@@ -183,8 +188,8 @@ static bool check_skipped_lines(const layout *found, const char *name, const tab
         const record *line = &found->seen.records[i];
         if (line->comment || !line->filled || line == found->names || line == found->units)
             continue;
-        REQUIRE(line->line < options->header_line || values_in(&found->seen, i) < line->filled ||
-                    line->filled < found->least_cells,
+        REQUIRE(line->line < options->header_line || has_words(&found->seen, i) ||
+                    line->count < found->least_cells,
                 "%s, line %zu: this looks like data, but words follow before line %zu; remove "
                 "them, or say where the header is with --header LINE",
                 name, line->line, found->seen.records[found->first_row].line);
@@ -200,10 +205,11 @@ static bool check_skipped_lines(const layout *found, const char *name, const tab
 bool layout_check_start(const layout *found, const char *name, const table_options *options)
 {
     const sample *seen = &found->seen;
-    if (found->first_row == seen->count)
-        return true;
+    REQUIRE(seen->count, "%s is empty", name);
     REQUIRE(found->names || !options->header_line, "%s has no header on line %zu", name,
             options->header_line);
+    REQUIRE(found->first_row < seen->count, "%s has no rows of numbers up to line %zu", name,
+            seen->records[seen->count - 1].line);
     const record *first = &seen->records[found->first_row];
     const tally counted = tally_of(seen, found->first_row, typical_row(seen, found->first_row));
     if (counted.texts && (!found->names || counted.texts > counted.values))

@@ -142,9 +142,7 @@ static bool read_rows(reader *in, size_t first_line)
 static bool check_for_totals(table *read)
 {
     const column *first = read->columns;
-    size_t rows = read->rows;
-    for (size_t i = read->blank_count; i-- > 0 && read->blanks[i] + 1 == rows;)
-        rows--;
+    const size_t rows = read->rows - table_trailing_blanks(read);
     REQUIRE(!first->text_count || first->text_count >= first->first_text_row ||
                 first->first_text_row + first->text_count < rows,
             "%s; if the last row is a total or a note, remove it or start it with #", first->fault);
@@ -158,11 +156,8 @@ static bool read_utf8(table *read, FILE *stream, const table_options *options)
     layout found;
     TRY(lines_open(&in.source, &memory, stream, read->name));
     TRY(layout_find(&found, &memory, &in.source, options) && layout_name_columns(read, &found));
-    const bool has_data = found.first_row < found.seen.count;
     in.least_cells = found.least_cells;
-    TRY(read_rows(&in, has_data ? found.seen.records[found.first_row].line : SIZE_MAX));
-    REQUIRE(has_data && read->rows, "%s %s", read->name,
-            in.source.number ? "has no rows of numbers" : "is empty");
+    TRY(read_rows(&in, found.seen.records[found.first_row].line));
     for (size_t i = 0; i < read->count; i++)
         read->columns[i].length = read->rows;
     TRY(check_for_totals(read));

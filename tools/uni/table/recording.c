@@ -59,6 +59,10 @@ bool table_stamps(column **stamps, calendar *dates, bool clock_is_set, table *re
             own.day = date_of(found->values[0]).day;
         own.clock = dates->clock;
     }
+    if (!dated && same_but_for_case(found->name, "date"))
+        notice("%s: the column %s holds plain numbers, which give a model no season; write dates "
+               "as 2024-01-31",
+               read->name, found->name);
     *dates = own;
     *stamps = found;
     for (size_t row = 0; dated && row < found->length; row++)
@@ -109,19 +113,24 @@ static bool find_channels(column **channels, table *read, const selection *chose
 /* Bare separators are a sample with all outputs missing only where a row holds nothing else. */
 static void settle_blank_rows(table *read, const selection *chosen)
 {
-    size_t filled = 0;
+    size_t filled = 0, leading = 0;
     for (size_t i = 0; i < read->count; i++)
         filled += read->columns[i].kind || read->columns[i].text_count;
-    if (!read->blank_count || (!chosen->time && filled <= chosen->outputs))
+    const size_t trailing = table_trailing_blanks(read);
+    if (read->count == 1 && read->mark_count > 1)
+        notice("%s: the line above is skipped; in a single column, write NA for a sample that is "
+               "missing",
+               table_place(read, read->marks[1].row));
+    if (!chosen->time && filled <= chosen->outputs) {
+        for (size_t i = 0; i < read->count && !chosen->row_for_row; i++)
+            read->columns[i].length -= trailing;
         return;
-    for (size_t i = 0; i < read->blank_count && !chosen->time; i++) {
-        const size_t row = read->blanks[i];
-        if (row == i || row + read->blank_count - i == read->rows)
-            continue; /* before or after the data */
-        notice("%s: empty rows, from here on, are skipped; write NA for a sample that is missing",
-               table_place(read, row));
-        break;
     }
+    while (leading < read->blank_count && read->blanks[leading] == leading)
+        leading++;
+    if (!chosen->time && leading + trailing < read->blank_count)
+        notice("%s: empty rows, from here on, are skipped; write NA for a sample that is missing",
+               table_place(read, read->blanks[leading]));
     table_drop_blank_rows(read);
 }
 

@@ -11,6 +11,7 @@ typedef struct selection {
     const char *time;   /* a column, or "date,time" for two; NULL if rows are `dt` apart */
     double dt;
     const char *runs; /* NULL, or a column whose every change starts a new run */
+    bool row_for_row; /* a result is wanted for each row, so empty ones at the end count */
 } selection;
 
 typedef struct recording {

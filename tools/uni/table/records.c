@@ -69,17 +69,31 @@ void splitter_free(splitter *split)
     arena_free(&split->memory);
 }
 
+/* In a header such as "t [s] y [m]", a unit belongs to the name before it. */
+static bool is_unit_of_last(const splitter *split, const char *text)
+{
+    return split->count > 0 && split->count <= MOST_COLUMNS && strchr("([", *text) &&
+           !strchr("([+-.0123456789", *split->cells[split->count - 1]);
+}
+
 static void take_cell(void *text, size_t length, void *user)
 {
     splitter *split = user;
-    if ((length == 0 && split->separator == SEPARATOR_SPACES) || split->count++ >= MOST_COLUMNS)
+    const bool spaced = split->separator == SEPARATOR_SPACES;
+    if (spaced && length == 0)
+        return;
+    const bool joined = spaced && is_unit_of_last(split, text);
+    if (joined)
+        split->text[split->used - 1] = ' ';
+    else if (split->count++ >= MOST_COLUMNS)
         return;
     char *cell = split->text + split->used;
     if (length)
         memcpy(cell, text, length);
     cell[length] = '\0';
     split->used += length + 1;
-    split->cells[split->count - 1] = cell;
+    if (!joined)
+        split->cells[split->count - 1] = cell;
 }
 
 static void end_record(int ending, void *user)

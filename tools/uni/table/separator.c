@@ -11,17 +11,17 @@ enum {
     SAMPLE_BYTES = 1 << 17 /* unless that is less than a few rows */
 };
 
-/* In the order of their weight. */
 typedef struct merit {
     size_t bytes; /* in cells that are values */
     bool named, divided;
+    const char *fault; /* what ended the sample early, or NULL */
 } merit;
 
+/* A header that fits counts for half as much again. */
 static bool is_better(merit one, merit other)
 {
-    if (one.bytes != other.bytes)
-        return one.bytes > other.bytes;
-    return one.named != other.named ? one.named : one.divided > other.divided;
+    const size_t first = one.bytes * (2 + one.named), second = other.bytes * (2 + other.named);
+    return first != second ? first > second : one.divided > other.divided;
 }
 
 /* The first lines, so that every separator is judged on the same text. */
@@ -65,11 +65,14 @@ static merit try_separator(layout *tried, arena *memory, lines ahead, const tabl
     splitter_start(&split, tried->seen.separator);
     merit earned = {0};
     record next;
-    while (splitter_next(&split, &ahead, &next) && next.count)
+    bool sound;
+    while ((sound = splitter_next(&split, &ahead, &next)) && next.count)
         earned.bytes += keep(&tried->seen, memory, next, options->decimal);
+    earned.fault = sound ? NULL : arena_printf(memory, "%s", failure_message());
     layout_find_header(tried, options);
-    earned.named = tried->names != NULL;
     earned.divided = tried->width > 1;
+    /* Under "u,y", 1,5 is two cells and no decimal. */
+    earned.named = tried->names && (earned.divided || !strchr(tried->names->cells[0], ','));
     return earned;
 }
 
@@ -89,16 +92,21 @@ bool layout_find(layout *found, arena *memory, const lines *source, const table_
         named = declared_separator(source);
     const lines ahead = first_lines(source);
     merit best = {0};
+    const char *fault = NULL;
     *found = (layout){0};
     for (const char *separator = "\t;,| "; *separator; separator++) {
-        if (named && *separator != named)
+        /* Cells may hold spaces, so these separate only where nothing else clearly does. */
+        const bool needless = *separator == SEPARATOR_SPACES && best.named && best.divided;
+        if (named ? *separator != named : needless)
             continue;
         layout tried = {.seen.separator = *separator};
         const merit earned = try_separator(&tried, memory, ahead, options);
+        fault = fault ? fault : earned.fault;
         if (!found->seen.separator || is_better(earned, best)) {
             *found = tried;
             best = earned;
         }
     }
+    REQUIRE(best.bytes || !fault, "%s", fault);
     return layout_check_start(found, source->name, options);
 }

@@ -91,6 +91,15 @@ const char *table_place(table *read, size_t row)
     return arena_printf(&read->memory, "%s, line %zu", read->name, mark->line + row - mark->row);
 }
 
+size_t table_trailing_blanks(const table *read)
+{
+    size_t count = 0;
+    while (count < read->blank_count &&
+           read->blanks[read->blank_count - 1 - count] == read->rows - 1 - count)
+        count++;
+    return count;
+}
+
 void table_drop_blank_rows(table *read)
 {
     if (read->dropped_count == read->blank_count)

@@ -79,6 +79,9 @@ const char *table_place(table *read, size_t row);
 /* Rows of bare separators are read as missing values. This takes them out. */
 void table_drop_blank_rows(table *read);
 
+/* How many of them end the table. */
+size_t table_trailing_blanks(const table *read);
+
 size_t column_present(const column *values);
 
 #endif

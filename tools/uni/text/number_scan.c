@@ -83,7 +83,7 @@ const char *number_scan(const char *text, bool comma, double *value, unsigned *m
     const char *end = scan_digits(first, &digits);
     const long whole = end - first;
     long decimals = 0;
-    if (*end == '.' || (comma && *end == ',' && is_digit(end[1]))) {
+    if (*end == '.' || (comma && *end == ',' && whole && is_digit(end[1]))) {
         const char *mark = end;
         end = scan_digits(mark + 1, &digits);
         decimals = end - mark - 1;

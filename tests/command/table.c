@@ -1,0 +1,201 @@
+#include "command.h"
+
+#include "table/recording.h"
+
+typedef struct reading {
+    const char *text;
+    const char *expected; /* the run as "t y t y ...", or words of the refusal */
+    const char *time;     /* NULL for a step of 1 */
+    const char *output;   /* "y" unless given */
+    table_options options;
+} reading;
+
+static bool read_run(const char **found, arena *memory, const reading *given)
+{
+    SCOPED_TABLE(read);
+    SCOPED_RECORDING(log);
+    const char *names[] = {given->output ? given->output : "y"};
+    const selection chosen = {.outputs = 1, .names = names, .time = given->time, .dt = 1};
+    notices_silence();
+    TRY(table_parse(&read, "log", span_of(given->text), &given->options) &&
+        recording_add(&log, memory, &read, &chosen));
+    size_t rows;
+    const double *values = uni_data_run(log.data, 0, &rows);
+    *found = arena_printf(memory, "%.12g", values[0]);
+    for (size_t i = 1; i < 2 * rows; i++)
+        *found = arena_printf(memory, "%s %.12g", *found, values[i]);
+    return true;
+}
+
+#define USUAL "0 1.5 1 -2 2 30"
+
+static const reading readings[] = {
+    {"t,y\n0,1.5\n1,-2\n2,3e1\n", USUAL, "t"},
+    {"t,y\r\n0,1.5\r\n1,-2\r\n2,30", USUAL, "t"},
+    {"t,y\r0,1.5\r1,-2\r2,30\r", USUAL, "t"},
+    {"\xEF\xBB\xBFt;y\n0;1,5\n1;-2\n2;30,0\n", USUAL, "t"},
+    {"sep=;\nt;y\n0;1,5\n1;-2\n2;30\n", USUAL, "t"},
+    {"t\ty\n0\t1,5\n1\t-2\n2\t30\n", USUAL, "t"},
+    {"t | y\n0 | 1.5\n1 | -2\n2 | 30\n", USUAL, "t"},
+    {"  t   y\n  0 \t 1.5\n  1   -2 \n  2   30\n", USUAL, "t"},
+    {"t y\n0 1,5\n1 -2\n2 30\n", USUAL, "t"},
+    {"t y\n--- ---\n0 1.5\n1 -2\n2 30\n", USUAL, "t"},
+    {"\"t\",\"y\",\n\"0\",\"1,5\",\n\"1\",\"-2\",\n\"2\",\"30\",\n,,\n\n", USUAL, "t"},
+    {"T , Y \n0, 1.5\n\n1, -2\n  \n,\n2, 30\n", USUAL, "t"},
+    {"Run 7 of 12\n\nRate,100\nBy,Ann\n\nt,y\n0,1.5\n1,-2\n2,30\n", USUAL, "t"},
+    {"Tank log,\nt,y\ns,m\n0,1.5\n1,-2\n2,30\n", USUAL, "t"},
+    {"t,y\nseconds,metres\n0,1.5\n1,-2\n2,30\n", USUAL, "t"},
+    {"Clock,Plant\nt,y\n0,1.5\n1,-2\n2,30\n", USUAL, "t"},
+    {"t (s),y [m]\n0,1.5\n1,-2\n2,30\n", USUAL, "t"},
+    {"t [s]  y [m]\n0 1.5\n1 -2\n2 30\n", USUAL, "t"},
+    {"# it's \"made\n# t y\n0 1.5\n% pause\n1 -2\n// more\n2 30\n", USUAL, "t"},
+    {"0,1.5\n1,-2\n2,30\n", USUAL, "1", "2"},
+    {"0,1.5\n1,-2\n2,30\n", USUAL, "column1", "column2"},
+    {"y\n1,5\n-2\n30\n", USUAL},
+    {",y\n0,1.5\n1,-2\n2,30\n", USUAL},
+    {"#,y\n0,1.5\n1,-2\n2,30\n", USUAL},
+    {"y,Ts\n1.5,4\n-2,\n30,\n", USUAL},
+    {"y,Ts\n1.5,4\n-2\n30\n", USUAL},
+    {"y\tnote\n1.5\tpump 1 on\n-2\tpump 2 on\n30\tpump 3 on\n", USUAL},
+    {"note,y\n\"a,\n\"\"b\"\"\",1.5\nc,-2\n,30\n", USUAL},
+    {"bad,y\n1,1.5\noops,-2\n3,30\n", USUAL},
+    {"H\u00D6HE\n1.5\n-2\n30\n", USUAL, NULL, "h\u00F6he"},
+    {"'=y\n1.5\n-2\n30\n", USUAL, NULL, "=y"},
+    {"y,Y\n7,1.5\n7,-2\n7,30\n", USUAL, NULL, "Y"},
+    {"5,6\n0,1.5\n1,-2\n2,30\n", USUAL, "5", "6", {.header_given = true, .header_line = 1}},
+    {"y,u\nNA,1\n1,1\n,1\nnan,1\n#N/A,1\n", "0 nan 1 1 2 nan 3 nan 4 nan"},
+    {"y\n1\n\"\"\n3\n\"\"\n", "0 1 1 nan 2 3"},
+    {"y,u\n1,1\n,\n3,1\n", "0 1 1 3"},
+    {"y;u\n1,234;1\n2,345;1\n", "0 1.234 1 2.345"},
+    {"y\tu\n1,234\t0,5\n2,345\t1\n", "0 1.234 1 2.345"},
+    {"y,u\n\"1,234\",1\n\"2,345.5\",1\n9,1\n", "0 1234 1 2345.5 2 9", .options.decimal = '.'},
+    {"y;u\n1.234;1\n2.345,5;1\n", "0 1234 1 2345.5", .options.decimal = ','},
+    {"y;u\n1;1\n1,234;1\n2,345;1\n", "0 1 1 1234 2 2345", .options.decimal = '.'},
+    {"1,5\n2,5\n", "0 1.5 1 2.5", NULL, "1", {.separator = ';'}},
+    {"d,y\n1970-01,1\n1970-02,2\n1970-04,3\n", "0 1 1 2 3 3", "d"},
+    {"d,y\n11/01/1970,1\n12/01/1970,2\n13/01/1970,3\n", "10 1 11 2 12 3", "d"},
+    {"d,y\n1/11/1970,1\n1/12/1970,2\n1/13/1970,3\n2/1/1970,4\n", "10 1 11 2 12 3 31 4", "d"},
+    {"d,y\n01/02/1970,1\n01/03/1970,2\n", "1 1 2 2", "d", .options.dates = ORDER_MONTH_FIRST},
+    {"d,y\n01/02/1970,1\n01/03/1970,2\n", "1 1 2 2", "d", .options.dates = ORDER_DAY_FIRST},
+    {"d y\n1970-01-02T00:00 1\n1970-01-02T00:01 2\n", "86400 1 86460 2", "d"},
+    {"d h y\n1970-01-01 23:59:59 1\n1970-01-02 00:00:00 2\n", "86399 1 86400 2", "d,h"},
+    {"h,y\n01:00:00,1\n01:00:00.5,2\n", "3600 1 3600.5 2", "h"},
+};
+
+START_TEST(every_spelling_gives_the_same_numbers)
+{
+    SCOPED_ARENA(memory);
+    const char *found = "";
+    assert_works(read_run(&found, &memory, &readings[_i]));
+    ck_assert_str_eq(found, readings[_i].expected);
+}
+END_TEST
+
+static const reading refusals[] = {
+    {"u,y\n1,2\n# note\n1,2O\n", "log, line 4, column 2 (y): '2O' is not a finite number"},
+    {"u,y\n1,oops\n1,2\n1,3\n", "line 2, column 2 (y): 'oops'"},
+    {"y,u\n1,2\n#DIV/0!,2\n1,2\n", "line 3, column 1 (y): '#DIV/0!'"},
+    {"y\n1\ninf\n2\n", "line 3"},
+    {"y\n1\n1e999\n2\n", "line 3"},
+    {"u,flow\n1,2\n", "there is no column 'y'; the names on offer are u, flow"},
+    {"1,2\n3,4\n", "no line names its 2 columns; pick them by number"},
+    {"1,2\n3,4\n", "no column '3'", NULL, "3"},
+    {"y,y\n1,2\n", "columns 1 and 2 are both called 'y'"},
+    {"u,y\n1,\n2,NA\n", "the column y has no numbers"},
+    {"u,y\n1,on\n2,off\n", "'on' is not a finite number"},
+    {"", "log is empty"},
+    {"u,y\n", "log has no rows of numbers"},
+    {"u,y\n1,2\n1,2\n3\n", "line 4: it has 1 of the 2 cells"},
+    {"u y w\n1 2 3\n1 3\n1 2 3\n", "line 3: it has 2 of the 3 cells"},
+    {"u,y\n1,2\n1,2,5\n1,2\n", "line 3, column 3: '5' is beyond the table's 2 columns"},
+    {"u,y\n1,2\n1,\"2\n1,2\n", "line 3: a quotation mark is never closed"},
+    {"n,y\n1,2\n2,2\nTotal,4\n", "if the last row is a total"},
+    {"u,y\n1,2\n1,2\nu,y\n1,2\n", "line 4, column 2 (y): 'y'"},
+    {"u,y,w\n1,2,\nu,y,w\n1,2,3\n1,2,3\n", "line 2"},
+    {"t,1,2\n0,5,6\n1,5,6\n", "--header 1", NULL, "2"},
+    {"u,y\n1,2\n", "no header on line 9", .options = {.header_given = true, .header_line = 9}},
+    {"H\xF6he,y\n1,2\n", "--encoding"},
+    {"y;u\n1,5;1\n2.5;1\n", "line 3, column 1 (y): '2.5' has another mark"},
+    {"y\tu\n1,234\t1\n2,345\t1\n", "line 2, column 1 (y): '1,234' is ambiguous"},
+    {"y;u\n1,234;0.5\n", "'1,234' is ambiguous"},
+    {"y;u\n1.234;0,5\n", "'1.234' is ambiguous"},
+    {"y;u\n1.234,5;1\n2;1\n", "--decimal"},
+    {"y;u\n1,5;1\n2.5;1\n3;1\n", "'2.5' is not", .options.decimal = ','},
+    {"d,y\n01/02/2024,1\n02/02/2024,2\n", "line 2, column 1 (d): '01/02/2024' is ambiguous", "d"},
+    {"d,y\n13/02/2024,1\n02/14/2024,2\n", "another order than the dates above", "d"},
+    {"d,y\n13/02/2024,1\n", "--dates", "d", .options.dates = ORDER_MONTH_FIRST},
+    {"d,y\n2024-01-05,1\n01/06/2024,2\n01/13/2024,2\n", "is spelt otherwise", "d"},
+    {"d,y\n2023-02-28,1\n2023-02-29,2\n2023-03-01,2\n", "'2023-02-29' is not a date", "d"},
+    {"d,y\n2024-01-01T00:00Z,1\n2024-01-01T01:00,2\n", "zone", "d"},
+    {"t,y\n0,1\n,\n\n1,1\n1,2\n", "line 6, column t: the time 1 is repeated", "t"},
+    {"t,y\n2024-01,1\n2023-12,2\n", "line 3, column t: the time 2023-12 goes back", "t"},
+    {"t,y\n0,1\n,2\n", "line 3, column t: the time is missing", "t"},
+    {"t,y\n0,1\n1,2\n", "named twice", "y"},
+    {"t,y\n0,1\n1,2\n", "a date and a time of day", "t,y"},
+    {"y\n2024-01-01\n", "only --time takes"},
+};
+
+START_TEST(what_could_be_misread_is_refused)
+{
+    SCOPED_ARENA(memory);
+    const char *found;
+    assert_refused(read_run(&found, &memory, &refusals[_i]), refusals[_i].expected);
+}
+END_TEST
+
+/* Each shift of the first row moves the ends of the reader's window to another byte of a row. */
+START_TEST(a_long_table_is_read_across_windows)
+{
+    const size_t rows = 120000;
+    SCOPED_ARENA(memory);
+    SCOPED_TABLE(read);
+    char *text = TAKE(&memory, char, 16 * rows);
+    char *end = text + sprintf(text, "%*sk,y\r\n", _i, "");
+    for (size_t i = 0; i < rows; i++)
+        end += sprintf(end, i % 1000 ? "%06zu,2.5\r\n" : "%06zu,\"2\"\r\n", i);
+    assert_works(table_parse(&read, "log", span_of(text), &(table_options){0}));
+    ck_assert_uint_eq(read.rows, rows);
+    ck_assert_uint_eq(read.mark_count, 1);
+    for (size_t i = 0; i < rows; i++)
+        if (read.columns[0].values[i] != (double)i ||
+            read.columns[1].values[i] != (i % 1000 ? 2.5 : 2))
+            ck_abort_msg("row %zu", i);
+}
+END_TEST
+
+START_TEST(limits_are_kept)
+{
+    SCOPED_ARENA(memory);
+    SCOPED_TABLE(long_line);
+    SCOPED_TABLE(wide);
+    const size_t length = 2 << 20;
+    char *text = memset(TAKE(&memory, char, length), '1', length);
+    assert_refused(table_parse(&long_line, "log", (span){text, length}, &(table_options){0}),
+                   "line 1: it is longer than the limit");
+    for (size_t i = 1; i < length; i += 2)
+        text[i] = ',';
+    assert_refused(table_parse(&wide, "log", (span){text, 100000}, &(table_options){0}),
+                   "more than the limit of 16384 cells");
+}
+END_TEST
+
+START_TEST(names_and_units_are_kept)
+{
+    SCOPED_TABLE(read);
+    assert_works(table_parse(&read, "log", span_of("day,heat,flow\n#,[\u00B0C],m3/s\n1,2,3\n"),
+                             &(table_options){0}));
+    ck_assert_str_eq(read.columns[1].name, "heat");
+    ck_assert_ptr_null(read.columns[0].unit);
+    ck_assert_str_eq(read.columns[1].unit, "\u00B0C");
+    ck_assert_str_eq(read.columns[2].unit, "m3/s");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    add_each(tests, every_spelling_gives_the_same_numbers, readings);
+    add_each(tests, what_could_be_misread_is_refused, refusals);
+    tcase_add_loop_test(tests, a_long_table_is_read_across_windows, 0, 12);
+    tcase_add_test(tests, limits_are_kept);
+    tcase_add_test(tests, names_and_units_are_kept);
+}
