@@ -99,6 +99,10 @@ struct uni_family_operations {
                       double *jacobian, double *scratch);
     void (*pull_back_sum)(const uni_approximator *approximator, const uni_sweep *sweep);
 
+    /* Optional, where inner_per_feature is set: redraws the features from `first` on as varied
+     * relatives of the trained ones before it, for a wider network to choose from. */
+    void (*propose)(uni_approximator *approximator, size_t first, uni_random *random);
+
     /* Adds phi to a graph of array operations, given the node of z; returns the node of phi. */
     size_t (*lower)(const uni_approximator *approximator, struct uni_graph *graph, size_t z);
     /* One line on its size and then, in the user's units, any rules or equations. */

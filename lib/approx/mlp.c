@@ -261,6 +261,7 @@ const uni_family_operations uni_mlp_family = {
     .evaluate = evaluate,
     .linearise = linearise,
     .pull_back_sum = pull_back_sum,
+    .propose = uni_mlp_propose,
     .lower = lower,
     .describe = describe,
 };

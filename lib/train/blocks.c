@@ -4,7 +4,6 @@
 #include "kernel/isa.h"
 
 enum {
-    MOST_LANES = 256,       /* a long inner dimension for SYRK, with the block still in cache */
     KEPT_DOUBLES = 1 << 22, /* 32 MB */
     MOST_BLOCKS_PER_TASK = 16,
     ENOUGH_TASKS = 16 /* with more, a task takes several blocks and sums are merged less often */
@@ -33,7 +32,7 @@ uni_status uni_blocks_init(uni_blocks *blocks, uni_pool *pool, const uni_scheme 
 {
     /* An even number of equal blocks keeps two threads busy on a small set. */
     const size_t count = uni_max(examples->subsets[UNI_TRAINING].count, 1);
-    const size_t block_count = uni_round_up(uni_divide_up(count, MOST_LANES), 2);
+    const size_t block_count = uni_round_up(uni_divide_up(count, UNI_MOST_LANES), 2);
     const size_t workers = uni_team_size(team);
     const size_t window_rows = examples->window.lookback + 1 + examples->window.ahead;
     *blocks = (uni_blocks){.scheme = scheme,

@@ -22,6 +22,18 @@ void uni_relative_penalties(const uni_approximator *approximator, double strengt
     uni_fill(approximator->inner_count, strength * INNER_PENALTY, penalties);
 }
 
+/* Where only the read-out is free, the projection is the whole fit. */
+static uni_direct_order order_for(const uni_approximator *dynamics, uni_optimiser optimiser,
+                                  bool linear)
+{
+    if (dynamics->family->fitted_at_start)
+        return UNI_FIRST_ORDER;
+    if (linear && uni_optimiser_is_dense(optimiser, dynamics->basis))
+        return UNI_PROJECTING;
+    return uni_optimiser_is_dense(optimiser, dynamics->parameter_count) ? UNI_SECOND_ORDER
+                                                                        : UNI_FIRST_ORDER;
+}
+
 uni_status uni_direct_fit(const uni_scheme *scheme, const uni_examples *examples,
                           const uni_goal *goal, uni_session *session, uni_outcome *outcome)
 {
@@ -30,16 +42,21 @@ uni_status uni_direct_fit(const uni_scheme *scheme, const uni_examples *examples
     UNI_SCOPED_POOL(pool);
     double *theta = UNI_COPY(&pool, double, dynamics->parameters, count);
     bool *frozen = UNI_COPY(&pool, bool, dynamics->frozen, count);
+    bool *all = UNI_TAKE(&pool, bool, count);
     UNI_TRY(pool.status);
-    const bool fitted = dynamics->family->fitted_at_start;
-    for (size_t i = 0; i < count; i++)
-        frozen[i] |= fitted || (goal->frozen && goal->frozen[i]);
+    bool linear = true;
+    for (size_t i = 0; i < count; i++) {
+        frozen[i] |= goal->frozen && goal->frozen[i];
+        linear &= i >= dynamics->inner_count || frozen[i];
+    }
+    const uni_direct_order order = order_for(dynamics, goal->optimiser, linear);
+    UNI_OWNED(uni_direct) direct = NULL;
+    UNI_TRY(uni_direct_create(&direct, scheme, examples, order, frozen, session));
 
     uni_goal own_goal = *goal;
     own_goal.frozen = frozen;
-    const bool dense = !fitted && uni_optimiser_is_dense(goal->optimiser, count);
-    UNI_OWNED(uni_direct) direct = NULL;
-    UNI_TRY(uni_direct_create(&direct, scheme, examples, dense, frozen, session));
+    if (order == UNI_PROJECTING || dynamics->family->fitted_at_start)
+        own_goal.frozen = memset(all, true, count * sizeof *all);
     UNI_TRY(uni_blocks_keep(&direct->blocks, &pool));
     const uni_status status = uni_minimise(&direct->objective, &own_goal, session, theta, outcome);
     uni_direct_move(dynamics, theta);
@@ -53,7 +70,7 @@ uni_status uni_direct_error(const uni_scheme *scheme, const uni_examples *exampl
     if (examples->subsets[subset].total == 0)
         return UNI_OK;
     UNI_OWNED(uni_direct) direct = NULL;
-    UNI_TRY(uni_direct_create(&direct, scheme, examples, false, NULL, session));
+    UNI_TRY(uni_direct_create(&direct, scheme, examples, UNI_FIRST_ORDER, NULL, session));
     double scaled = 0;
     UNI_TRY(uni_direct_measure(direct, subset, &scaled, mse));
     return uni_session_sum(session, 1, mse);

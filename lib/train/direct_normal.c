@@ -20,16 +20,14 @@ static uni_status add_shared(void *context, const uni_block *block, size_t worke
     const size_t n = direct->columns, lanes = block->lanes;
     double *record = own->jacobian + dynamics->inner_count * lanes;
     sums[n * (n + dynamics->outputs)] += uni_direct_residuals(direct, block, worker, record);
-    if (dynamics->inner_count > 0) {
-        uni_fill(dynamics->inner_count * lanes, 0, own->jacobian);
-        dynamics->family->pull_back(dynamics, &(uni_sweep){.lanes = lanes,
-                                                           .z = block->z,
-                                                           .phi = record,
-                                                           .tape = record + dynamics->basis * lanes,
-                                                           .seed = direct->ones,
-                                                           .inner_bar = own->jacobian,
-                                                           .scratch = own->scratch});
-    }
+    uni_fill(dynamics->inner_count * lanes, 0, own->jacobian);
+    dynamics->family->pull_back(dynamics, &(uni_sweep){.lanes = lanes,
+                                                       .z = block->z,
+                                                       .phi = record,
+                                                       .tape = record + dynamics->basis * lanes,
+                                                       .seed = direct->ones,
+                                                       .inner_bar = own->jacobian,
+                                                       .scratch = own->scratch});
     uni_syrk('T', n, block->count, 1, own->jacobian, lanes, 1, sums, n);
     uni_gemm('T', 'N', n, dynamics->outputs, block->count, 1, own->jacobian, lanes, own->residuals,
              lanes, 1, sums + n * n, n);
@@ -120,7 +118,7 @@ uni_status uni_direct_normal_equations(void *context, const double *theta, doubl
         uni_copy(n, direct->sums + n * n, gradient);
         return UNI_OK;
     }
-    for (size_t feature = 0; dynamics->inner_count > 0 && feature < dynamics->features; feature++)
+    for (size_t feature = 0; feature < dynamics->features; feature++)
         expand_feature(direct, feature, matrix, gradient);
     expand_read_out(direct, matrix, gradient);
     return UNI_OK;

@@ -128,46 +128,46 @@ static uni_status take_workspaces(uni_direct *direct)
     return pool->status;
 }
 
-static uni_status add_second_order(uni_direct *direct, const bool *frozen)
+static uni_status add_projection(uni_direct *direct, const bool *frozen)
 {
-    const uni_approximator *dynamics = direct->dynamics;
-    const size_t basis = dynamics->basis, seeds = dynamics->features * direct->blocks.lanes;
+    const size_t basis = direct->dynamics->basis;
     uni_pool *pool = &direct->pool;
-    direct->frozen = frozen ? frozen : UNI_TAKE(pool, bool, dynamics->parameter_count);
-    direct->ones = UNI_TAKE(pool, double, seeds);
+    direct->frozen = frozen ? frozen : UNI_TAKE(pool, bool, direct->dynamics->parameter_count);
     direct->factor = UNI_TAKE(pool, double, (basis * basis));
-    direct->correction = UNI_TAKE(pool, double, 2 * basis);
+    direct->correction = UNI_TAKE(pool, double, basis);
     direct->solved_for = UNI_TAKE(pool, size_t, basis);
-    UNI_TRY(pool->status);
-    uni_fill(seeds, 1, direct->ones);
-    direct->objective.normal_equations = uni_direct_normal_equations;
     direct->objective.project = uni_direct_project;
-    if (dynamics->inner_count == 0)
-        return UNI_OK;
-    direct->objective.curvature = uni_direct_curvature;
-    UNI_TRY(uni_approximator_copy(&direct->ahead, dynamics));
-    return uni_approximator_copy(&direct->behind, dynamics);
+    return pool->status;
 }
 
-static uni_status check_memory(const uni_direct *direct)
+static uni_status add_second_order(uni_direct *direct)
 {
-    enum {
-        MOST_LANES = 256
-    };
+    const size_t seeds = direct->dynamics->features * direct->blocks.lanes;
+    direct->ones = UNI_TAKE(&direct->pool, double, seeds);
+    UNI_TRY(direct->pool.status);
+    uni_fill(seeds, 1, direct->ones);
+    direct->objective.normal_equations = uni_direct_normal_equations;
+    direct->objective.curvature = uni_direct_curvature;
+    UNI_TRY(uni_approximator_copy(&direct->ahead, direct->dynamics));
+    return uni_approximator_copy(&direct->behind, direct->dynamics);
+}
+
+static uni_status check_memory(const uni_direct *direct, bool dense)
+{
     const double workers = (double)uni_team_size(direct->session->team);
     const double columns = (double)direct->columns;
     const double parameters = (double)direct->dynamics->parameter_count;
-    const double blocks = (double)uni_approximator_record_size(direct->dynamics, MOST_LANES) +
-                          (double)uni_approximator_scratch_size(direct->dynamics, MOST_LANES);
-    const double solver = columns > 0 ? 2 * parameters * parameters : 0;
+    const double blocks = (double)uni_approximator_record_size(direct->dynamics, UNI_MOST_LANES) +
+                          (double)uni_approximator_scratch_size(direct->dynamics, UNI_MOST_LANES);
+    const double solver = dense ? 2 * parameters * parameters : 0;
     return uni_check_memory(
         sizeof(double) * ((workers + 1) * (columns * columns + parameters + blocks) + solver),
-        columns > 0 ? "training by Levenberg-Marquardt" : "training");
+        dense ? "training by Levenberg-Marquardt" : "training");
 }
 
 uni_status uni_direct_create(uni_direct **direct, const uni_scheme *scheme,
-                             const uni_examples *examples, bool dense, const bool *frozen,
-                             uni_session *session)
+                             const uni_examples *examples, uni_direct_order order,
+                             const bool *frozen, uni_session *session)
 {
     UNI_OWNED(uni_direct) made = uni_allocate(1, sizeof *made);
     if (!made)
@@ -181,19 +181,23 @@ uni_status uni_direct_create(uni_direct **direct, const uni_scheme *scheme,
                                       .cost = cost_at,
                                       .gradient = gradient_at,
                                       .validate = validate};
-    made->structured = dynamics->inner_per_feature > 0 || dynamics->inner_count == 0;
-    if (dense)
+    made->structured = dynamics->inner_per_feature > 0;
+    if (order == UNI_PROJECTING)
+        made->columns = dynamics->basis;
+    if (order == UNI_SECOND_ORDER)
         made->columns =
             made->structured ? dynamics->inner_count + dynamics->basis : dynamics->parameter_count;
-    UNI_TRY(check_memory(made));
+    UNI_TRY(check_memory(made, order == UNI_SECOND_ORDER));
 
     const size_t longest =
         uni_max(made->columns * (made->columns + dynamics->outputs), dynamics->parameter_count) + 2;
     made->sums = UNI_TAKE(&made->pool, double, longest);
     UNI_TRY(uni_blocks_init(&made->blocks, &made->pool, scheme, examples, session->team, longest));
     UNI_TRY(take_workspaces(made));
-    if (dense)
-        UNI_TRY(add_second_order(made, frozen));
+    if (order >= UNI_PROJECTING)
+        UNI_TRY(add_projection(made, frozen));
+    if (order == UNI_SECOND_ORDER)
+        UNI_TRY(add_second_order(made));
     *direct = UNI_MOVE(made);
     return UNI_OK;
 }

@@ -10,6 +10,13 @@ typedef struct uni_direct_worker {
     double *jacobian, *residuals, *shifted, *scratch;
 } uni_direct_worker;
 
+/* What the objective can do beyond cost(), gradient() and validate(). */
+typedef enum uni_direct_order {
+    UNI_FIRST_ORDER,
+    UNI_PROJECTING,
+    UNI_SECOND_ORDER /* also the normal equations and the curvature */
+} uni_direct_order;
+
 typedef struct uni_direct {
     uni_pool pool;
     uni_objective objective;
@@ -19,7 +26,7 @@ typedef struct uni_direct {
     uni_direct_worker *workers;
     double *sums;
 
-    /* For normal equations only. */
+    /* Above the first order. */
     bool structured; /* every feature has parameters of its own */
     size_t columns;  /* of the Jacobian whose Gram matrix is summed */
     double *ones;
@@ -29,11 +36,10 @@ typedef struct uni_direct {
     size_t *solved_for;
 } uni_direct;
 
-/* Unless `dense`, the objective has only cost(), gradient() and validate(). `frozen` (or NULL)
- * keeps parameters out of the projection. */
+/* `frozen` (or NULL) keeps parameters out of the projection. */
 uni_status uni_direct_create(uni_direct **direct, const uni_scheme *scheme,
-                             const uni_examples *examples, bool dense, const bool *frozen,
-                             uni_session *session);
+                             const uni_examples *examples, uni_direct_order order,
+                             const bool *frozen, uni_session *session);
 void uni_direct_free(uni_direct *direct);
 UNI_OWNABLE(uni_direct);
 
@@ -57,6 +63,9 @@ uni_status uni_direct_normal_equations(void *context, const double *theta, doubl
                                        double *gradient, double *cost);
 uni_status uni_direct_curvature(void *context, const double *theta, const double *velocity,
                                 double *projected);
+
+/* Leaves in direct->sums the means, over all ranks, of b'b, of b'r for each output and of r'r. */
+uni_status uni_direct_basis_sums(uni_direct *direct);
 uni_status uni_direct_project(void *context, double *theta, const double *penalties, double *cost);
 
 #endif

@@ -37,6 +37,14 @@ static uni_status add_basis(void *context, const uni_block *block, size_t worker
     return UNI_OK;
 }
 
+uni_status uni_direct_basis_sums(uni_direct *direct)
+{
+    const size_t basis = direct->dynamics->basis;
+    const size_t length = basis * (basis + direct->dynamics->outputs) + 1;
+    UNI_TRY(uni_direct_average(direct, add_basis, length));
+    return uni_session_sum(direct->session, length, direct->sums);
+}
+
 /* The weights of one output, with what applies to them. */
 typedef struct read_out {
     double *weights;
@@ -130,8 +138,7 @@ uni_status uni_direct_project(void *context, double *theta, const double *penalt
     const size_t cost_at = basis * (basis + direct->dynamics->outputs);
     for (int pass = 1;; pass++) {
         uni_direct_move(direct->dynamics, theta);
-        UNI_TRY(uni_direct_average(direct, add_basis, cost_at + 1));
-        UNI_TRY(uni_session_sum(direct->session, cost_at + 1, direct->sums));
+        UNI_TRY(uni_direct_basis_sums(direct));
         *cost = direct->sums[cost_at];
         if (pass == MOST_PASSES || !isfinite(*cost))
             return UNI_OK;

@@ -1,61 +1,67 @@
 /* Choosing the size and the penalty of the dynamics.
  *
  * A small network's iterations are cheap, and what it finds is a good start for a larger one. So
- * the network is widened whenever its error stops falling fast, until it meets the target, gains
- * nothing by it, or would leave too little of the budget for training. */
-#include "train/trainer.h"
-
+ * whenever the error stops falling fast, the network is widened and its penalty is eased. That ends
+ * when it meets the target, gains nothing, or would leave too little of the budget for training. */
 #include "base/numbers.h"
-#include "train/direct.h"
+#include "train/widen.h"
 
 enum {
     STARTING_EXAMPLES = 600,
+    FIRST_WIDTH = 20,
+    FIRST_WIDTH_ON_DATA = 8,
+    ITERATIONS_PER_WIDTH = 20, /* that the budget must still pay for */
+    REFINING_ITERATIONS = 30,  /* that it keeps for a refinement */
     PENALTY_STEPS = 4
 };
-static const double WIDENING = 1.5;
-static const double WORTH_WIDENING = 0.95, PENALTY_FACTOR = 10;
+static const double WIDENING = 1.5, WORTH_WIDENING = 0.95;
+static const double EASING = 0.2, WEAKEST = 1e-3, PENALTY_FACTOR = 10;
 
-static bool is_measured(const uni_trainer *trainer)
+/* Measured data that are fitted to this scaled cost have too little noise to need a penalty. */
+static const double CLEAN = 1e-6;
+
+/* A penalty is a prior, whose weight falls with the number of examples: it has strength 1 at so
+ * many. A read-out of fixed terms may take much larger weights than one of trained features. */
+static const double PRIOR_EXAMPLES = 500, LINEAR_PRIOR_EXAMPLES = 5;
+
+/* An error within this factor of the default target is not worth a much larger network. */
+static const double NEAR_ENOUGH = 30;
+
+/* Rounds that leave as soon as the error falls slowly, and those that wait for it. */
+static const uni_round BRIEF = {.iterations = 40, .patience = 5, .gain = 0.5, .thinned = true};
+static const uni_round PATIENT = {.patience = 20, .gain = 0.05};
+static const double GAIN_IN_NOISE = 0.02;
+
+static bool is_noisy(const uni_trainer *trainer)
 {
-    return !trainer->supply->system;
+    return !trainer->supply->system &&
+           (trainer->outcome.iterations == 0 || trainer->outcome.cost > CLEAN);
+}
+
+static bool is_refined(const uni_trainer *trainer)
+{
+    return trainer->recipe->refinement != UNI_REFINE_NOTHING;
+}
+
+static bool is_perceptron(const uni_blueprint *blueprint)
+{
+    return (blueprint->family == UNI_FAMILY_AUTO || blueprint->family == UNI_FAMILY_MLP) &&
+           blueprint->filters == 0 && blueprint->layers <= 1;
 }
 
 /* The other families choose their own terms, or have none. */
-static bool may_grow(const uni_blueprint *blueprint)
+static bool size_is_open(const uni_trainer *trainer)
 {
+    const uni_blueprint *blueprint = &trainer->recipe->blueprint;
     const uni_family family = blueprint->family;
-    return blueprint->layers == 0 && blueprint->filters == 0 &&
-           (family == UNI_FAMILY_AUTO || family == UNI_FAMILY_MLP || family == UNI_FAMILY_RBF ||
-            family == UNI_FAMILY_WAVELET || family == UNI_FAMILY_FUZZY);
+    return blueprint->layers == 0 && (is_perceptron(blueprint) || family == UNI_FAMILY_RBF ||
+                                      family == UNI_FAMILY_WAVELET || family == UNI_FAMILY_FUZZY);
 }
 
-/* Of this width, or of the blueprint's own size if that is 0. */
-static uni_status start(const uni_trainer *trainer, size_t width, uni_approximator **dynamics)
+static bool uses_marquardt(const uni_trainer *trainer, size_t parameters)
 {
-    uni_blueprint blueprint = trainer->recipe->blueprint;
-    if (width > 0) {
-        blueprint.layers = 1;
-        blueprint.widths[0] = width;
-    }
-    uni_random random = uni_random_stream(trainer->session->options->seed, width);
-    return uni_direct_start(dynamics, &trainer->scheme, &trainer->supply->examples, &blueprint,
-                            &random, trainer->session);
-}
-
-/* Puts the narrow network into the wide one, whose other features then have no weight. */
-static void inherit(uni_approximator *wide, const uni_approximator *narrow)
-{
-    memcpy(wide->input_scales, narrow->input_scales, narrow->inputs * sizeof(uni_scale));
-    memcpy(wide->output_scales, narrow->output_scales, narrow->outputs * sizeof(uni_scale));
-    uni_copy(narrow->inner_count, narrow->parameters, wide->parameters);
-    for (size_t k = 0; k < narrow->outputs; k++) {
-        const double *from = uni_read_out(narrow) + k * narrow->basis;
-        double *to = uni_read_out(wide) + k * wide->basis;
-        uni_fill(wide->basis, 0, to);
-        uni_copy(narrow->features, from, to);
-        uni_copy(narrow->basis - narrow->features, from + narrow->features, to + wide->features);
-    }
-    uni_approximator_refresh(wide);
+    const uni_optimiser optimiser = trainer->session->options->optimiser;
+    return optimiser != UNI_OPTIMISER_GENETIC && uni_optimiser_is_dense(optimiser, parameters);
 }
 
 static size_t examples_for(const uni_trainer *trainer, const uni_approximator *dynamics)
@@ -65,56 +71,33 @@ static size_t examples_for(const uni_trainer *trainer, const uni_approximator *d
     return uni_supply_is_open(trainer->supply) ? wanted : uni_min(wanted, present);
 }
 
-/* The work to be kept for training these dynamics through the scheme. */
+/* The work to be kept for what follows the training of these dynamics. */
 static double reserve_for(const uni_trainer *trainer, const uni_approximator *dynamics)
 {
-    if (trainer->recipe->refinement == UNI_REFINE_NOTHING)
-        return 0;
-    return 30 * uni_trainer_work(trainer, dynamics, examples_for(trainer, dynamics), true);
+    if (is_refined(trainer))
+        return REFINING_ITERATIONS *
+               uni_trainer_work(trainer, dynamics, examples_for(trainer, dynamics), true);
+    return size_is_open(trainer) ? fmin(uni_extension_work(dynamics), trainer->budget / 2) : 0;
 }
 
-static bool is_affordable(const uni_trainer *trainer, const uni_approximator *wide)
+static uni_round planned(const uni_trainer *trainer, uni_round round)
 {
-    const double work = uni_trainer_work(trainer, wide, examples_for(trainer, wide), false);
-    return wide->parameter_count <= UNI_DENSE_LIMIT &&
-           trainer->spent + 20 * work + reserve_for(trainer, wide) <= trainer->budget;
-}
-
-/* Leaves `*wide` NULL if there is no wider network to be had. */
-static uni_status widen(const uni_trainer *trainer, uni_approximator **wide)
-{
-    const uni_approximator *narrow = trainer->scheme.dynamics;
-    UNI_OWNED(uni_approximator) made = NULL;
-    UNI_TRY(start(trainer, (size_t)ceil(WIDENING * (double)narrow->features), &made));
-    if (made->features <= narrow->features || !is_affordable(trainer, made))
-        return UNI_OK;
-    if (made->inner_per_feature > 0)
-        inherit(made, narrow);
-    *wide = UNI_MOVE(made);
-    return UNI_OK;
-}
-
-static uni_round round_for(const uni_trainer *trainer, bool last)
-{
-    const uni_approximator *dynamics = trainer->scheme.dynamics;
-    uni_round round = {.reserve = reserve_for(trainer, dynamics),
-                       .preliminary = trainer->recipe->refinement != UNI_REFINE_NOTHING};
-    const bool brief = !last || round.preliminary;
-    round.iterations = brief ? 40 : 0;
-    round.patience = brief ? 5 : 20;
-    round.gain = brief && !is_measured(trainer) ? .3 : 0.02;
+    round.reserve = reserve_for(trainer, trainer->scheme.dynamics);
+    round.preliminary = is_refined(trainer);
+    if (is_noisy(trainer))
+        round.gain = GAIN_IN_NOISE;
     return round;
 }
 
 /* Fits `*other` in place of the dynamics. They change back unless it validates below `bar`. */
-static uni_status challenge(uni_trainer *trainer, uni_approximator **other, double bar,
-                            bool thinned, bool *won)
+static uni_status challenge(uni_trainer *trainer, uni_approximator **other, uni_round round,
+                            double bar, bool *won)
 {
     const uni_outcome before = trainer->outcome;
     uni_approximator *holder = trainer->scheme.dynamics;
     trainer->scheme.dynamics = *other;
     *other = holder;
-    UNI_TRY(uni_trainer_fit(trainer, round_for(trainer, false), thinned));
+    UNI_TRY(uni_trainer_fit(trainer, planned(trainer, round)));
     *won = trainer->outcome.validation < bar || trainer->outcome.stop == UNI_STOP_TARGET;
     if (!*won) {
         *other = trainer->scheme.dynamics;
@@ -126,32 +109,98 @@ static uni_status challenge(uni_trainer *trainer, uni_approximator **other, doub
     return UNI_OK;
 }
 
-static uni_status choose_width(uni_trainer *trainer)
+/* Whether there was a penalty left to ease. */
+static bool ease_penalty(uni_trainer *trainer)
+{
+    const bool eased = trainer->strength > WEAKEST && !is_noisy(trainer) &&
+                       !trainer->session->options->penalty_given;
+    trainer->strength *= eased ? EASING : 1;
+    return eased;
+}
+
+static bool is_affordable(const uni_trainer *trainer, const uni_approximator *wide)
+{
+    const double work = uni_trainer_work(trainer, wide, examples_for(trainer, wide), false);
+    return wide->parameter_count <= UNI_DENSE_LIMIT &&
+           trainer->spent + ITERATIONS_PER_WIDTH * work + reserve_for(trainer, wide) <=
+               trainer->budget;
+}
+
+static size_t next_width(const uni_trainer *trainer)
+{
+    return (size_t)ceil(WIDENING * (double)trainer->scheme.dynamics->features);
+}
+
+/* `*limited` tells whether it was the budget that ended the growth. */
+static uni_status choose_width(uni_trainer *trainer, bool *limited)
 {
     for (bool won = true; won && !uni_trainer_is_done(trainer);) {
         UNI_OWNED(uni_approximator) wide = NULL;
-        UNI_TRY(widen(trainer, &wide));
-        if (!wide)
+        UNI_TRY(uni_trainer_start(trainer, next_width(trainer), &wide));
+        *limited =
+            wide->features <= trainer->scheme.dynamics->features || !is_affordable(trainer, wide);
+        if (*limited)
             break;
-        const double bar =
-            is_measured(trainer) ? WORTH_WIDENING * trainer->outcome.validation : INFINITY;
-        UNI_TRY(challenge(trainer, &wide, bar, true, &won));
+        UNI_TRY(uni_trainer_widen(trainer, wide));
+        ease_penalty(trainer);
+        const bool sure_to_gain =
+            uni_supply_is_open(trainer->supply) && wide->inner_per_feature > 0;
+        const double bar = sure_to_gain ? INFINITY : WORTH_WIDENING * trainer->outcome.validation;
+        UNI_TRY(challenge(trainer, &wide, BRIEF, bar, &won));
     }
     return UNI_OK;
+}
+
+/* A width that the user has set is reached by the same steps. */
+static uni_status reach_width(uni_trainer *trainer, size_t width)
+{
+    while (trainer->scheme.dynamics->features < width) {
+        const bool last =
+            uni_trainer_is_done(trainer) || next_width(trainer) + FIRST_WIDTH / 2 > width;
+        UNI_OWNED(uni_approximator) wide = NULL;
+        UNI_TRY(uni_trainer_start(trainer, last ? width : next_width(trainer), &wide));
+        UNI_TRY(uni_trainer_widen(trainer, wide));
+        ease_penalty(trainer);
+        bool won = false;
+        UNI_TRY(challenge(trainer, &wide, BRIEF, INFINITY, &won));
+        if (!won)
+            return UNI_FAIL(UNI_ERR_NUMERIC, "the validation error is not finite");
+    }
+    return UNI_OK;
+}
+
+static uni_status extend(uni_trainer *trainer)
+{
+    const uni_outcome *outcome = &trainer->outcome;
+    const double target = trainer->session->options->target_mse;
+    const double excess = target > 0
+                              ? outcome->validation_mse / target
+                              : outcome->validation / (NEAR_ENOUGH * uni_trainer_accuracy(trainer));
+    if (excess <= 1 || is_refined(trainer) || uni_trainer_is_done(trainer) ||
+        uni_extension_work(trainer->scheme.dynamics) == 0)
+        return UNI_OK;
+    UNI_OWNED(uni_approximator) wide = NULL;
+    UNI_TRY(uni_trainer_extend(trainer, outcome->cost / excess / 2, &wide));
+    bool won = false;
+    return wide ? challenge(trainer, &wide, (uni_round){.read_out_only = true},
+                            WORTH_WIDENING * outcome->validation, &won)
+                : UNI_OK;
 }
 
 /* Multiplies the penalties' strength by `factor` for as long as validation gains by it. */
 static uni_status follow_penalty(uni_trainer *trainer, double factor, bool *moved)
 {
+    uni_round round = BRIEF;
+    round.thinned = false;
     bool won = true;
-    for (int step = 0; won && step < PENALTY_STEPS && !uni_trainer_is_done(trainer) &&
-                       trainer->spent < trainer->budget;
-         step++) {
+    for (int step = 0; won && step < PENALTY_STEPS; step++) {
+        if (uni_trainer_is_done(trainer) || trainer->spent > trainer->budget)
+            break;
         UNI_OWNED(uni_approximator) copy = NULL;
         UNI_TRY(uni_approximator_copy(&copy, trainer->scheme.dynamics));
         const double strength = trainer->strength;
         trainer->strength *= factor;
-        UNI_TRY(challenge(trainer, &copy, trainer->outcome.validation, false, &won));
+        UNI_TRY(challenge(trainer, &copy, round, trainer->outcome.validation, &won));
         trainer->strength = won ? trainer->strength : strength;
         *moved |= won;
     }
@@ -165,32 +214,63 @@ static uni_status choose_penalty(uni_trainer *trainer)
     return moved ? UNI_OK : follow_penalty(trainer, 1 / PENALTY_FACTOR, &moved);
 }
 
-static size_t first_width(const uni_trainer *trainer)
+/* Starts at the recipe's size, which is then known to fit in memory, or narrower to grow. */
+static uni_status begin(uni_trainer *trainer, size_t *final_width)
 {
-    const uni_blueprint *blueprint = &trainer->recipe->blueprint;
-    const bool perceptron =
-        blueprint->family == UNI_FAMILY_AUTO || blueprint->family == UNI_FAMILY_MLP;
-    if (!may_grow(blueprint) || !perceptron)
-        return 0;
-    return is_measured(trainer) ? 8 : 20;
+    uni_approximator **dynamics = &trainer->scheme.dynamics;
+    UNI_TRY(uni_supply_provide(trainer->supply, STARTING_EXAMPLES, trainer->session));
+    UNI_TRY(uni_trainer_start(trainer, 0, dynamics));
+    const bool computed = trainer->supply->system, open = size_is_open(trainer);
+    const size_t parameters = (*dynamics)->parameter_count;
+    const double prior = (*dynamics)->inner_count > 0 ? PRIOR_EXAMPLES : LINEAR_PRIOR_EXAMPLES;
+    const double examples = (double)trainer->supply->examples.subsets[UNI_TRAINING].total;
+    trainer->strength = computed && (*dynamics)->inner_count > 0 ? 1 : fmin(prior / examples, 1);
+    *final_width = open ? 0 : (*dynamics)->features;
+    const bool staged =
+        open || (*final_width >= 2 * (size_t)FIRST_WIDTH && parameters <= UNI_DENSE_LIMIT &&
+                 trainer->session->options->max_iterations == 0);
+    if (!staged || !is_perceptron(&trainer->recipe->blueprint) ||
+        !uses_marquardt(trainer, parameters))
+        return UNI_OK;
+    uni_approximator_free(UNI_MOVE(*dynamics));
+    return uni_trainer_start(trainer, computed || !open ? FIRST_WIDTH : FIRST_WIDTH_ON_DATA,
+                             dynamics);
+}
+
+/* The rounds that may leave examples out. */
+static uni_status take_shape(uni_trainer *trainer, size_t final_width, bool *limited)
+{
+    UNI_TRY(uni_trainer_fit(trainer, planned(trainer, BRIEF)));
+    UNI_TRY(final_width == 0 ? choose_width(trainer, limited) : reach_width(trainer, final_width));
+    while (!uni_trainer_is_done(trainer) && !is_refined(trainer) && ease_penalty(trainer))
+        UNI_TRY(uni_trainer_fit(trainer, planned(trainer, BRIEF)));
+    return UNI_OK;
 }
 
 uni_status uni_trainer_grow(uni_trainer *trainer)
 {
-    const uni_options *options = trainer->session->options;
-    trainer->strength = 1;
-    UNI_TRY(uni_supply_provide(trainer->supply, STARTING_EXAMPLES, trainer->session));
-    UNI_TRY(start(trainer, first_width(trainer), &trainer->scheme.dynamics));
-    const uni_examples *examples = &trainer->supply->examples;
-    const bool plentiful =
-        examples->subsets[UNI_TRAINING].total >= 4 * uni_examples_wanted(trainer->scheme.dynamics);
-    const bool grows = may_grow(&trainer->recipe->blueprint);
-    if (grows || plentiful)
-        UNI_TRY(uni_trainer_fit(trainer, round_for(trainer, false), true));
-    if (grows)
-        UNI_TRY(choose_width(trainer));
-    UNI_TRY(uni_trainer_fit(trainer, round_for(trainer, true), false));
-    if (is_measured(trainer) && !options->penalty_given)
-        UNI_TRY(choose_penalty(trainer));
-    return UNI_OK;
+    size_t final_width = 0;
+    UNI_TRY(begin(trainer, &final_width));
+    const uni_approximator *first = trainer->scheme.dynamics;
+    const bool solved = first->inner_count == 0 || first->family->fitted_at_start;
+    const bool shaped = !solved && uses_marquardt(trainer, first->parameter_count);
+    bool limited = false;
+    if (shaped)
+        UNI_TRY(take_shape(trainer, final_width, &limited));
+
+    const uni_examples *all = &trainer->supply->examples;
+    const uni_examples seen =
+        uni_examples_thinned(all, uni_examples_wanted(trainer->scheme.dynamics));
+    const bool saw_all =
+        shaped && seen.subsets[UNI_TRAINING].total == all->subsets[UNI_TRAINING].total;
+    if (!saw_all || !(uni_trainer_is_done(trainer) || is_refined(trainer))) {
+        uni_round round = is_refined(trainer) && shaped ? BRIEF : PATIENT;
+        round.thinned = false;
+        UNI_TRY(uni_trainer_fit(trainer, planned(trainer, round)));
+    }
+    if (limited)
+        return extend(trainer);
+    const bool penalised = !trainer->scheme.dynamics->family->fitted_at_start &&
+                           !trainer->session->options->penalty_given;
+    return is_noisy(trainer) && penalised ? choose_penalty(trainer) : UNI_OK;
 }

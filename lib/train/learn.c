@@ -9,7 +9,7 @@
 
 /* The default budget of a call, in floating-point operations; the factor on it where the user has
  * set a target; and the operations that a second of a time limit is planned to buy. */
-static const double BUDGET = 2.4e11;
+static const double BUDGET = 3.2e11;
 static const double TARGET_FACTOR = 4, WORK_PER_SECOND = 3e10;
 
 /* A mean derivative takes the step as an input if more than this share of steps are uneven. */

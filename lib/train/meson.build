@@ -13,6 +13,7 @@ sources += files(
   'marquardt.c',
   'minimise.c',
   'recipe.c',
+  'recruit.c',
   'session.c',
   'solver.c',
   'step.c',
@@ -20,6 +21,7 @@ sources += files(
   'supply.c',
   'survey.c',
   'trainer.c',
+  'widen.c',
 )
 sources += files('horizon.c', 'horizon_curvature.c', 'horizon_normal.c', 'horizon_shots.c',
                  'horizon_train.c', 'horizon_walk.c')

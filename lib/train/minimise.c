@@ -7,9 +7,11 @@
 enum {
     DEFAULT_ITERATIONS = 200,
     DEFAULT_PATIENCE = 20,
-    STARTING_PROJECTIONS = 2
+    STARTING_PROJECTIONS = 2,
+    MOST_PROJECTIONS = 12
 };
 static const double DEFAULT_DAMPING = 1e-3, DAMPING_PER_COST = 0.3;
+static const double SETTLED = 0.9; /* of the cost before a projection */
 
 void uni_outcome_release(uni_outcome *outcome)
 {
@@ -205,7 +207,13 @@ static uni_status try_start(uni_search *search)
         UNI_TRY(uni_session_sum(search->session, 1, &search->cost));
         search->value = penalised(search, search->theta, search->cost);
     }
-    for (int i = 0; objective->project && i < (relative ? STARTING_PROJECTIONS : 1); i++) {
+    const int most = !objective->project  ? 0
+                     : !relative          ? 1
+                     : all_frozen(search) ? MOST_PROJECTIONS
+                                          : STARTING_PROJECTIONS;
+    double before = INFINITY;
+    for (int i = 0; i < most && (i == 0 || search->cost < SETTLED * before); i++) {
+        before = search->cost;
         uni_search_weigh(search);
         UNI_TRY(uni_search_try(search, search->theta, &search->value));
         search->cost = search->tried_cost;
@@ -213,6 +221,15 @@ static uni_status try_start(uni_search *search)
     uni_search_weigh(search);
     if (!isfinite(search->value))
         return UNI_FAIL(UNI_ERR_DIVERGED, "the error is not finite at the starting point");
+    return UNI_OK;
+}
+
+/* With nothing to search over, the start is the one iteration. */
+static uni_status conclude(uni_search *search)
+{
+    UNI_TRY(uni_search_advance(search, search->theta, search->value));
+    if (search->outcome->stop != UNI_STOP_TARGET && search->outcome->stop != UNI_STOP_CANCELLED)
+        search->outcome->stop = UNI_STOP_CONVERGED;
     return UNI_OK;
 }
 
@@ -240,9 +257,10 @@ uni_status uni_minimise(const uni_objective *objective, const uni_goal *goal, un
                            : DEFAULT_DAMPING;
     outcome->damping = search.goal.damping;
     UNI_TRY(judge(&search));
-    outcome->stop = reason_to_stop(&search);
-    if (uni_search_continues(&search) && all_frozen(&search))
-        outcome->stop = UNI_STOP_CONVERGED;
+    if (all_frozen(&search))
+        UNI_TRY(conclude(&search));
+    else
+        outcome->stop = reason_to_stop(&search);
     if (uni_search_continues(&search))
         UNI_TRY(run_optimiser(&search));
     uni_copy(parameters, search.best, theta);

@@ -77,6 +77,17 @@ static uni_refinement choose_refinement(const uni_scheme *scheme, bool has_steps
     return indirect && scheme->method != UNI_METHOD_NARMAX ? UNI_REFINE_STEP : UNI_REFINE_NOTHING;
 }
 
+/* The next output is mostly the last one, and past errors enter linearly. Elsewhere a bypass frees
+ * units for what is not linear, but a network whose size is given is left as it was asked for. */
+static bool suits_bypass(const uni_scheme *scheme, const uni_blueprint *blueprint)
+{
+    if (blueprint->family == UNI_FAMILY_POLYNOMIAL)
+        return has_error_lags(scheme);
+    const bool perceptron =
+        blueprint->family == UNI_FAMILY_AUTO || blueprint->family == UNI_FAMILY_MLP;
+    return scheme->method == UNI_METHOD_NARMAX || (perceptron && blueprint->layers == 0);
+}
+
 uni_status uni_recipe_init(uni_recipe *recipe, uni_pool *pool, const uni_signals *signals,
                            const uni_data *data, const uni_options *options)
 {
@@ -89,13 +100,9 @@ uni_status uni_recipe_init(uni_recipe *recipe, uni_pool *pool, const uni_signals
     scheme->uses_time = data ? data->depends_on_time : uni_range_is_known(signals->time);
     UNI_TRY(uni_scheme_check(scheme));
 
-    /* The next output is mostly the last one, and past errors enter linearly. */
-    uni_blueprint *blueprint = &recipe->blueprint;
-    *blueprint = options->blueprint;
-    const bool has_linear_terms = blueprint->family == UNI_FAMILY_POLYNOMIAL;
-    if (!blueprint->bypass.given && scheme->method == UNI_METHOD_NARMAX &&
-        (!has_linear_terms || has_error_lags(scheme)))
-        blueprint->bypass = (uni_choice){.given = true, .value = true};
+    recipe->blueprint = options->blueprint;
+    if (!options->blueprint.bypass.given && suits_bypass(scheme, &options->blueprint))
+        recipe->blueprint.bypass = (uni_choice){.given = true, .value = true};
 
     recipe->refinement = choose_refinement(scheme, has_steps, options);
     UNI_TRY(check_source(scheme, data, options));

@@ -10,12 +10,14 @@ enum {
     LEAST_ITERATIONS = 5, /* of a round, whatever they cost */
     MOST_ITERATIONS = 2000,
     FIRST_ORDER_PATIENCE = 100, /* their iterations gain little each, and Adam's are noisy */
-    LEAST_EXAMPLES = 600
+    LEAST_EXAMPLES = 600,
+    MOST_EXAMPLES = 40000,
+    EXAMPLES_PER_PARAMETER = 8
 };
 
 /* The default target, as a scaled root mean square. It falls with the change over one step, as the
  * error of plain Euler does, until rounding in the normal equations stops it. */
-static const double ACCURACY = 1e-6, BEST_ACCURACY = 1e-9;
+static const double ACCURACY = 3e-7, BEST_ACCURACY = 1e-9;
 static const double NARMAX_CHANGE = 0.03; /* stands for it where the target is the next output */
 
 /* What evaluating a feature and its slope costs, in the operations of a matrix product. */
@@ -51,7 +53,7 @@ double uni_trainer_work(const uni_trainer *trainer, const uni_approximator *dyna
 size_t uni_examples_wanted(const uni_approximator *dynamics)
 {
     const size_t own = dynamics->basis + dynamics->inner_count / dynamics->outputs;
-    return uni_max(LEAST_EXAMPLES, uni_min(10 * own, 40000));
+    return uni_max(LEAST_EXAMPLES, uni_min(EXAMPLES_PER_PARAMETER * own, MOST_EXAMPLES));
 }
 
 /* The largest change over a step, relative to the range of its state. */
@@ -64,7 +66,7 @@ static double relative_change(const uni_trainer *trainer)
     return dt > 0 ? dt * uni_fastest_rate(scheme) : 1;
 }
 
-static double default_target(const uni_trainer *trainer)
+double uni_trainer_accuracy(const uni_trainer *trainer)
 {
     const double accuracy = fmax(ACCURACY * fmin(relative_change(trainer), 1), BEST_ACCURACY);
     return accuracy * accuracy;
@@ -97,15 +99,15 @@ static uni_status begin_round(uni_trainer *trainer, uni_pool *pool, uni_round ro
     else
         uni_relative_penalties(dynamics, trainer->strength, penalties);
     const bool own_target = options->target_mse > 0;
-    *goal =
-        (uni_goal){.optimiser = options->optimiser,
-                   .penalties = penalties,
-                   .relative = !options->penalty_given,
-                   .scaled_target = own_target && !round.preliminary ? 0 : default_target(trainer),
-                   .target = options->target_mse,
-                   .max_iterations = iterations_allowed(trainer, round, work),
-                   .patience = dense ? round.patience : FIRST_ORDER_PATIENCE,
-                   .gain = round.gain};
+    *goal = (uni_goal){.optimiser = options->optimiser,
+                       .penalties = penalties,
+                       .relative = !options->penalty_given,
+                       .scaled_target =
+                           own_target && !round.preliminary ? 0 : uni_trainer_accuracy(trainer),
+                       .target = options->target_mse,
+                       .max_iterations = iterations_allowed(trainer, round, work),
+                       .patience = dense ? round.patience : FIRST_ORDER_PATIENCE,
+                       .gain = round.gain};
 
     const double length = trainer->to - trainer->from;
     const double planned = trainer->spent + work * (double)goal->max_iterations;
@@ -115,19 +117,32 @@ static uni_status begin_round(uni_trainer *trainer, uni_pool *pool, uni_round ro
     return UNI_OK;
 }
 
-uni_status uni_trainer_fit(uni_trainer *trainer, uni_round round, bool thinned)
+uni_status uni_trainer_examples(uni_trainer *trainer, size_t wanted, uni_examples *examples)
+{
+    UNI_TRY(uni_supply_provide(trainer->supply, wanted, trainer->session));
+    *examples = uni_examples_thinned(&trainer->supply->examples, wanted);
+    return UNI_OK;
+}
+
+uni_status uni_trainer_fit(uni_trainer *trainer, uni_round round)
 {
     const uni_approximator *dynamics = trainer->scheme.dynamics;
-    const size_t wanted = uni_examples_wanted(dynamics), before = trainer->outcome.iterations;
-    UNI_TRY(uni_supply_provide(trainer->supply, wanted, trainer->session));
     const uni_examples *all = &trainer->supply->examples;
-    const uni_examples examples = thinned ? uni_examples_thinned(all, wanted) : *all;
-    const size_t count = examples.subsets[UNI_TRAINING].total;
-    const double work = uni_trainer_work(trainer, dynamics, count, false);
+    uni_examples examples = *all;
+    if (!round.read_out_only)
+        UNI_TRY(uni_trainer_examples(trainer, uni_examples_wanted(dynamics), &examples));
+    if (!round.thinned)
+        examples = *all;
+    const size_t count = examples.subsets[UNI_TRAINING].total, before = trainer->outcome.iterations;
+    const double work = round.read_out_only
+                            ? (double)count * (double)(dynamics->basis * dynamics->basis)
+                            : uni_trainer_work(trainer, dynamics, count, false);
 
     UNI_SCOPED_POOL(pool);
+    bool *frozen = UNI_TAKE(&pool, bool, dynamics->parameter_count);
     uni_goal goal;
     UNI_TRY(begin_round(trainer, &pool, round, work, &goal));
+    goal.frozen = memset(frozen, round.read_out_only, dynamics->inner_count * sizeof *frozen);
     UNI_TRY(
         uni_direct_fit(&trainer->scheme, &examples, &goal, trainer->session, &trainer->outcome));
     const size_t iterations = trainer->outcome.iterations - before;

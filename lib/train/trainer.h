@@ -27,6 +27,8 @@ typedef struct uni_round {
     double reserve;    /* the work that it leaves to later rounds */
     size_t patience;
     double gain;
+    bool thinned; /* takes no more examples than are wanted */
+    bool read_out_only;
     bool preliminary; /* a refinement follows, to which the user's target applies */
 } uni_round;
 
@@ -37,8 +39,14 @@ double uni_trainer_work(const uni_trainer *trainer, const uni_approximator *dyna
 /* How many training examples are enough for these dynamics, if they are exact. */
 size_t uni_examples_wanted(const uni_approximator *dynamics);
 
-/* A round of the direct fit, on all examples or on no more than are wanted. */
-uni_status uni_trainer_fit(uni_trainer *trainer, uni_round round, bool thinned);
+/* About so many training examples, drawn or thinned to that if the supply allows. */
+uni_status uni_trainer_examples(uni_trainer *trainer, size_t wanted, uni_examples *examples);
+
+/* The scaled validation error that is aimed at by default. */
+double uni_trainer_accuracy(const uni_trainer *trainer);
+
+/* A round of the direct fit. */
+uni_status uni_trainer_fit(uni_trainer *trainer, uni_round round);
 
 /* A round through the scheme, of a model made from the trainer's. Gives the test error. */
 uni_status uni_trainer_refine(uni_trainer *trainer, uni_model *model, double *test_mse);

@@ -1,0 +1,130 @@
+#include "train/widen.h"
+
+#include "base/numbers.h"
+#include "train/direct.h"
+#include "train/recruit.h"
+
+enum {
+    WIDENING_CANDIDATES = 200,
+    EXTENSION_CANDIDATES = 1500,
+    MOST_EXTENDED = 600,
+    EXAMPLES_PER_CANDIDATE = 6
+};
+static const double RIDGE_PER_COST = 1e-4;
+
+uni_status uni_trainer_start(const uni_trainer *trainer, size_t width, uni_approximator **dynamics)
+{
+    uni_blueprint blueprint = trainer->recipe->blueprint;
+    if (width > 0) {
+        blueprint.layers = 1;
+        blueprint.widths[0] = width;
+    }
+    uni_random random = uni_random_stream(trainer->session->options->seed, width);
+    return uni_direct_start(dynamics, &trainer->scheme, &trainer->supply->examples, &blueprint,
+                            &random, trainer->session);
+}
+
+/* Puts the narrow network into the wide one, whose other features then have no weight. */
+static void inherit(uni_approximator *wide, const uni_approximator *narrow)
+{
+    memcpy(wide->input_scales, narrow->input_scales, narrow->inputs * sizeof(uni_scale));
+    memcpy(wide->output_scales, narrow->output_scales, narrow->outputs * sizeof(uni_scale));
+    uni_copy(narrow->inner_count, narrow->parameters, wide->parameters);
+    for (size_t k = 0; k < narrow->outputs; k++) {
+        const double *from = uni_read_out(narrow) + k * narrow->basis;
+        double *to = uni_read_out(wide) + k * wide->basis;
+        uni_fill(wide->basis, 0, to);
+        uni_copy(narrow->features, from, to);
+        uni_copy(narrow->basis - narrow->features, from + narrow->features, to + wide->features);
+    }
+    uni_approximator_refresh(wide);
+}
+
+/* Proposes so many candidates, and ranks the best `recruits->count` of them. */
+static uni_status audition(uni_trainer *trainer, size_t count, const uni_examples *examples,
+                           uni_approximator **candidates, uni_recruits *recruits, uni_pool *pool)
+{
+    const uni_approximator *narrow = trainer->scheme.dynamics;
+    UNI_TRY(uni_trainer_start(trainer, narrow->features + count, candidates));
+    uni_scheme scheme = trainer->scheme;
+    scheme.dynamics = *candidates;
+    inherit(scheme.dynamics, narrow);
+    uni_random random = uni_random_stream(~trainer->session->options->seed, narrow->features);
+    narrow->family->propose(scheme.dynamics, narrow->features, &random);
+    uni_approximator_refresh(scheme.dynamics);
+    const double basis = (double)scheme.dynamics->basis;
+    trainer->spent += basis * basis * (double)examples->subsets[UNI_TRAINING].total;
+    return uni_recruit(recruits, pool, &scheme, narrow->features,
+                       RIDGE_PER_COST * trainer->outcome.cost, examples, trainer->session);
+}
+
+static void enlist(uni_approximator *wide, const uni_approximator *narrow,
+                   const uni_approximator *candidates, const uni_recruits *recruits)
+{
+    const size_t each = wide->inner_per_feature;
+    for (size_t i = 0; i < wide->features - narrow->features; i++)
+        uni_copy(each, candidates->parameters + recruits->features[i] * each,
+                 wide->parameters + (narrow->features + i) * each);
+    inherit(wide, narrow);
+}
+
+uni_status uni_trainer_widen(uni_trainer *trainer, uni_approximator *wide)
+{
+    const uni_approximator *narrow = trainer->scheme.dynamics;
+    if (wide->inner_per_feature == 0)
+        return UNI_OK;
+    if (!wide->family->propose) {
+        inherit(wide, narrow);
+        return UNI_OK;
+    }
+    uni_examples examples;
+    UNI_TRY(uni_trainer_examples(trainer, uni_examples_wanted(wide), &examples));
+    UNI_SCOPED_POOL(pool);
+    UNI_OWNED(uni_approximator) candidates = NULL;
+    uni_recruits recruits = {.count = wide->features - narrow->features};
+    UNI_TRY(audition(trainer, WIDENING_CANDIDATES + recruits.count, &examples, &candidates,
+                     &recruits, &pool));
+    enlist(wide, narrow, candidates, &recruits);
+    return UNI_OK;
+}
+
+double uni_extension_work(const uni_approximator *dynamics)
+{
+    const double width = (double)(dynamics->features + EXTENSION_CANDIDATES);
+    const bool possible = dynamics->family->propose && dynamics->inner_per_feature > 0;
+    return possible ? 2 * EXAMPLES_PER_CANDIDATE * width * width * EXTENSION_CANDIDATES : 0;
+}
+
+/* The number of recruits at which cost times width is least, or the first that is enough. */
+static size_t count_worth_having(const uni_recruits *recruits, size_t kept, double enough)
+{
+    size_t best = 0;
+    for (size_t count = 1; count <= recruits->count; count++) {
+        if (recruits->costs[count] <= enough)
+            return count;
+        if (recruits->costs[count] * (double)(kept + count) <
+            recruits->costs[best] * (double)(kept + best))
+            best = count;
+    }
+    return best;
+}
+
+uni_status uni_trainer_extend(uni_trainer *trainer, double enough, uni_approximator **wide)
+{
+    const uni_approximator *narrow = trainer->scheme.dynamics;
+    uni_examples examples;
+    UNI_TRY(uni_trainer_examples(trainer, EXAMPLES_PER_CANDIDATE * (size_t)EXTENSION_CANDIDATES,
+                                 &examples));
+    const size_t count = uni_min(examples.subsets[UNI_TRAINING].total / EXAMPLES_PER_CANDIDATE,
+                                 EXTENSION_CANDIDATES);
+    UNI_SCOPED_POOL(pool);
+    UNI_OWNED(uni_approximator) candidates = NULL;
+    uni_recruits recruits = {.count = count * MOST_EXTENDED / EXTENSION_CANDIDATES};
+    UNI_TRY(audition(trainer, count, &examples, &candidates, &recruits, &pool));
+    const size_t added = count_worth_having(&recruits, narrow->features, enough);
+    if (added == 0)
+        return UNI_OK;
+    UNI_TRY(uni_trainer_start(trainer, narrow->features + added, wide));
+    enlist(*wide, narrow, candidates, &recruits);
+    return UNI_OK;
+}
