@@ -71,8 +71,9 @@ static merit try_separator(layout *tried, arena *memory, lines ahead, const tabl
     earned.fault = sound ? NULL : arena_printf(memory, "%s", failure_message());
     layout_find_header(tried, options);
     earned.divided = tried->width > 1;
-    /* Under "u,y", 1,5 is two cells and no decimal. */
-    earned.named = tried->names && (earned.divided || !strchr(tried->names->cells[0], ','));
+    earned.named = tried->names != NULL;
+    if (earned.named && !earned.divided && strchr(tried->names->cells[0], ','))
+        return (merit){.fault = earned.fault}; /* under "u,y", 1,5 is two cells and no decimal */
     return earned;
 }
 
