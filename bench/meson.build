@@ -1,6 +1,7 @@
 # A benchmark is NAME.c, NAME.py or both, and one line here with the further dependencies of NAME.c.
 benchmarks = {}
 benchmarks += {'perceptron': []}
+benchmarks += {'tables': [command_parts_dep]}
 if gsl.found()
   cvode = cc.find_library('sundials_cvode', has_headers: 'cvode/cvode.h', required: false)
   classical_solvers = [command_parts_dep, declare_dependency(sources: 'precision_peers.c')]
