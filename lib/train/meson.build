@@ -7,6 +7,7 @@ sources += files(
   'direct_project.c',
   'direct_start.c',
   'examples.c',
+  'genetic.c',
   'growth.c',
   'lbfgs.c',
   'learn.c',

@@ -164,7 +164,7 @@ static uni_status run_optimiser(uni_search *search)
     const uni_optimiser chosen = search->goal.optimiser;
     const bool has_gradient = search->objective->gradient != NULL;
     if (chosen == UNI_OPTIMISER_GENETIC)
-        return UNI_FAIL(UNI_ERR_UNSUPPORTED, "this optimiser is not available");
+        return uni_genetic(search);
     if (uni_optimiser_is_dense(chosen, search->parameters) ||
         (chosen == UNI_OPTIMISER_AUTO && !has_gradient))
         return uni_levenberg_marquardt(search);

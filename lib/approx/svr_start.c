@@ -1,0 +1,153 @@
+/* Starting a support vector expansion: each output is solved for, and their vectors are pooled. */
+#include "approx/local.h"
+#include "approx/svr.h"
+#include "approx/svr_dual.h"
+#include "kernel/blas.h"
+#include "kernel/cholesky.h"
+
+typedef struct job {
+    uni_sample sample; /* less the bypass */
+    uni_points points;
+    uni_svr_settings settings;
+    double *linear;  /* outputs x (inputs + 1) by rows: the bypass and the bias */
+    double *weights; /* count x outputs */
+} job;
+
+/* Fits the bypass by least squares, and leaves the kernel what remains of the targets. */
+static uni_status fit_bypass(job *self, uni_pool *pool)
+{
+    const double ridge = 1e-10; /* for inputs that are constant or repeat others */
+    uni_sample *sample = &self->sample;
+    const size_t n = sample->inputs + 1, outputs = sample->outputs;
+    const size_t all = sample->count + sample->validation_count;
+    double *basis = UNI_TAKE(pool, double, (n * all));
+    double *gram = UNI_TAKE(pool, double, (n * n));
+    double *rest = UNI_COPY(pool, double, sample->targets, (outputs * all));
+    UNI_TRY(pool->status);
+    uni_fill(n * all, 1, basis);
+    for (size_t p = 0; p < all; p++)
+        uni_copy(sample->inputs, sample->z + p * sample->inputs, basis + p * n);
+    uni_syrk('N', n, sample->count, 1, basis, n, 0, gram, n);
+    for (size_t i = 0; i < n; i++)
+        gram[i * (n + 1)] += ridge * (double)sample->count;
+    if (!uni_cholesky(n, gram, n))
+        return UNI_FAIL(UNI_ERR_NUMERIC, "the linear bypass could not be fitted; do without it");
+    uni_gemm('N', 'T', n, outputs, sample->count, 1, basis, n, rest, outputs, 0, self->linear, n);
+    uni_cholesky_solve(n, gram, n, outputs, self->linear, n);
+    uni_gemm('T', 'N', outputs, all, n, -1, self->linear, n, basis, n, 1, rest, outputs);
+    sample->targets = rest;
+    return UNI_OK;
+}
+
+static uni_status solve_output(void *context, size_t k, size_t worker)
+{
+    (void)worker;
+    const job *self = context;
+    const uni_sample *sample = &self->sample;
+    UNI_SCOPED_POOL(pool);
+    double *targets = UNI_TAKE(&pool, double, sample->count);
+    UNI_TRY(pool.status);
+    for (size_t p = 0; p < sample->count; p++)
+        targets[p] = sample->targets[p * sample->outputs + k];
+    const uni_svr_problem problem = {&self->points, targets, self->settings.costs[k],
+                                     self->settings.epsilons[k], self->settings.gamma};
+    double bias = 0;
+    UNI_TRY(uni_svr_solve(&problem, self->weights + k * sample->count, &bias));
+    self->linear[k * (sample->inputs + 1) + sample->inputs] += bias;
+    return UNI_OK;
+}
+
+static bool is_support(const job *self, size_t p)
+{
+    bool used = false;
+    for (size_t k = 0; k < self->sample.outputs; k++)
+        used |= self->weights[k * self->sample.count + p] != 0;
+    return used;
+}
+
+static uni_status create(uni_approximator **svr, const uni_sample *sample, bool bypass,
+                         size_t vectors, const double *constants)
+{
+    const uni_approximator form = {.family = &uni_svr_family,
+                                   .inputs = sample->inputs,
+                                   .outputs = sample->outputs,
+                                   .bypass = bypass,
+                                   .shape = &vectors,
+                                   .shape_count = 1,
+                                   .constants = (double *)constants,
+                                   .constant_count = 1 + vectors * sample->inputs};
+    return uni_approximator_create(svr, &form);
+}
+
+static uni_status gather(uni_approximator **approximator, const job *self, bool bypass,
+                         uni_pool *pool)
+{
+    const uni_sample *sample = &self->sample;
+    const size_t inputs = sample->inputs;
+    size_t *supports = UNI_TAKE(pool, size_t, sample->count);
+    double *constants = UNI_TAKE(pool, double, 1 + sample->count * inputs);
+    UNI_TRY(pool->status);
+    size_t vectors = 0;
+    constants[0] = self->settings.gamma;
+    for (size_t p = 0; p < sample->count; p++)
+        if (is_support(self, p)) {
+            uni_copy(inputs, sample->z + p * inputs, constants + 1 + vectors * inputs);
+            supports[vectors++] = p;
+        }
+    UNI_TRY(create(approximator, sample, bypass, vectors, constants));
+
+    const uni_approximator *svr = *approximator;
+    const size_t linear_count = svr->basis - vectors;
+    for (size_t k = 0; k < sample->outputs; k++) {
+        double *weights = svr->parameters + k * svr->basis;
+        for (size_t j = 0; j < vectors; j++) {
+            weights[j] = self->weights[k * sample->count + supports[j]];
+            svr->frozen[k * svr->basis + j] = weights[j] == 0;
+        }
+        uni_copy(linear_count, self->linear + (k + 1) * (inputs + 1) - linear_count,
+                 weights + vectors);
+    }
+    return UNI_OK;
+}
+
+/* Without targets, as for latent states, the vectors are spread over the data for training to
+ * weigh. */
+static uni_status start_unweighted(uni_approximator **approximator, const uni_blueprint *blueprint,
+                                   const uni_sample *sample, bool bypass, uni_random *random)
+{
+    size_t vectors = 0;
+    UNI_TRY(uni_local_units(&vectors, blueprint, sample));
+    UNI_TRY(uni_check_memory((double)vectors * (double)sample->inputs * sizeof(double),
+                             "the support vectors"));
+    UNI_SCOPED_POOL(pool);
+    double *constants = UNI_TAKE(&pool, double, 1 + vectors * sample->inputs);
+    UNI_TRY(pool.status);
+    constants[0] = blueprint->svr_gamma > 0 ? blueprint->svr_gamma : 2 / (double)sample->inputs;
+    UNI_TRY(uni_place_centres(constants + 1, vectors, sample->inputs, sample, random));
+    return create(approximator, sample, bypass, vectors, constants);
+}
+
+uni_status uni_svr_start(uni_approximator **approximator, const uni_blueprint *blueprint,
+                         const uni_sample *sample, uni_random *random, uni_team *team)
+{
+    const bool bypass = uni_choice_or(blueprint->bypass, false);
+    if (!sample->targets)
+        return start_unweighted(approximator, blueprint, sample, bypass, random);
+    UNI_REQUIRE(blueprint->layers == 0,
+                "support vector regression finds its own number of vectors; "
+                "give no size, and a wider epsilon for fewer");
+    UNI_SCOPED_POOL(pool);
+    const size_t outputs = sample->outputs;
+    job self = {.sample = *sample,
+                .settings = {.costs = UNI_TAKE(&pool, double, outputs),
+                             .epsilons = UNI_TAKE(&pool, double, outputs)},
+                .linear = UNI_TAKE(&pool, double, (sample->inputs + 1) * outputs),
+                .weights = UNI_TAKE(&pool, double, (sample->count * outputs))};
+    UNI_TRY(uni_points_init(&self.points, &pool, sample->inputs, sample->count, sample->z,
+                            sample->inputs));
+    if (bypass)
+        UNI_TRY(fit_bypass(&self, &pool));
+    UNI_TRY(uni_svr_choose(&self.settings, blueprint, &self.sample));
+    UNI_TRY(uni_team_run(team, outputs, solve_output, NULL, &self));
+    return gather(approximator, &self, bypass, &pool);
+}
