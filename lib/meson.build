@@ -42,7 +42,26 @@ meson.override_dependency('uni', uni_dep)
 uni_internal_dep = declare_dependency(
   link_with: parts, include_directories: private_headers, dependencies: library_dependencies)
 
-subdir('export')
+# The companion is built beside libuni.so, as it is installed: the command looks for it there.
+libzip = dependency('libzip', version: '>=1.7', required: get_option('export'))
+if libzip.found()
+  subdir('export')
+  # These keep no state, so the companion has its own copies and libuni.so need not export them.
+  stateless = files('approx/graph.c', 'base/memory.c', 'base/text.c', 'store/replace.c')
+
+  export_version_script = meson.current_source_dir() / 'export/libuni-export.map'
+  libuni_export = library('uni-export', stateless,
+    link_whole: export_part, link_with: libuni, dependencies: export_dependencies,
+    include_directories: private_headers, gnu_symbol_visibility: 'hidden',
+    link_args: '-Wl,--version-script=' + export_version_script,
+    link_depends: export_version_script,
+    version: meson.project_version(), soversion: '0',
+    install: true)
+
+  uni_export_dep = declare_dependency(link_with: libuni_export, dependencies: uni_dep)
+  meson.override_dependency('uni-export', uni_export_dep)
+endif
+
 if mpi.found()
   subdir('mpi')
 endif

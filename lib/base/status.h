@@ -9,8 +9,12 @@ enum {
     UNI_MESSAGE_SIZE = 512
 };
 
+/* Exported for libuni-export alone, under a version that changes with each release. */
+#define UNI_COMPANION_API UNI_API
+
 /* Sets this thread's message. Its arguments may include uni_last_error(), to add context. */
-void uni_set_message(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
+UNI_COMPANION_API void uni_set_message(const char *format, ...)
+    __attribute__((format(printf, 1, 2), cold));
 
 #define UNI_FAIL(status, ...) (uni_set_message(__VA_ARGS__), (status))
 

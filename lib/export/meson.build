@@ -1,0 +1,18 @@
+# The companion library. It reads models through libuni's private headers.
+
+# C text that goes into the exports, as string literals.
+templates = configuration_data()
+foreach name : ['declarations.h', 'fmu.c', 'functions.c']
+  text = import('fs').read('templates' / name + '.in')
+  templates.set('UNI_TEMPLATE_' + name.split('.')[0].to_upper(),
+                '"' + text.replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n') + '"')
+endforeach
+configure_file(output: 'templates.h', configuration: templates)
+
+export_dependencies = [libzip, jansson, libm]
+export_part = static_library('export',
+  files('c99.c', 'code.c', 'code_graph.c', 'code_model.c', 'code_program.c', 'compile.c', 'fmu.c',
+        'fmu_description.c', 'onnx.c', 'onnx_nodes.c', 'onnx_program.c', 'protobuf.c', 'subject.c',
+        'zip.c'),
+  include_directories: private_headers, dependencies: export_dependencies,
+  gnu_symbol_visibility: 'hidden', pic: true)

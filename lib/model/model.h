@@ -85,7 +85,7 @@ static inline bool uni_model_covers(const uni_model *model, double t, const doub
     return inside && uni_range_holds(*range, t);
 }
 
-bool uni_model_takes_uneven_steps(const uni_model *model);
+UNI_COMPANION_API bool uni_model_takes_uneven_steps(const uni_model *model);
 
 /* How an advance by dt is taken: `count` steps of `h`, by this model or by its backward one. */
 typedef struct uni_stride {
@@ -94,7 +94,8 @@ typedef struct uni_stride {
     size_t count;
 } uni_stride;
 
-uni_status uni_model_stride(const uni_model *model, double dt, uni_stride *stride);
+UNI_COMPANION_API uni_status uni_model_stride(const uni_model *model, double dt,
+                                              uni_stride *stride);
 
 /* The same from one stamp of a log to the next, forgiving the rounding of printed stamps.
  * A gap is crossed in steps of the trained length. */

@@ -7,6 +7,7 @@
 
 #include "base/numbers.h"
 
+#include <limits.h>
 #include <uni/custom.h>
 
 #define DEFINE_NAMER(function, ...)                                                                \
@@ -177,6 +178,8 @@ static void keep_latent_states(const uni_place *in, uni_scheme *scheme)
         const uni_place at = uni_keep_item(&list, i);
         keep_range(&at, "range", &scheme->latent_ranges[i]);
     }
+    uni_keep_optional_reals(in, "latent_moments", &scheme->latent_moments,
+                            scheme->order * (1 + scheme->order));
 }
 
 static void keep_scheme(const uni_place *in, uni_scheme *scheme)
@@ -260,6 +263,34 @@ static void keep_report(const uni_place *in, uni_report *report)
     uni_place_check(&at, report->notices.status);
 }
 
+static bool are_sizes(size_t count, const double *values)
+{
+    bool sound = true;
+    for (size_t i = 0; values && i < count; i++)
+        sound &= values[i] >= 0 && isfinite(values[i]);
+    return sound;
+}
+
+static void keep_uncertainty(const uni_place *in, uni_uncertainty *uncertainty, size_t outputs)
+{
+    if (!uni_keep_if(in, "uncertainty",
+                     uncertainty->noise || uncertainty->octaves > 0 || uncertainty->drift != 0 ||
+                         uncertainty->free_drift != 0))
+        return;
+    const uni_place at = uni_keep_object(in, "uncertainty");
+    uni_keep_optional_reals(&at, "noise", &uncertainty->noise, outputs);
+    uni_keep_real(&at, "drift", &uncertainty->drift);
+    uni_keep_real(&at, "free_drift", &uncertainty->free_drift);
+    uni_keep_count(&at, "octaves", &uncertainty->octaves, sizeof(size_t) * CHAR_BIT);
+    const size_t widths = UNI_INTERVAL_LEVELS * uncertainty->octaves * outputs;
+    if (widths > 0 && uni_keep_room(&at, &uncertainty->widths, widths, sizeof(double)))
+        uni_keep_reals(&at, "widths", uncertainty->widths, widths);
+    if (uni_place_is_loading(&at) &&
+        !(are_sizes(outputs, uncertainty->noise) && are_sizes(widths, uncertainty->widths) &&
+          are_sizes(1, &uncertainty->drift) && are_sizes(1, &uncertainty->free_drift)))
+        uni_place_refuse(&at, "its numbers must be finite and not negative");
+}
+
 /* What a model is created from. */
 static void keep_identity(uni_place at, uni_model **model)
 {
@@ -284,6 +315,7 @@ static void keep_one_direction(uni_place at, uni_model **handle)
     keep_range(&at, "steps", &model->steps);
     keep_optional_string(&at, "why_forward_only", &model->why_forward_only, SIZE_MAX);
     keep_report(&at, &model->report);
+    keep_uncertainty(&at, &model->uncertainty, model->signals.outputs);
 
     size_t count = model->member_count;
     const uni_place members = uni_keep_list(&at, "members", &count, UNI_MAX_MEMBERS);

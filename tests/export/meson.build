@@ -1,0 +1,18 @@
+# These run the machine's own compiler, and load what it makes.
+if not libzip.found() or meson.is_cross_build()
+  subdir_done()
+endif
+
+suites += ['c99', 'files']
+suite_dependencies += [zoo, libdl,
+  declare_dependency(link_with: export_part, dependencies: export_dependencies,
+                     link_args: '-Wl,--export-dynamic')]
+
+# Python is looked up when the tests run, so that an active virtual environment counts.
+reference = executable('reference', 'reference.c', include_directories: '..',
+                       dependencies: [zoo, uni_internal_dep])
+foreach format : ['fmu', 'onnx']
+  test('outside-' + format, find_program('env'),
+       args: ['python3', files('outside.py'), format, uni_command, reference],
+       depends: libuni_export, suite: 'export', timeout: 600)
+endforeach

@@ -58,6 +58,8 @@ START_TEST(every_kind_of_model_keeps_its_outputs)
     assert_same_path(model, copy, model->dt);
     if (model->backward)
         assert_same_path(model, copy, -model->dt);
+    ck_assert(!model->members[0].latent_moments == !copy->members[0].latent_moments);
+    ck_assert(!model->uncertainty.widths == !copy->uncertainty.widths);
     const uni_approximator *dynamics = model->members[0].dynamics;
     assert_same_bits(dynamics->frozen, copy->members[0].dynamics->frozen,
                      dynamics->parameter_count);

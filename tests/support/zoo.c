@@ -12,7 +12,7 @@ typedef struct recipe {
     uni_blueprint blueprint;
     size_t members, order, substeps, dead_time, harmonics;
     uni_hold hold;
-    bool undriven, backward, feedthrough, uses_time, uses_step, transformed;
+    bool undriven, backward, feedthrough, uses_time, uses_step, transformed, mixed;
     double clip;
 } recipe;
 
@@ -31,6 +31,8 @@ static const recipe kinds[] = {
     {"abm4", UNI_METHOD_ABM4, .clip = 0.3},
     {"latent-ensemble", UNI_METHOD_MEAN, .members = 3, .order = 3, .feedthrough = true, .clip = 2},
     {"latent-midpoint", UNI_METHOD_MIDPOINT, .order = 1, .transformed = true, .dead_time = 1},
+    {"mixed-ensemble", UNI_METHOD_MEAN, .order = 2, .mixed = true},
+    {"long-dead-time", UNI_METHOD_EULER, .dead_time = 90},
 };
 
 static const double dt = 0.1;
@@ -87,14 +89,15 @@ static uni_approximator *random_approximator(const recipe *kind, size_t inputs, 
     return made;
 }
 
-static void add_dynamics(const recipe *kind, uni_scheme *scheme, uni_random *random)
+static void add_dynamics(const recipe *kind, uni_scheme *scheme, double step, uni_random *random)
 {
     const size_t values = uni_scheme_values(scheme);
     uni_approximator *dynamics =
         random_approximator(kind, uni_scheme_arguments(scheme), values, random);
     for (size_t k = 0; kind->method != UNI_METHOD_NARMAX && k < values; k++)
         if (dynamics->bypass)
-            uni_read_out(dynamics)[k * dynamics->basis + dynamics->features + k] = -2;
+            uni_read_out(dynamics)[k * dynamics->basis + dynamics->features + k] =
+                copysign(2, -step);
     if (kind->uses_time)
         dynamics->input_scales[dynamics->inputs - 1 - kind->uses_step] = (uni_scale){50, 50};
     uni_approximator_refresh(dynamics);
@@ -130,13 +133,29 @@ static void add_member(uni_model *model, const recipe *kind, uni_random *random)
     if (scheme.inputs > 0)
         scheme.input_channels[1] =
             (uni_input_channel){kind->method == UNI_METHOD_NARMAX ? 2 : 1, kind->dead_time};
-    add_dynamics(kind, &scheme, random);
+    add_dynamics(kind, &scheme, model->dt, random);
+    if (kind->order == 1)
+        scheme.latent_moments = UNI_COPY(&pool, double, ((double[]){0.1, 0.3}), 2);
     if (kind->order > 0)
         scheme.output_map =
             random_approximator(kind, uni_scheme_output_arguments(&scheme), ZOO_OUTPUTS, random);
     must(uni_model_add_member(model, &scheme));
     uni_approximator_free(scheme.dynamics);
     uni_approximator_free(scheme.output_map);
+}
+
+static void calibrate(uni_model *model, uni_random *random)
+{
+    const size_t octaves = 2, count = ZOO_OUTPUTS * (1 + UNI_INTERVAL_LEVELS * octaves);
+    double *sizes = UNI_TAKE(&model->pool, double, count);
+    must(model->pool.status);
+    for (size_t i = 0; i < count; i++)
+        sizes[i] = uni_random_uniform(random, 0.01, 0.1);
+    model->uncertainty = (uni_uncertainty){.noise = sizes,
+                                           .drift = 0.3,
+                                           .free_drift = 0.01,
+                                           .octaves = octaves,
+                                           .widths = sizes + ZOO_OUTPUTS};
 }
 
 static uni_model *build(const recipe *kind, double step, uni_random *random)
@@ -149,10 +168,14 @@ static uni_model *build(const recipe *kind, double step, uni_random *random)
     signals.time = (uni_range){0, 90.05};
     uni_model *model = NULL;
     must(uni_model_create(&model, &signals, step));
+    if (kind->members > 1)
+        calibrate(model, random);
     if (kind->uses_step)
         model->steps = (uni_range){dt / 4, 2 * dt};
     for (size_t i = 0; i < uni_max(kind->members, 1); i++)
         add_member(model, kind, random);
+    if (kind->mixed)
+        add_member(model, &(recipe){.method = UNI_METHOD_NARMAX}, random);
     must(uni_model_assemble(model));
     return model;
 }

@@ -7,7 +7,7 @@
 enum {
     ZOO_OUTPUTS = 2,
     ZOO_MAX_INPUTS = 2,
-    ZOO_MAX_STATES = 64
+    ZOO_MAX_STATES = 128
 };
 
 int zoo_size(void);

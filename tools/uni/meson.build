@@ -32,6 +32,7 @@ command_sources = files(
   'main.c',
   'cli/command.c', 'cli/completion.c', 'cli/deliver.c', 'cli/logs.c', 'cli/manual.c',
   'cli/progress.c', 'cli/setting.c', 'cli/summary.c', 'cli/training.c',
+  'commands/export.c',
   'commands/fit.c',
   'commands/info.c',
   'commands/learn.c',
@@ -41,9 +42,15 @@ command_sources = files(
   'show/report_charts.c', 'show/scores.c',
 )
 
+# libuni-export is loaded on demand, unless there is only a static one.
+linked_export = []
+if libzip.found() and get_option('default_library') == 'static'
+  linked_export = declare_dependency(dependencies: uni_export_dep, compile_args: '-DLINKED_EXPORT')
+endif
+
 uni_command = executable('uni', command_sources,
   link_args: ['-Wl,-z,undefs', '-Wl,-z,lazy', '-Wl,--export-dynamic'], # until uni_fit, predict and validate have code
-  dependencies: [command_parts_dep, uni_dep, jansson], install: true)
+  dependencies: [command_parts_dep, uni_dep, linked_export, jansson], install: true)
 
 # The command writes its own manual page and completions.
 if meson.can_run_host_binaries()

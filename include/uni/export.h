@@ -1,0 +1,40 @@
+/** @file
+ * Models that run without libuni: as C source, as an FMU or as an ONNX graph. These functions are
+ * in the companion library; link it with `pkg-config uni-export`.
+ *
+ * Each takes the step `dt` of the exported model. 0 means the step it was trained at. Any other
+ * must be one that the model takes in a single stride; a negative one runs backward. Files are
+ * replaced as by uni_model_save(), and equal models give equal files.
+ */
+#ifndef UNI_EXPORT_H
+#define UNI_EXPORT_H
+
+#include <uni/model.h>
+
+UNI_BEGIN_DECLARATIONS
+
+/** Writes one C99 file and its header, which need only libm and no heap. For the path "plant.c",
+ * the header is "plant.h" and its functions begin with `plant_`. A known part becomes a function
+ * for you to define. */
+UNI_API uni_status uni_export_c(const uni_model *model, double dt, const char *path);
+
+/** Writes an FMI 2.0 co-simulation FMU with its sources, and with a binary for this machine made by
+ * the program `compiler`. NULL means "cc" if there is one, and "" means no binary. `has_binary`
+ * may be NULL. */
+UNI_API uni_status uni_export_fmu(const uni_model *model, double dt, const char *path,
+                                  const char *compiler, int *has_binary);
+
+/** What an ONNX graph computes. Its tensors are doubles, a row for each member of a batch. */
+typedef enum uni_onnx_graph {
+    UNI_ONNX_STEP = 0,   /**< From the state x: `x_next`, and `y` and `outside` at x. */
+    UNI_ONNX_START = 1,  /**< From the outputs y: `x`, as uni_stepper_start() gives it. */
+    UNI_ONNX_CORRECT = 2 /**< From x and the measured y: `x_corrected`. */
+} uni_onnx_graph;
+
+/** Writes an ONNX model. */
+UNI_API uni_status uni_export_onnx(const uni_model *model, double dt, const char *path,
+                                   uni_onnx_graph graph);
+
+UNI_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,38 @@
+#include "base/plain_locale.h"
+#include "export/code.h"
+#include "store/replace.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <uni/export.h>
+
+/* plant.c gives plant.h; any other ending is kept. */
+static uni_status name_header(uni_text *header_path, const char *path)
+{
+    const char *file = basename(path);
+    UNI_REQUIRE(*file, "'%s' is a folder; name the C file, as in plant.c", path);
+    for (const char *c = file; *c; c++)
+        UNI_REQUIRE(!iscntrl((unsigned char)*c) && !strchr("\"\\?", *c),
+                    "C cannot include a header called after '%s'; choose a plainer name", file);
+    const char *ending = strrchr(file, '.');
+    UNI_REQUIRE(!ending || strcmp(ending, ".h") != 0,
+                "'%s' is a header; name the C file, and its header is written beside it", path);
+    const size_t kept = strlen(path) - (ending && strcmp(ending, ".c") == 0 ? strlen(ending) : 0);
+    uni_text_append(header_path, "%.*s.h", (int)kept, path);
+    return header_path->status;
+}
+
+uni_status uni_export_c(const uni_model *model, double dt, const char *path)
+{
+    UNI_SCOPED_PLAIN_LOCALE(locale);
+    UNI_SCOPED_SUBJECT(subject);
+    UNI_SCOPED_TEXT(header_path);
+    UNI_SCOPED_TEXT(header);
+    UNI_SCOPED_TEXT(source);
+    UNI_TRY(uni_subject_init(&subject, model, dt, path));
+    UNI_TRY(name_header(&header_path, path));
+    UNI_TRY(uni_code_model(&subject, basename(header_path.characters), &header, &source));
+    return uni_replace_files(
+        2, (uni_file[]){{path, source.characters, source.length},
+                        {header_path.characters, header.characters, header.length}});
+}

@@ -1,0 +1,76 @@
+#include "export/code.h"
+
+#include "base/numbers.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    LONG_LINE = 72
+};
+
+uni_numeral uni_numeral_of(double value)
+{
+    uni_numeral numeral;
+    char *text = numeral.text;
+    if (!isfinite(value)) {
+        (void)snprintf(text, sizeof numeral.text, "%s%s", value < 0 ? "-" : "",
+                       isnan(value) ? "NAN" : "INFINITY");
+        return numeral;
+    }
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        (void)snprintf(text, sizeof numeral.text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value)
+            break;
+    }
+    if (!strpbrk(text, ".e"))
+        memcpy(text + strlen(text), ".0", sizeof ".0");
+    return numeral;
+}
+
+void uni_code_gap(uni_text *code, int indent)
+{
+    const bool is_long = code->length > LONG_LINE &&
+                         !memchr(code->characters + code->length - LONG_LINE, '\n', LONG_LINE);
+    uni_text_append(code, is_long ? "\n%*s" : "%*s", is_long ? indent : 1, "");
+}
+
+void uni_code_fill(uni_text *code, const uni_subject *subject, const char *pattern)
+{
+    for (;; pattern++) {
+        const size_t plain = strcspn(pattern, "@$");
+        uni_text_append(code, "%.*s", (int)plain, pattern);
+        pattern += plain;
+        if (!*pattern)
+            return;
+        for (const char *c = subject->name; *c; c++)
+            uni_text_append(code, "%c", *pattern == '$' ? toupper(*c) : *c);
+    }
+}
+
+void uni_code_string(uni_text *code, const char *string)
+{
+    uni_text_append(code, "\"");
+    /* '*' could open or close a comment, and '?' begin a trigraph. */
+    for (const unsigned char *c = (const unsigned char *)string; *c; c++)
+        uni_text_append(code, isprint(*c) && !strchr("\"\\*?", *c) ? "%c" : "\\%03o", *c);
+    uni_text_append(code, "\"");
+}
+
+void uni_code_table(uni_text *code, size_t rows, size_t columns, const double *values,
+                    size_t row_stride, size_t column_stride)
+{
+    uni_text_append(code, "[%zu] = {", rows * columns);
+    for (size_t i = 0; i < rows; i++) {
+        uni_text_append(code, "\n    ");
+        for (size_t j = 0; j < columns; j++) {
+            if (j > 0)
+                uni_code_gap(code, 4);
+            const double value = values[i * row_stride + j * column_stride];
+            uni_text_append(code, "%s,", uni_numeral_of(value).text);
+        }
+    }
+    uni_text_append(code, "\n};\n");
+}

@@ -1,0 +1,198 @@
+/* The C export: a header, and a source file that holds the maps, the programs and the region. */
+#include "export/code.h"
+
+#include "base/numbers.h"
+#include "export/templates.h"
+
+/* In the order of uni_helper. */
+static const char *const helpers[] = {
+    "/* image = weights * vector + biases; the weights come one column after another. */\n"
+    "static inline void affine(long rows, long columns, const double *restrict weights,\n"
+    "                          const double *biases, const double *vector, double *restrict "
+    "image)\n"
+    "{\n"
+    "    for (long i = 0; i < rows; i++)\n"
+    "        image[i] = biases ? biases[i] : 0.0;\n"
+    "    for (long j = 0; j < columns; j++)\n"
+    "        for (long i = 0; i < rows; i++)\n"
+    "            image[i] += weights[j * rows + i] * vector[j];\n"
+    "}\n",
+    "static double square(double a)\n{\n    return a * a;\n}\n",
+    "/* Within 1e-15 of tanh(), and quicker. */\n"
+    "static double hyperbolic_tangent(double a)\n"
+    "{\n"
+    "    const double decay = exp(-2.0 * fabs(a));\n"
+    "    return copysign((1.0 - decay) / (1.0 + decay), a);\n"
+    "}\n",
+    "static double logistic(double a)\n{\n    return 1.0 / (1.0 + exp(-a));\n}\n",
+    "static double lesser(double a, double b)\n{\n    return b < a ? b : a;\n}\n",
+    "static double greater(double a, double b)\n{\n    return b > a ? b : a;\n}\n"};
+
+#define HAS(operand) (1U << UNI_OPERAND_##operand)
+
+static const struct function {
+    uni_role role;
+    const char *name, *purpose;
+    unsigned operands;
+} functions[] = {{UNI_ROLE_START, "started", "The state that goes with the outputs y.",
+                  HAS(TIME) | HAS(STEP) | HAS(INPUT) | HAS(NEXT_INPUT) | HAS(MEASURED)},
+                 {UNI_ROLE_STEP, "stepped", "The state after one step.",
+                  HAS(TIME) | HAS(STEP) | HAS(STATE) | HAS(INPUT) | HAS(NEXT_INPUT)},
+                 {UNI_ROLE_OUTPUT, "observed", "The outputs.", HAS(TIME) | HAS(STATE) | HAS(INPUT)},
+                 {UNI_ROLE_CORRECT, "corrected", "The state after measuring y.",
+                  HAS(TIME) | HAS(STATE) | HAS(INPUT) | HAS(MEASURED)}};
+
+static const char step_by[] =
+    "int @_step_by(double t, double dt, double x[], const double u[], const double u_next[])";
+
+static void write_function(uni_code *code, const struct function *function)
+{
+    const uni_program *program = &code->subject->model->programs[function->role];
+    uni_text_append(code->text, "/* %s */\nstatic void %s(", function->purpose, function->name);
+    for (uni_operand i = 0; i < UNI_OPERAND_COUNT; i++) {
+        if (function->operands & 1U << i) {
+            uni_text_append(code->text, i < UNI_OPERAND_STATE ? "double %s," : "const double %s[],",
+                            uni_operand_name(i));
+            uni_code_gap(code->text, 8);
+        }
+    }
+    uni_text_append(code->text, "double result[])\n{\n");
+    for (uni_operand i = 0; i < UNI_OPERAND_COUNT; i++)
+        if (function->operands & 1U << i && !uni_program_reads(program, i))
+            uni_text_append(code->text, "    (void)%s;\n", uni_operand_name(i));
+    uni_code_program(code, program);
+    uni_text_append(code->text, "}\n\n");
+}
+
+static void write_names(uni_text *source, const uni_subject *subject, const char *array,
+                        size_t first, size_t count)
+{
+    uni_code_fill(source, subject, array);
+    for (size_t i = first; i < first + count; i++) {
+        uni_code_string(source, subject->model->signals.names[i]);
+        uni_text_append(source, ",");
+        uni_code_gap(source, 4);
+    }
+    uni_text_append(source, "0};\n");
+}
+
+static void write_region(uni_text *source, const uni_model *model)
+{
+    const size_t count = model->states + model->signals.inputs + 1;
+    uni_text_append(source,
+                    "/* The trained region: of each state, of each input, and of time. */\n"
+                    "static const double region[%zu][2] = {\n",
+                    count);
+    for (const uni_range *range = model->state_ranges; range < model->state_ranges + count; range++)
+        uni_text_append(source, "    {%s, %s},\n", uni_numeral_of(range->low).text,
+                        uni_numeral_of(range->high).text);
+    uni_text_append(source, "};\n\n");
+}
+
+static void write_step_by(uni_text *source, const uni_subject *subject)
+{
+    const uni_range steps = subject->model->steps;
+    uni_text_append(source, "\n");
+    uni_code_fill(source, subject, step_by);
+    if (!uni_range_is_known(steps)) {
+        uni_text_append(source, "\n{\n    return advance(t, dt, x, u, u_next);\n}\n");
+        return;
+    }
+    const char *size = subject->dt < 0 ? "-dt" : "dt";
+    uni_text_append(source,
+                    "\n{\n"
+                    "    const int trained = %s >= %s && %s <= %s;\n"
+                    "    const int status = advance(t, dt, x, u, u_next);\n",
+                    size, uni_numeral_of(steps.low).text, size, uni_numeral_of(steps.high).text);
+    uni_code_fill(source, subject,
+                  "    return status == $_OK && !trained ? $_OUTSIDE : status;\n}\n");
+}
+
+static uni_status write_source(uni_subject *subject, const char *header_name, uni_text *source)
+{
+    const uni_model *model = subject->model;
+    const size_t outputs = model->signals.outputs;
+    UNI_SCOPED_TEXT(middle);
+    uni_code code = {subject, &middle, 0};
+    for (size_t i = 0; i < subject->lowered_count; i++)
+        uni_code_graph(&code, i);
+    for (size_t i = 0; i < UNI_COUNT(functions); i++)
+        write_function(&code, &functions[i]);
+    UNI_TRY(subject->pool.status);
+    UNI_TRY(middle.status);
+
+    uni_text_append(source,
+                    "/* A model exported by libuni. It is C99, and needs only libm. */\n"
+                    "#include \"%s\"\n\n#include <math.h>\n\n",
+                    header_name);
+    write_names(source, subject, "const char *const @_output_names[] = {", 0, outputs);
+    write_names(source, subject, "const char *const @_input_names[] = {", outputs,
+                model->signals.inputs);
+    for (size_t i = 0; i < UNI_COUNT(helpers); i++)
+        if (code.helpers & 1U << i)
+            uni_text_append(source, "\n%s", helpers[i]);
+    uni_text_append(source, "\n%s", middle.characters);
+    write_region(source, model);
+    uni_code_fill(source, subject, UNI_TEMPLATE_FUNCTIONS);
+    if (uni_model_takes_uneven_steps(model))
+        write_step_by(source, subject);
+    return source->status;
+}
+
+static void write_summary(uni_text *header, const uni_model *model)
+{
+    const uni_signals *signals = &model->signals;
+    uni_text_append(header, "/* A model exported by libuni: the method '%s'",
+                    uni_method_name(uni_model_method(model)));
+    if (model->member_count > 1)
+        uni_text_append(header, ", in an ensemble of %zu", model->member_count);
+    uni_text_append(header, ".\n *\n");
+    for (size_t i = 0; i < signals->outputs + signals->inputs; i++) {
+        const bool output = i < signals->outputs;
+        uni_text_append(header, " *   %s[%zu]  ", output ? "y" : "u",
+                        output ? i : i - signals->outputs);
+        uni_code_string(header, signals->names[i]);
+        if (uni_range_is_known(signals->ranges[i]))
+            uni_text_append(header, ", trained from %g to %g", signals->ranges[i].low,
+                            signals->ranges[i].high);
+        uni_text_append(header, "\n");
+    }
+    uni_text_append(header, " */\n");
+}
+
+static void write_header(const uni_subject *subject, uni_text *header)
+{
+    const uni_model *model = subject->model;
+    write_summary(header, model);
+    uni_code_fill(header, subject, "#ifndef $_H\n#define $_H\n\n#define $_STATES ");
+    uni_text_append(header, "%zu\n", model->states);
+    uni_code_fill(header, subject, "#define $_OUTPUTS ");
+    uni_text_append(header, "%zu\n", model->signals.outputs);
+    uni_code_fill(header, subject, "#define $_INPUTS ");
+    uni_text_append(header, "%zu\n", model->signals.inputs);
+    uni_code_fill(header, subject, "#define $_DT ");
+    uni_text_append(header, subject->dt < 0 ? "(%s)" : "%s", uni_numeral_of(subject->dt).text);
+    uni_text_append(header, "\n\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
+    uni_code_fill(header, subject, UNI_TEMPLATE_DECLARATIONS);
+    if (uni_model_takes_uneven_steps(model)) {
+        uni_text_append(header, "\n/* A step of another length. */\n");
+        uni_code_fill(header, subject, step_by);
+        uni_text_append(header, ";\n");
+    }
+    if (subject->known_part) {
+        uni_text_append(header, "\n/* For you to define: the known part ");
+        uni_code_string(header, subject->known_part);
+        uni_code_fill(header, subject,
+                      ". */\nvoid @_known_part(double t, const double y[], const double u[], "
+                      "double dydt[]);\n");
+    }
+    uni_text_append(header, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
+}
+
+uni_status uni_code_model(uni_subject *subject, const char *header_name, uni_text *header,
+                          uni_text *source)
+{
+    write_header(subject, header);
+    UNI_TRY(header->status);
+    return write_source(subject, header_name, source);
+}

@@ -1,0 +1,29 @@
+/* The parts of an FMI 2.0 co-simulation FMU. */
+#ifndef UNI_EXPORT_FMU_H
+#define UNI_EXPORT_FMU_H
+
+#include "export/code.h"
+#include "store/replace.h"
+
+typedef struct uni_fmu {
+    uni_subject *subject;
+    /* The real variables, by value reference: the outputs, the inputs and, with latent states,
+     * the first values of those states that the outputs and inputs do not tell. */
+    size_t channels, reals;
+    double *starts;
+    size_t *settable; /* where those are in x */
+    char guid[sizeof "{01234567-0123-0123-0123-0123456789ab}"];
+} uni_fmu;
+
+/* modelDescription.xml */
+uni_status uni_fmu_describe(const uni_fmu *fmu, uni_text *xml);
+
+/* Builds a shared library of the sources, put together in one folder; `binary` takes its bytes
+ * from the pool. Gives UNI_ERR_UNSUPPORTED if there is no such compiler. */
+uni_status uni_compile(const char *compiler, size_t count, const uni_file *sources, uni_pool *pool,
+                       uni_file *binary);
+
+/* Writes a zip archive that holds no date. */
+uni_status uni_zip(const char *path, size_t count, const uni_file *entries);
+
+#endif

@@ -1,0 +1,170 @@
+/* The C export, compiled strictly and run beside the library. */
+#include "base/numbers.h"
+#include "model/stepper.h"
+#include "support/folder.h"
+#include "support/suite.h"
+#include "support/systems.h"
+#include "support/zoo.h"
+
+#include <dlfcn.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <uni/export.h>
+#include <unistd.h>
+
+enum {
+    STEPS = 1000,
+    OUTSIDE = 1,
+    DIVERGED = 2
+};
+
+static const double tolerance = 1e-10, first_outputs[] = {0.4, -0.2};
+
+typedef struct plant {
+    void *library;
+    void (*start)(double t, const double *y, const double *u, double *x);
+    int (*step)(double t, double *x, const double *u, const double *u_next);
+    int (*step_by)(double t, double dt, double *x, const double *u, const double *u_next);
+    void (*output)(double t, const double *x, const double *u, double *y);
+    void (*correct)(double t, double *x, const double *u, const double *y);
+} plant;
+
+/* What an exported known part calls. */
+void plant_known_part(double t, const double y[], const double u[], double dydt[]);
+void plant_known_part(double t, const double y[], const double u[], double dydt[])
+{
+    driven_pendulum_rhs(t, y, u, dydt, NULL);
+}
+
+static plant compiled(const uni_model *model, double dt)
+{
+    assert_ok(uni_export_c(model, dt, "plant.c"));
+    char *words[] = {"cc",           "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wshadow",
+                     "-Wconversion", "-Werror",  "-O1",       "-fPIC", "-shared", "plant.c",
+                     "-o",           "plant.so", "-lm",       NULL};
+    pid_t child = 0;
+    int ending = -1;
+    ck_assert_int_eq(posix_spawnp(&child, words[0], NULL, NULL, words, environ), 0);
+    ck_assert(waitpid(child, &ending, 0) == child && ending == 0);
+    void *library = dlopen("./plant.so", RTLD_NOW);
+    ck_assert_msg(library, "%s", dlerror());
+    return (plant){library,
+                   dlsym(library, "plant_start"),
+                   dlsym(library, "plant_step"),
+                   dlsym(library, "plant_step_by"),
+                   dlsym(library, "plant_output"),
+                   dlsym(library, "plant_correct")};
+}
+
+static double distance(size_t count, const double *a, const double *b)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += fabs(a[i] - b[i]);
+    return sum;
+}
+
+/* Both run freely, but for a measurement with one output missing now and then. */
+static void assert_follows(const uni_model *model, double dt, size_t steps)
+{
+    const plant p = compiled(model, dt);
+    UNI_OWNED(uni_stepper) stepper = NULL;
+    assert_ok(uni_stepper_create(&stepper, model));
+    double x[2][ZOO_MAX_STATES], y[2][ZOO_OUTPUTS], u[2][ZOO_MAX_INPUTS], worst = 0;
+    zoo_inputs(0, u[0]);
+    assert_ok(uni_stepper_start(stepper, 0, dt, first_outputs, u[0], x[0]));
+    p.start(0, first_outputs, u[0], x[1]);
+    size_t failures = 0, wrong_flags = 0;
+    for (size_t k = 0; k < steps; k++) {
+        const double t = (double)k * dt, measured[] = {NAN, 0.1};
+        unsigned char outside = 0;
+        zoo_inputs(k, u[0]);
+        zoo_inputs(k + 1, u[1]);
+        if (k % 97 == 96) {
+            failures += uni_stepper_correct(stepper, t, x[0], u[0], measured) != UNI_OK;
+            p.correct(t, x[1], u[0], measured);
+        }
+        failures += uni_stepper_output(stepper, t, x[0], u[0], y[0]) != UNI_OK;
+        failures += uni_stepper_step(stepper, t, dt, x[0], u[0], u[1], &outside) != UNI_OK;
+        p.output(t, x[1], u[0], y[1]);
+        wrong_flags += p.step(t, x[1], u[0], u[1]) != outside;
+        const double apart =
+            distance(model->states, x[0], x[1]) + distance(ZOO_OUTPUTS, y[0], y[1]);
+        worst = apart <= worst ? worst : isnan(apart) ? INFINITY : apart;
+    }
+    ck_assert_uint_eq(failures, 0);
+    assert_near(worst, 0, tolerance);
+    ck_assert_uint_eq(wrong_flags, 0);
+    ck_assert(!p.step_by == !uni_model_takes_uneven_steps(model));
+    dlclose(p.library);
+}
+
+START_TEST(every_kind_of_model_follows_the_library)
+{
+    UNI_OWNED(uni_model) model = zoo_model(_i);
+    assert_follows(model, model->dt, STEPS);
+}
+END_TEST
+
+START_TEST(backward_steps_follow_the_library)
+{
+    UNI_OWNED(uni_model) model = zoo_model_named(_i == 0 ? "mean" : "ab3");
+    assert_follows(model, _i == 0 ? -0.1 : -0.02, _i == 0 ? STEPS : 50);
+}
+END_TEST
+
+START_TEST(a_known_part_is_the_users_function)
+{
+    uni_system *system = driven_pendulum_system();
+    UNI_OWNED(uni_model) model = NULL;
+    assert_ok(uni_model_from_system(&model, system, 0.1, 1, NULL));
+    uni_system_free(system);
+    assert_follows(model, 0.1, 100);
+    assert_fails(uni_export_fmu(model, 0, "plant.fmu", "", NULL), UNI_ERR_UNSUPPORTED,
+                 "export to C");
+    assert_fails(uni_export_onnx(model, 0, "plant.onnx", UNI_ONNX_STEP), UNI_ERR_UNSUPPORTED,
+                 "export to C");
+}
+END_TEST
+
+START_TEST(other_steps_and_divergence_are_flagged)
+{
+    UNI_OWNED(uni_model) model = zoo_model_named("mean-step-range");
+    const plant p = compiled(model, 0);
+    double x[] = {0, 0}, u[] = {0, 0}, path[4];
+    assert_ok(uni_simulate(model, 0.07, 1, x, u, path, NULL));
+    ck_assert_int_eq(p.step_by(0, 0.07, x, u, NULL), 0);
+    assert_near(distance(2, x, path + 2), 0, tolerance);
+    ck_assert_int_eq(p.step_by(0, 0.001, x, u, NULL), OUTSIDE);
+    const double before = x[0];
+    ck_assert_int_eq(p.step(0, x, (double[]){NAN, 0}, NULL), DIVERGED);
+    ck_assert(x[0] == before);
+    dlclose(p.library);
+}
+END_TEST
+
+START_TEST(hostile_names_stay_text)
+{
+    const char *names[] = {"*/ int broken; /*", "\"; \\", "line\n#error ?\?/", "@$ %s θ\xff"};
+    UNI_OWNED(uni_model) model = zoo_model_named("tableau");
+    memcpy(model->signals.names, names, sizeof names);
+    const plant p = compiled(model, 0);
+    const char *const *outputs = dlsym(p.library, "plant_output_names");
+    const char *const *inputs = dlsym(p.library, "plant_input_names");
+    for (size_t i = 0; i < 2; i++) {
+        ck_assert_str_eq(outputs[i], names[i]);
+        ck_assert_str_eq(inputs[i], names[2 + i]);
+    }
+    dlclose(p.library);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, enter_folder, leave_folder);
+    tcase_add_loop_test(tests, every_kind_of_model_follows_the_library, 0, zoo_size());
+    tcase_add_loop_test(tests, backward_steps_follow_the_library, 0, 2);
+    tcase_add_test(tests, a_known_part_is_the_users_function);
+    tcase_add_test(tests, other_steps_and_divergence_are_flagged);
+    tcase_add_test(tests, hostile_names_stay_text);
+}
