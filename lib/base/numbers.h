@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define UNI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -68,6 +69,18 @@ static inline void uni_copy_few(size_t count, const volatile double *from, doubl
 {
     for (size_t i = 0; i < count; i++)
         to[i] = from[i];
+}
+
+static inline int uni_compare_numbers(const void *a, const void *b)
+{
+    const double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+/* Rising. None may be NaN. */
+static inline void uni_sort(size_t count, double *values)
+{
+    qsort(values, count, sizeof *values, uni_compare_numbers);
 }
 
 static inline bool uni_all_finite(size_t count, const double *values)

@@ -3,8 +3,6 @@
 
 #include "base/numbers.h"
 
-#include <stdlib.h>
-
 /* Stamps printed to few digits, or counted in seconds since 1970, differ from even ones by this
  * share of a step. */
 static const double stamp_rounding = 1e-3;
@@ -119,12 +117,6 @@ bool uni_same_step(double h, double dt)
     return fabs(h - dt) <= stamp_rounding * fabs(dt);
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    const double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 /* The mean of the largest group of sorted steps that are all the same, or the median if no group
  * holds a quarter of them, as under jitter. */
 static double most_common(size_t count, const double *steps)
@@ -154,7 +146,7 @@ static double without_rounding_noise(double step)
 
 static double usual_of(size_t count, double *steps)
 {
-    qsort(steps, count, sizeof *steps, compare_numbers);
+    uni_sort(count, steps);
     return count > 0 ? without_rounding_noise(most_common(count, steps)) : 0;
 }
 

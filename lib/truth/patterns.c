@@ -4,8 +4,6 @@
 #include "truth/plant.h"
 #include "truth/sequence.h"
 
-#include <stdlib.h>
-
 enum {
     DEFAULT_PATTERNS = 1000,
     PATTERNS_PER_TASK = 32,
@@ -146,16 +144,10 @@ static uni_status refuse_map(const generator *self, const char *reason)
         self->plan->dt, reason);
 }
 
-static int compare_values(const void *a, const void *b)
-{
-    const double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
 /* Sets the reach of state i from where `count` probes ended. */
 static uni_status measure_reach(generator *self, size_t i, size_t count, double *ends)
 {
-    qsort(ends, count, sizeof *ends, compare_values);
+    uni_sort(count, ends);
     const double scale = self->workers[0].plant->field.scales[i];
     const double spread = fmax(scale, 2 * (ends[3 * count / 4] - ends[count / 4]));
     const double median = ends[count / 2];

@@ -1,0 +1,207 @@
+/* Prediction along one run. */
+#include "identify/predict.h"
+
+#include "base/numbers.h"
+#include "identify/predict_interval.h"
+#include "identify/predict_record.h"
+
+#define USUAL_LEVEL 0.9
+
+struct uni_predictor {
+    uni_observer *observer;
+    size_t warmup, ahead, beyond;
+    double level;
+
+    uni_pool pool; /* of the latest run */
+    uni_record record;
+    uni_sweep_plan plan;
+    uni_level interval;
+    size_t rows;
+    double *outputs, *lower, *upper;
+    unsigned char *outside;
+    double *last_measured; /* for each output: the stamp */
+};
+
+uni_status uni_predictor_create(uni_predictor **predictor, const uni_model *model)
+{
+    UNI_REQUIRE_GIVEN(predictor);
+    UNI_OWNED(uni_predictor) made = uni_allocate(1, sizeof *made);
+    if (!made)
+        return UNI_ERR_MEMORY;
+    UNI_TRY(uni_observer_create(&made->observer, model));
+    made->warmup = 1;
+    made->level = USUAL_LEVEL;
+    *predictor = UNI_MOVE(made);
+    return UNI_OK;
+}
+
+void uni_predictor_free(uni_predictor *predictor)
+{
+    if (!predictor)
+        return;
+    uni_observer_free(predictor->observer);
+    uni_pool_free(&predictor->pool);
+    uni_release(predictor);
+}
+
+uni_status uni_predictor_set_warmup(uni_predictor *predictor, size_t rows)
+{
+    UNI_REQUIRE_GIVEN(predictor);
+    predictor->warmup = rows;
+    return UNI_OK;
+}
+
+uni_status uni_predictor_set_ahead(uni_predictor *predictor, size_t steps)
+{
+    UNI_REQUIRE_GIVEN(predictor);
+    predictor->ahead = steps;
+    return UNI_OK;
+}
+
+uni_status uni_predictor_set_beyond(uni_predictor *predictor, size_t rows)
+{
+    UNI_REQUIRE_GIVEN(predictor);
+    const uni_signals *signals = &predictor->observer->model->signals;
+    const size_t row_size =
+        (1 + 3 * signals->outputs + signals->inputs) * sizeof(double) + sizeof(uni_stride);
+    UNI_TRY(uni_check_memory((double)rows * (double)row_size, "a forecast of that length"));
+    predictor->beyond = rows;
+    return UNI_OK;
+}
+
+uni_status uni_predictor_set_level(uni_predictor *predictor, double level)
+{
+    UNI_REQUIRE_GIVEN(predictor);
+    UNI_TRY(uni_level_init(&predictor->interval, level));
+    predictor->level = level;
+    return UNI_OK;
+}
+
+/* The first origin serves all rows that no later one may, and the last serves all that remain. */
+static size_t reach(void *context, size_t origin)
+{
+    const uni_predictor *self = context;
+    return origin + 1 >= self->plan.end ? SIZE_MAX : self->ahead;
+}
+
+static void bound(uni_predictor *self, size_t row)
+{
+    const uni_model *model = self->record.model;
+    for (size_t k = 0, at = row * model->signals.outputs; k < model->signals.outputs; k++, at++) {
+        const double steps = (self->record.times[row] - self->last_measured[k]) / model->dt;
+        uni_interval_around(model, &self->interval, k, steps, self->outputs[at], &self->lower[at],
+                            &self->upper[at]);
+    }
+}
+
+/* Rows are reached in order, so a forecast is kept if its row is the next that has no result. */
+static uni_status keep(void *context, const uni_forecast *forecast)
+{
+    uni_predictor *self = context;
+    const uni_record *record = &self->record;
+    const size_t row = forecast->row, outputs = record->model->signals.outputs;
+    for (size_t k = 0; row == forecast->origin && row < self->plan.end && k < outputs; k++)
+        if (!isnan(uni_record_outputs(record, row)[k]))
+            self->last_measured[k] = record->times[row];
+    if (row < self->rows)
+        return UNI_OK;
+    if (!forecast->y)
+        return UNI_FAIL(UNI_ERR_DIVERGED,
+                        "the model diverged: its state stopped being finite at step %zu (t = %g)",
+                        row, record->times[row]);
+    uni_copy(outputs, forecast->y, self->outputs + row * outputs);
+    self->outside[row] = !uni_model_covers(record->model, record->times[row], forecast->x,
+                                           uni_record_inputs(record, row));
+    if (self->lower)
+        bound(self, row);
+    self->rows++;
+    return UNI_OK;
+}
+
+static uni_status prepare(uni_predictor *self, const uni_data *data, uni_stretch stretch)
+{
+    const uni_model *model = self->observer->model;
+    const size_t outputs = model->signals.outputs;
+    uni_pool *pool = &self->pool;
+    UNI_TRY(uni_record_init(&self->record, pool, model, data, stretch, self->beyond));
+    const size_t size = self->record.rows * outputs;
+    self->outputs = UNI_TAKE(pool, double, size);
+    self->outside = UNI_TAKE(pool, unsigned char, self->record.rows);
+    self->last_measured = UNI_TAKE(pool, double, outputs);
+    if (model->uncertainty.octaves > 0) {
+        self->lower = UNI_TAKE(pool, double, size);
+        self->upper = UNI_TAKE(pool, double, size);
+    }
+    UNI_TRY(pool->status);
+    uni_fill(outputs, self->record.times[0] - model->dt, self->last_measured);
+    return uni_level_init(&self->interval, self->level);
+}
+
+uni_status uni_predictor_run_stretch(uni_predictor *predictor, const uni_data *data,
+                                     uni_stretch stretch)
+{
+    uni_pool_free(&predictor->pool);
+    predictor->rows = 0;
+    predictor->record.times = predictor->outputs = predictor->lower = predictor->upper = NULL;
+    predictor->outside = NULL;
+    UNI_TRY(prepare(predictor, data, stretch));
+
+    const uni_record *record = &predictor->record;
+    uni_sweep_plan *plan = &predictor->plan;
+    *plan = (uni_sweep_plan){.warmup = stretch.warmup,
+                             .end = stretch.warmup,
+                             .drift = predictor->observer->free_drift,
+                             .reach = reach,
+                             .visit = keep,
+                             .context = predictor};
+    if (predictor->ahead > 0) {
+        /* The first row after the warm-up may not depend on the warm-up's own last rows. */
+        const size_t unseen = predictor->ahead - 1;
+        plan->warmup = plan->warmup > unseen ? plan->warmup - unseen : uni_min(plan->warmup, 1);
+        const size_t end = record->rows - uni_min(predictor->ahead, record->rows);
+        plan->end = uni_max(plan->warmup, uni_min(end, record->measured_rows));
+        plan->drift = predictor->observer->drift;
+    }
+    UNI_REQUIRE(uni_record_can_start(record, plan->warmup),
+                "no output has a value in the %zu rows that set the state; lengthen the warm-up",
+                plan->warmup);
+    return uni_record_sweep(record, predictor->observer, plan);
+}
+
+uni_status uni_predictor_run(uni_predictor *predictor, const uni_data *data, size_t run)
+{
+    UNI_REQUIRE_GIVEN(predictor);
+    uni_stretch stretch;
+    UNI_TRY(uni_stretch_of_run(data, run, predictor->warmup, &stretch));
+    return uni_predictor_run_stretch(predictor, data, stretch);
+}
+
+size_t uni_predictor_rows(const uni_predictor *predictor)
+{
+    return predictor ? predictor->rows : 0;
+}
+
+const double *uni_predictor_times(const uni_predictor *predictor)
+{
+    return predictor ? predictor->record.times : NULL;
+}
+
+const double *uni_predictor_outputs(const uni_predictor *predictor)
+{
+    return predictor ? predictor->outputs : NULL;
+}
+
+const double *uni_predictor_lower(const uni_predictor *predictor)
+{
+    return predictor ? predictor->lower : NULL;
+}
+
+const double *uni_predictor_upper(const uni_predictor *predictor)
+{
+    return predictor ? predictor->upper : NULL;
+}
+
+const unsigned char *uni_predictor_outside(const uni_predictor *predictor)
+{
+    return predictor ? predictor->outside : NULL;
+}

@@ -1,0 +1,107 @@
+/* What a validation finds, and the parts that find it. */
+#ifndef UNI_IDENTIFY_VALIDATE_H
+#define UNI_IDENTIFY_VALIDATE_H
+
+#include "base/numbers.h"
+#include "identify/predict_record.h"
+
+#include <uni/validate.h>
+
+enum {
+    UNI_FORECASTERS = UNI_FORECASTER_LINEAR + 1,
+    UNI_REACHES = UNI_REACH_FREE_RUN + 1
+};
+
+/* Squared errors. Without any, the mean is NaN. */
+typedef struct uni_squares {
+    double sum, count;
+} uni_squares;
+
+static inline double uni_mean_square(uni_squares squares)
+{
+    return squares.count > 0 ? squares.sum / squares.count : NAN;
+}
+
+/* A missing measurement adds nothing. */
+static inline void uni_add_square(uni_squares *squares, double measured, double predicted)
+{
+    if (!isnan(measured)) {
+        squares->sum += (measured - predicted) * (measured - predicted);
+        squares->count++;
+    }
+}
+
+struct uni_validation {
+    uni_pool pool;
+    uni_signals signals;
+    size_t ahead;
+    uni_reach judged;
+    double *variances; /* of each output, over the values that are scored */
+    uni_squares *errors[UNI_FORECASTERS][UNI_REACHES]; /* for each output */
+
+    size_t horizon_count, *horizons;
+    uni_squares *curves[UNI_FORECASTERS]; /* outputs x horizons */
+
+    /* For each output: its own correlation, then that with each input. */
+    size_t lags;
+    double *correlations; /* lags x (1 + inputs) x outputs */
+    double *p_values;     /* (1 + inputs) x outputs */
+    double *bounds;
+
+    double outside_share, coverage;
+    bool has_skill;
+    uni_text verdict;
+};
+UNI_OWNABLE(uni_validation);
+
+/* The runs that have something to predict after their warm-up. */
+typedef struct uni_trial {
+    const uni_model *model;
+    const uni_data *data;
+    size_t count, rows, longest; /* the last two count rows after the warm-up */
+    uni_stretch *stretches;
+} uni_trial;
+
+/* The errors of any model for each output, `ahead` steps ahead or, if 0, in a free run. */
+uni_status uni_trial_score(const uni_trial *trial, const uni_model *model, size_t ahead,
+                           uni_squares *errors);
+
+/* The mean over the outputs of the mean square error over the variance. */
+double uni_relative_error(const uni_validation *validation, const uni_squares *errors);
+
+/* The ARX model that does best in the use that is judged; NULL if none can be fitted. */
+uni_status uni_linear_baseline(uni_model **model, const uni_validation *validation,
+                               const uni_trial *trial);
+
+/* Persistence and the seasonal baseline along one stretch. */
+typedef struct uni_naive {
+    const uni_data *data;
+    size_t first;
+    double season; /* 0: there is none */
+    double *known; /* outputs x rows: the latest value of each */
+} uni_naive;
+
+uni_status uni_naive_init(uni_naive *naive, uni_pool *pool, const uni_trial *trial,
+                          uni_stretch stretch);
+
+/* The outputs at `row`, given those up to `origin`; NULL if the baseline does not apply. */
+const double *uni_naive_forecast(const uni_naive *naive, uni_forecaster forecaster, size_t origin,
+                                 size_t row);
+
+/* Fills the curves of error against horizon. `linear` may be NULL. */
+uni_status uni_validate_horizons(uni_validation *validation, const uni_trial *trial,
+                                 const uni_model *linear);
+
+/* Fills the correlations and their tests from the model's one-step residuals. */
+uni_status uni_validate_residuals(uni_validation *validation, const uni_trial *trial);
+
+/* Sets has_skill and writes the verdict. */
+uni_status uni_validate_judge(uni_validation *validation);
+
+/* Predicts each stretch in turn and shows the result to `visit`. After a divergence, the predictor
+ * has fewer rows than the stretch. */
+typedef void (*uni_result_visitor)(void *context, uni_stretch stretch, const uni_predictor *result);
+uni_status uni_trial_predict(const uni_trial *trial, const uni_model *model, size_t ahead,
+                             uni_result_visitor visit, void *context);
+
+#endif

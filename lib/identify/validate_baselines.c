@@ -1,0 +1,133 @@
+/* The forecasts that a model has to beat. */
+#include "base/numbers.h"
+#include "identify/validate.h"
+
+#include <uni/learn.h>
+
+enum {
+    MOST_LAGS = 16,
+    MOST_REGRESSORS = 256,
+    ROWS_PER_REGRESSOR = 20 /* so that fitting the very data flatters it by under 3% */
+};
+
+#define DAYS_PER_YEAR 365.2425
+#define SECONDS_PER_DAY 86400.0
+
+/* A season must span at least so many steps. */
+#define SHORTEST_SEASON 2
+
+/* The model's own, or else the day or year of a calendar. */
+static double season_of(const uni_model *model)
+{
+    for (size_t i = 0; i < model->member_count; i++)
+        if (model->members[i].harmonics > 0)
+            return model->members[i].season;
+    const double day = model->signals.clock == UNI_CLOCK_SECONDS ? SECONDS_PER_DAY : 1;
+    const double shortest = SHORTEST_SEASON * model->dt;
+    const double season = model->signals.clock == UNI_CLOCK_PLAIN    ? 0
+                          : model->signals.clock == UNI_CLOCK_MONTHS ? 12
+                          : day >= shortest                          ? day
+                                                                     : DAYS_PER_YEAR * day;
+    return season >= shortest ? season : 0;
+}
+
+uni_status uni_naive_init(uni_naive *naive, uni_pool *pool, const uni_trial *trial,
+                          uni_stretch stretch)
+{
+    const size_t outputs = trial->data->signals.outputs;
+    *naive = (uni_naive){trial->data, stretch.first, season_of(trial->model),
+                         UNI_TAKE(pool, double, (outputs * stretch.rows))};
+    UNI_TRY(pool->status);
+    if (naive->season > (double)trial->longest * trial->model->dt)
+        naive->season = 0;
+    for (size_t k = 0; k < outputs; k++) {
+        double latest = uni_usual_value(trial->model, k);
+        for (size_t row = 0; row < stretch.rows; row++) {
+            const double value = uni_row_outputs(trial->data, stretch.first + row)[k];
+            latest = isnan(value) ? latest : value;
+            naive->known[row * outputs + k] = latest;
+        }
+    }
+    return UNI_OK;
+}
+
+/* The row up to `origin` that is nearest to a whole number of seasons before `row`. Where the
+ * record is too young for that, it is the origin. */
+static size_t row_of_same_season(const uni_naive *naive, size_t origin, size_t row)
+{
+    const uni_data *data = naive->data;
+    const double t = uni_row_time(data, naive->first + row);
+    const double slack = (t - uni_row_time(data, naive->first + row - 1)) / 2;
+    const double seasons =
+        ceil((t - uni_row_time(data, naive->first + origin) - slack) / naive->season);
+    const double latest = t - seasons * naive->season + slack;
+    if (latest < uni_row_time(data, naive->first))
+        return origin;
+    size_t low = 0, high = origin;
+    while (low < high) {
+        const size_t middle = high - (high - low) / 2;
+        if (uni_row_time(data, naive->first + middle) <= latest)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
+const double *uni_naive_forecast(const uni_naive *naive, uni_forecaster forecaster, size_t origin,
+                                 size_t row)
+{
+    if (forecaster == UNI_FORECASTER_SEASONAL) {
+        if (naive->season == 0)
+            return NULL;
+        origin = row_of_same_season(naive, origin, row);
+    }
+    return naive->known + origin * naive->data->signals.outputs;
+}
+
+static uni_status fit_arx(uni_model **model, const uni_data *data, size_t lags)
+{
+    UNI_OWNED(uni_options) options = NULL;
+    UNI_TRY(uni_options_create(&options));
+    UNI_TRY(uni_options_set_method(options, UNI_METHOD_NARMAX));
+    UNI_TRY(uni_options_set_family(options, UNI_FAMILY_LINEAR));
+    UNI_TRY(uni_options_set_approach(options, UNI_APPROACH_DIRECT));
+    UNI_TRY(uni_options_set_output_lags(options, UNI_ALL, lags));
+    UNI_TRY(uni_options_set_input_lags(options, UNI_ALL, lags));
+    UNI_TRY(uni_options_set_feedthrough(options, data->signals.inputs > 0));
+    return uni_train(model, data, options);
+}
+
+static uni_status try_lags(uni_model **model, const uni_validation *validation,
+                           const uni_trial *trial, size_t lags, double *error)
+{
+    UNI_SCOPED_POOL(pool);
+    uni_squares *errors = UNI_TAKE(&pool, uni_squares, validation->signals.outputs);
+    UNI_TRY(pool.status);
+    UNI_TRY(fit_arx(model, trial->data, lags));
+    UNI_TRY(uni_trial_score(trial, *model,
+                            validation->judged == UNI_REACH_AHEAD ? validation->ahead : 0, errors));
+    *error = uni_relative_error(validation, errors);
+    return UNI_OK;
+}
+
+uni_status uni_linear_baseline(uni_model **model, const uni_validation *validation,
+                               const uni_trial *trial)
+{
+    const size_t channels = validation->signals.outputs + validation->signals.inputs;
+    const size_t most = uni_min(trial->rows / ROWS_PER_REGRESSOR, MOST_REGRESSORS) / channels;
+    double least_error = INFINITY;
+    for (size_t lags = 1; lags <= uni_min(most, MOST_LAGS); lags *= 2) {
+        UNI_OWNED(uni_model) candidate = NULL;
+        double error = INFINITY;
+        /* Uneven stamps or scattered values may leave it nothing to fit: then there is none. */
+        if (try_lags(&candidate, validation, trial, lags, &error) == UNI_ERR_MEMORY)
+            return UNI_ERR_MEMORY;
+        if (error < least_error) {
+            least_error = error;
+            uni_model_free(*model);
+            *model = UNI_MOVE(candidate);
+        }
+    }
+    return UNI_OK;
+}

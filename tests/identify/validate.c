@@ -1,0 +1,139 @@
+#include "identify/validate.h"
+
+#include "linear_plant.h"
+
+static const linear_plant plant = {0.93, 0.25, 0, 0.1};
+
+static uni_validation *validated(const uni_model *model, const uni_data *data, size_t ahead)
+{
+    uni_validation *validation = NULL;
+    assert_ok(uni_validate(&validation, model, data, 24, ahead));
+    return validation;
+}
+
+static double rmse(const uni_validation *validation, uni_forecaster forecaster, uni_reach reach)
+{
+    return uni_validation_score(validation, forecaster, reach, UNI_MEASURE_RMSE, UNI_ALL);
+}
+
+#define assert_says(validation, words)                                                             \
+    ck_assert_msg(strstr(uni_validation_verdict(validation), (words)), "%s",                       \
+                  uni_validation_verdict(validation))
+
+START_TEST(the_true_model_leaves_only_the_noise)
+{
+    UNI_OWNED(uni_model) model = model_of(plant, 1);
+    UNI_OWNED(uni_data) held_out = log_of(plant, 1000, 1);
+    UNI_OWNED(uni_data) data = log_of(plant, 2000, 2);
+    assert_ok(uni_predict_calibrate(model, held_out, &(uni_stretch){0, 1000, 24}, 1, 0));
+    *output_at(data, 0) = *output_at(data, 500) = NAN;
+    UNI_OWNED(uni_validation) found = validated(model, data, 0);
+    for (uni_reach reach = 0; reach <= UNI_REACH_FREE_RUN; reach++) {
+        assert_near(rmse(found, UNI_FORECASTER_MODEL, reach), 0.1, 0.005);
+        assert_near(rmse(found, UNI_FORECASTER_LINEAR, reach), 0.105, 0.01);
+        ck_assert_double_nan(rmse(found, UNI_FORECASTER_SEASONAL, reach));
+    }
+    const double share = rmse(found, UNI_FORECASTER_MODEL, 0) / sqrt(found->variances[0]);
+    assert_near(uni_validation_score(found, 0, 0, UNI_MEASURE_FIT_PERCENT, 0), 100 * (1 - share),
+                1e-9);
+    assert_near(uni_validation_score(found, 0, 0, UNI_MEASURE_NASH_SUTCLIFFE, 0), 1 - share * share,
+                1e-9);
+    assert_near(uni_validation_coverage(found), 0.9, 0.03);
+    assert_near(uni_validation_outside_share(found), 0, 0);
+
+    size_t count = 0;
+    const size_t *horizons = uni_validation_horizons(found, &count);
+    ck_assert(count == 19 && horizons[4] == 6 && horizons[18] == 768);
+    assert_near(uni_validation_horizon_rmse(found, UNI_FORECASTER_MODEL, 18, 0), 0.1, 0.02);
+    for (uni_forecaster f = UNI_FORECASTER_PERSISTENCE; f <= UNI_FORECASTER_LINEAR; f += 2)
+        assert_near(uni_validation_horizon_rmse(found, f, 0, 0), rmse(found, f, UNI_REACH_ONE_STEP),
+                    1e-12);
+}
+END_TEST
+
+START_TEST(the_tests_rarely_reject_white_residuals)
+{
+    UNI_OWNED(uni_model) model = model_of((linear_plant){0, 0, 0, 0}, 1);
+    double rejected[2] = {0};
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        UNI_OWNED(uni_data) data = log_of((linear_plant){0, 0, 0, 0.1}, 300, seed);
+        for (size_t row = 1; row < data->rows; row++)
+            output_at(data, row)[1] += 0.8 * output_at(data, row - 1)[1];
+        UNI_OWNED(uni_validation) found = uni_allocate(1, sizeof *found);
+        found->signals = data->signals;
+        const uni_trial trial = {model, data, 1, 299, 299, &(uni_stretch){0, 300, 1}};
+        assert_ok(uni_validate_residuals(found, &trial));
+        rejected[0] += uni_validation_whiteness(found, 0) < 0.1;
+        rejected[1] += uni_validation_independence(found, 0, 0) < 0.1;
+    }
+    assert_near(rejected[0], 20, 12);
+    assert_near(rejected[1], 20, 12);
+}
+END_TEST
+
+START_TEST(a_wrong_model_is_told_so)
+{
+    UNI_OWNED(uni_model) model = model_of((linear_plant){0.7, 0.6, 0, 0}, 1);
+    UNI_OWNED(uni_data) data = log_of(plant, 1000, 2);
+    UNI_OWNED(uni_validation) found = validated(model, data, 3);
+    ck_assert(!uni_validation_has_skill(found) && uni_validation_ahead(found) == 3);
+    assert_says(found, "3 steps ahead, the model has no skill over a linear model");
+    assert_says(found, "residuals of y1 are not white");
+    assert_says(found, "residuals of y1 follow u1");
+    ck_assert_double_nan(uni_validation_coverage(found));
+    size_t lags = 0;
+    const double *own = uni_validation_autocorrelation(found, 0, &lags);
+    ck_assert(lags == 26 && own[1] > uni_validation_correlation_bound(found, 0));
+    assert_near(own[0], 1, 1e-12);
+    ck_assert_ptr_nonnull(uni_validation_cross_correlation(found, 0, 0, &lags));
+    ck_assert(!uni_validation_cross_correlation(found, 0, 1, &lags) && lags == 0);
+}
+END_TEST
+
+START_TEST(a_model_that_knows_more_than_a_short_record_shows_has_skill)
+{
+    UNI_OWNED(uni_model) model = model_of(plant, 1);
+    UNI_OWNED(uni_data) data = log_of((linear_plant){0.93, 0.25, 0, 0.01}, 100, 2);
+    UNI_OWNED(uni_validation) found = validated(model, data, 0);
+    ck_assert(uni_validation_has_skill(found));
+    assert_says(found, "In a free run, the model has skill");
+}
+END_TEST
+
+START_TEST(the_seasonal_baseline_repeats_the_last_known_year)
+{
+    UNI_OWNED(uni_model) model = model_of(plant, 1);
+    model->signals.clock = UNI_CLOCK_MONTHS;
+    UNI_OWNED(uni_data) data = log_of(plant, 48, 2);
+    for (size_t row = 0; row < 48; row++)
+        *output_at(data, row) = (double)(row % 12) + 0.001 * (double)row;
+    UNI_OWNED(uni_validation) found = validated(model, data, 13);
+    assert_near(rmse(found, UNI_FORECASTER_SEASONAL, UNI_REACH_ONE_STEP), 0.012, 1e-12);
+    assert_near(rmse(found, UNI_FORECASTER_SEASONAL, UNI_REACH_AHEAD), 0.024, 1e-12);
+    assert_near(rmse(found, UNI_FORECASTER_SEASONAL, UNI_REACH_FREE_RUN), 0.012 * sqrt(2.5), 1e-12);
+    assert_says(found, "no skill over the seasonal baseline");
+    ck_assert_str_eq(uni_forecaster_name(UNI_FORECASTER_SEASONAL), "seasonal");
+}
+END_TEST
+
+START_TEST(divergence_is_a_result_and_too_few_rows_a_failure)
+{
+    UNI_OWNED(uni_model) model = model_of((linear_plant){3, 0.1, 0, 0}, 1);
+    UNI_OWNED(uni_data) data = log_of(plant, 800, 2);
+    UNI_OWNED(uni_validation) found = validated(model, data, 0);
+    ck_assert_double_infinite(rmse(found, UNI_FORECASTER_MODEL, UNI_REACH_FREE_RUN));
+    assert_says(found, "it diverges");
+    assert_says(found, "outside the trained region");
+    assert_fails(uni_validate(&found, model, data, 800, 0), UNI_ERR_ARGUMENT, "nothing to score");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, the_true_model_leaves_only_the_noise);
+    tcase_add_test(tests, the_tests_rarely_reject_white_residuals);
+    tcase_add_test(tests, a_wrong_model_is_told_so);
+    tcase_add_test(tests, a_model_that_knows_more_than_a_short_record_shows_has_skill);
+    tcase_add_test(tests, the_seasonal_baseline_repeats_the_last_known_year);
+    tcase_add_test(tests, divergence_is_a_result_and_too_few_rows_a_failure);
+}
