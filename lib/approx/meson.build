@@ -1,7 +1,7 @@
 sources += files('graph.c', 'graph_value.c')
 sources += files('approximator.c', 'families.c', 'linear.c', 'mlp.c', 'mlp_propose.c', 'mlp_convolution.c',
                  'mlp_fused.c', 'read_out.c')
-simd_sources += files('mlp_fused_simd.c', 'mlp_units_simd.c')
+simd_sources += files('mlp_narrow_simd.c', 'mlp_single_simd.c', 'mlp_units_simd.c')
 sources += files('custom.c', 'equation.c', 'fuzzy.c', 'local.c', 'local_start.c', 'monomials.c',
                  'polynomial.c', 'polynomial_start.c', 'radial.c', 'selection.c')
 simd_sources += files('local_simd.c', 'polynomial_simd.c')

@@ -62,7 +62,7 @@ static uni_status measure(uni_approximator *network)
     network->scratch_rows =
         uni_max(2 * widest, uni_divide_up(uni_mlp_fused_scratch_size(network), UNI_LANE_GROUP));
     network->packed_count = convolves ? 0 : uni_mlp_packed_size(network);
-    network->kernels = convolves ? NULL : UNI_FOR_THIS_CPU(uni_fused);
+    network->kernels = convolves ? NULL : UNI_FOR_THIS_CPU(uni_single)->suited_to(network);
     return UNI_OK;
 }
 
@@ -198,22 +198,30 @@ static void pull_back_sum(const uni_approximator *network, const uni_sweep *swee
     sweep_back(network, sweep, true);
 }
 
+/* Not inlined, so that a single pattern does not pay for its registers. */
+__attribute__((noinline)) static void evaluate_block(const uni_approximator *network, size_t lanes,
+                                                     const double *z, double *g, double *scratch)
+{
+    if (network->kernels && uni_mlp_is_narrow(network))
+        UNI_FOR_THIS_CPU(uni_narrow)->evaluate(network, lanes, z, g);
+    else
+        uni_approximator_record(network, lanes, z, g, scratch);
+}
+
 static void evaluate(const uni_approximator *network, size_t lanes, const double *z, double *g,
                      double *scratch)
 {
-    const uni_fused_kernels *fused = network->kernels;
+    const uni_single_kernels *fused = network->kernels;
     if (fused && lanes == 1)
-        fused->single(network, z, g, scratch);
-    else if (fused && uni_mlp_is_narrow(network))
-        fused->narrow_block(network, lanes, z, g);
+        fused->evaluate(network, z, g, scratch);
     else
-        uni_approximator_record(network, lanes, z, g, scratch);
+        evaluate_block(network, lanes, z, g, scratch);
 }
 
 static void linearise(const uni_approximator *network, const double *z, double *g, double *jacobian,
                       double *scratch)
 {
-    const uni_fused_kernels *fused = network->kernels;
+    const uni_single_kernels *fused = network->kernels;
     if (fused &&
         (uni_mlp_layers(network) == 1 || network->inputs <= TANGENTS_PER_SWEEP * network->outputs))
         fused->linearise(network, z, g, jacobian, scratch);

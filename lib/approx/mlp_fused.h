@@ -36,13 +36,23 @@ static inline bool uni_mlp_is_narrow(const uni_approximator *network)
            network->inputs <= UNI_MLP_NARROW_INPUTS && network->outputs <= UNI_MLP_NARROW_OUTPUTS;
 }
 
-typedef struct uni_fused_kernels {
-    void (*single)(const uni_approximator *network, const double *z, double *g, double *scratch);
+typedef struct uni_narrow_kernels {
+    void (*evaluate)(const uni_approximator *network, size_t lanes, const double *z, double *g);
+} uni_narrow_kernels;
+
+UNI_DECLARE_PER_ISA(uni_narrow_kernels, uni_narrow);
+
+/* For one pattern. */
+typedef struct uni_single_kernels {
+    void (*evaluate)(const uni_approximator *network, const double *z, double *g, double *scratch);
     void (*linearise)(const uni_approximator *network, const double *z, double *g, double *jacobian,
                       double *scratch);
-    void (*narrow_block)(const uni_approximator *network, size_t lanes, const double *z, double *g);
-} uni_fused_kernels;
+} uni_single_kernels;
 
-UNI_DECLARE_PER_ISA(uni_fused_kernels, uni_fused);
+typedef struct uni_single_choice {
+    const uni_single_kernels *(*suited_to)(const uni_approximator *network);
+} uni_single_choice;
+
+UNI_DECLARE_PER_ISA(uni_single_choice, uni_single);
 
 #endif

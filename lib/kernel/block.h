@@ -34,6 +34,12 @@ typedef struct uni_block_kernels {
     void (*spread)(size_t rows, size_t lanes, const double *values, double *y);
     /* y += x, for so many doubles. */
     void (*add)(size_t count, const double *x, double *y);
+    /* Not for one lane: whether so many doubles are finite. */
+    bool (*all_finite)(size_t count, const double *x);
+    /* Not for one lane: raises each distance to that of x beyond [low, high], if that is greater.
+     */
+    void (*keep_farthest)(size_t lanes, double low, double high, const double *x,
+                          double *distances);
 } uni_block_kernels;
 
 UNI_DECLARE_PER_ISA(uni_block_kernels, uni_blocks);

@@ -245,6 +245,24 @@ static void add_outer_sum(const uni_affine *map, size_t lanes, const double *x, 
         add_totals(map->outputs, lanes, y_bar, gradient + map->inputs, map->ld);
 }
 
+static bool all_finite(size_t count, const double *x)
+{
+    uni_mask finite = (uni_vector){0} < 1.0;
+    for (size_t i = 0; i < count; i += UNI_WIDTH)
+        finite &= uni_vector_abs(uni_load(x + i)) < (double)INFINITY;
+    return uni_total(uni_select(finite, uni_broadcast(0), uni_broadcast(1))) == 0;
+}
+
+static void keep_farthest(size_t lanes, double low, double high, const double *x, double *distances)
+{
+    for (size_t lane = 0; lane < lanes; lane += UNI_WIDTH) {
+        const uni_vector below = low - uni_load(x + lane), above = uni_load(x + lane) - high;
+        const uni_vector beyond = uni_select(below > above, below, above),
+                         kept = uni_load(distances + lane);
+        uni_store(distances + lane, uni_select(beyond > kept, beyond, kept));
+    }
+}
+
 const uni_block_kernels UNI_PER_ISA(uni_blocks) = {
     .apply = apply,
     .apply_transposed = apply_transposed,
@@ -253,4 +271,6 @@ const uni_block_kernels UNI_PER_ISA(uni_blocks) = {
     .add_totals = add_totals,
     .spread = spread,
     .add = add,
+    .all_finite = all_finite,
+    .keep_farthest = keep_farthest,
 };

@@ -1,5 +1,6 @@
 /* Many trajectories at once, a block of them taking all its steps while it is in cache. */
 #include "base/numbers.h"
+#include "kernel/block.h"
 #include "model/stepper.h"
 
 enum {
@@ -68,53 +69,68 @@ uni_status uni_stepper_set_threads(uni_stepper *stepper, size_t threads)
 static void load_block(size_t height, size_t count, const double *columns, size_t ld, size_t lanes,
                        double *block)
 {
-    for (size_t i = 0; i < height; i++)
-        for (size_t p = 0; p < lanes; p++)
-            block[i * lanes + p] = columns[i + uni_min(p, count - 1) * ld];
+    for (size_t i = 0; i < height; i++, block += lanes) {
+        for (size_t p = 0; p < count; p++)
+            block[p] = columns[i + p * ld];
+        uni_fill(lanes - count, block[count - 1], block + count);
+    }
 }
 
-/* Keeps each lane's greatest distance beyond the ranges; that is never positive inside them. */
-static void watch(size_t height, const uni_range *ranges, size_t lanes,
-                  const double *restrict block, double *restrict distances)
+static void store_block(size_t height, size_t count, const double *block, size_t lanes,
+                        double *columns, size_t ld)
 {
-    for (size_t i = 0; i < height; i++) {
-        const uni_range range = ranges[i];
-        for (size_t p = 0; range.low > -INFINITY && p < lanes; p++) {
-            const double below = range.low - block[i * lanes + p];
-            const double above = block[i * lanes + p] - range.high;
-            const double beyond = below > above ? below : above;
-            distances[p] = beyond > distances[p] ? beyond : distances[p];
-        }
+    for (size_t i = 0; i < height; i++)
+        for (size_t p = 0; p < count; p++)
+            columns[i + p * ld] = block[i * lanes + p];
+}
+
+static void watch(size_t height, const uni_range *ranges, size_t lanes, const double *block,
+                  double *distances)
+{
+    const uni_block_kernels *blocks = UNI_FOR_THIS_CPU(uni_blocks);
+    for (size_t i = 0; i < height; i++)
+        if (ranges[i].low > -INFINITY)
+            blocks->keep_farthest(lanes, ranges[i].low, ranges[i].high, block + i * lanes,
+                                  distances);
+}
+
+static void prepare_frame(const batch *job, uni_frame *frame, size_t first, size_t count)
+{
+    const size_t lanes = uni_round_up(count, UNI_LANE_GROUP), inputs = frame->program->inputs;
+    if (frame->lanes != lanes)
+        uni_frame_resize(frame, lanes);
+    uni_fill(lanes, job->stepper->stride.h, frame->step);
+    if (inputs > 0) {
+        load_block(inputs, count, job->u + first * job->ldu, job->ldu, lanes, frame->input);
+        uni_copy(inputs * lanes, frame->input, frame->next_input);
     }
 }
 
 static uni_status start_block(const batch *job, uni_frames *frames, size_t first, size_t count)
 {
-    const size_t lanes = uni_round_up(count, UNI_LANE_GROUP);
-    const uni_role roles[] = {UNI_ROLE_START, UNI_ROLE_STEP, UNI_ROLE_OUTPUT};
-    uni_frame *start = &frames->of[UNI_ROLE_START];
-    const uni_program *program = start->program;
-    for (size_t i = 0; i < UNI_COUNT(roles); i++) {
-        uni_frame *frame = &frames->of[roles[i]];
-        if (frame->lanes != lanes)
-            uni_frame_resize(frame, lanes);
-        uni_fill(lanes, job->stepper->stride.h, frame->step);
-        if (program->inputs > 0) {
-            load_block(program->inputs, count, job->u + first * job->ldu, job->ldu, lanes,
-                       frame->input);
-            uni_copy(program->inputs * lanes, frame->input, frame->next_input);
-        }
-    }
-    uni_fill(lanes, job->t0, start->time);
-    load_block(program->outputs, count, job->y0 + first * job->ldy, job->ldy, lanes,
-               start->measured);
+    const uni_model *model = job->stepper->stride.model;
+    const size_t outputs = model->signals.outputs;
+    uni_frame *start = &frames->of[UNI_ROLE_START], *step = &frames->of[UNI_ROLE_STEP];
+    const bool state_is_output = model->outputs_lead_state && model->states == outputs;
+    prepare_frame(job, step, first, count);
+    if (!model->outputs_lead_state)
+        prepare_frame(job, &frames->of[UNI_ROLE_OUTPUT], first, count);
+    if (!state_is_output)
+        prepare_frame(job, start, first, count);
+    load_block(outputs, count, job->y0 + first * job->ldy, job->ldy, step->lanes,
+               state_is_output ? step->state : start->measured);
+    if (state_is_output)
+        return UNI_OK;
+    uni_fill(start->lanes, job->t0, start->time);
     UNI_TRY(uni_frame_run(start));
-    uni_copy(program->states * lanes, start->results, frames->of[UNI_ROLE_STEP].state);
+    uni_copy(model->states * start->lanes, start->results, step->state);
     return UNI_OK;
 }
 
-static uni_status advance_block(const batch *job, uni_frame *frame, size_t step, double *distances)
+static uni_status advance_block(const batch *job, uni_frames *frames, size_t step,
+                                double *distances)
 {
+    uni_frame *frame = &frames->of[UNI_ROLE_STEP];
     const uni_stride *stride = &job->stepper->stride;
     const uni_model *model = stride->model;
     const size_t lanes = frame->lanes, inputs = model->signals.inputs;
@@ -125,8 +141,7 @@ static uni_status advance_block(const batch *job, uni_frame *frame, size_t step,
             watch(model->states + inputs, model->state_ranges, lanes, frame->state, distances);
             watch(1, model->state_ranges + model->states + inputs, lanes, frame->time, distances);
         }
-        UNI_TRY(uni_frame_run(frame));
-        uni_copy(model->states * lanes, frame->results, frame->state);
+        UNI_TRY(uni_schedule_step(&frames->schedule, frame));
     }
     return UNI_OK;
 }
@@ -144,26 +159,30 @@ static uni_status find_outputs(const batch *job, uni_frames *frames, size_t step
     return uni_frame_run(output);
 }
 
-static void store_lane(size_t height, size_t lanes, const double *lane, double *column)
-{
-    for (size_t i = 0; i < height; i++)
-        column[i] = lane[i * lanes];
-}
-
-static void finish_lane(const batch *job, uni_batch_worker *worker, size_t index, size_t lanes,
-                        const double *y, double distance)
+/* Stores the lanes whose outputs y are finite, and counts the others. */
+static void finish_block(const batch *job, uni_batch_worker *worker, size_t first, size_t count,
+                         const double *y, size_t lanes)
 {
     const size_t outputs = job->stepper->model->signals.outputs;
-    bool finite = true;
-    for (size_t i = 0; i < outputs; i++)
-        finite &= isfinite(y[i * lanes]) != 0;
-    if (job->outside)
-        job->outside[index] = !finite || distance > 0;
-    if (!finite) {
+    for (size_t p = 0; job->outside && p < count; p++)
+        job->outside[first + p] = worker->distances[p] > 0;
+    if (UNI_FOR_THIS_CPU(uni_blocks)->all_finite(outputs * lanes, y)) {
+        if (job->finals)
+            store_block(outputs, count, y, lanes, job->finals + first * job->ldy, job->ldy);
+        return;
+    }
+    for (size_t p = 0; p < count; p++) {
+        bool finite = true;
+        for (size_t i = 0; i < outputs; i++)
+            finite &= isfinite(y[i * lanes + p]) != 0;
+        if (finite && job->finals)
+            store_block(outputs, 1, y + p, lanes, job->finals + (first + p) * job->ldy, 0);
+        if (finite)
+            continue;
+        if (job->outside)
+            job->outside[first + p] = true;
         worker->diverged++;
-        worker->first_diverged = uni_min(worker->first_diverged, index);
-    } else if (job->finals) {
-        store_lane(outputs, lanes, y, job->finals + index * job->ldy);
+        worker->first_diverged = uni_min(worker->first_diverged, first + p);
     }
 }
 
@@ -183,14 +202,14 @@ static uni_status run_block(void *context, size_t block, size_t worker_index)
     for (size_t step = 0; step <= job->steps; step++) {
         if (job->paths || step == job->steps)
             UNI_TRY(find_outputs(job, frames, step, &y));
-        for (size_t p = 0; job->paths && p < count; p++)
-            store_lane(outputs, lanes, y + p,
-                       job->paths + ((first + p) * (job->steps + 1) + step) * outputs);
+        if (job->paths)
+            store_block(outputs, count, y, lanes,
+                        job->paths + (first * (job->steps + 1) + step) * outputs,
+                        (job->steps + 1) * outputs);
         if (step < job->steps)
-            UNI_TRY(advance_block(job, &frames->of[UNI_ROLE_STEP], step, worker->distances));
+            UNI_TRY(advance_block(job, frames, step, worker->distances));
     }
-    for (size_t p = 0; p < count; p++)
-        finish_lane(job, worker, first + p, lanes, y + p, worker->distances[p]);
+    finish_block(job, worker, first, count, y, lanes);
     return UNI_OK;
 }
 

@@ -11,7 +11,7 @@ uni_status uni_frames_init(uni_frames *frames, uni_pool *pool, const uni_model *
         UNI_TRY(uni_frame_init(&frames->of[role], pool, &model->programs[role], lanes,
                                (uni_frame_needs){.directions = differentiated ? directions : 0}));
     }
-    return UNI_OK;
+    return uni_schedule_init(&frames->schedule, pool, &model->programs[UNI_ROLE_STEP]);
 }
 
 uni_status uni_stepper_create(uni_stepper **stepper, const uni_model *model)
@@ -83,31 +83,6 @@ uni_status uni_frames_start(uni_frames *frames, double t, double h, const double
     return UNI_OK;
 }
 
-uni_status uni_frames_advance(uni_frames *frames, const uni_stride *stride, double t,
-                              const double *u, const double *u_next, bool *outside)
-{
-    const uni_model *model = stride->model;
-    uni_frame *frame = &frames->of[UNI_ROLE_STEP];
-    *frame->step = stride->h;
-    for (size_t done = 0; done < stride->count; done++) {
-        *frame->time = t + (double)done * stride->h;
-        for (size_t i = 0; i < model->signals.inputs; i++) {
-            frame->input[i] = uni_input_after(stride, done, u[i], u_next[i]);
-            frame->next_input[i] = uni_input_after(stride, done + 1, u[i], u_next[i]);
-        }
-        if (outside && !uni_model_covers(model, *frame->time, frame->state, frame->input))
-            *outside = true;
-        UNI_TRY(uni_frame_run(frame));
-        for (size_t i = 0; i < model->states; i++) {
-            if (!isfinite(frame->results[i]))
-                return UNI_FAIL(UNI_ERR_DIVERGED, "the state stopped being finite after t = %g",
-                                *frame->time);
-            frame->state[i] = frame->results[i];
-        }
-    }
-    return UNI_OK;
-}
-
 uni_status uni_stepper_start(uni_stepper *stepper, double t, double dt, const double *y,
                              const double *u, double *x)
 {
@@ -127,7 +102,8 @@ uni_status uni_stepper_step(uni_stepper *stepper, double t, double dt, double *x
 {
     UNI_REQUIRE_GIVEN(stepper);
     UNI_REQUIRE_GIVEN(x);
-    UNI_TRY(uni_check_inputs(stepper->model, u));
+    if (stepper->model->signals.inputs > 0)
+        UNI_TRY(uni_check_inputs(stepper->model, u));
     UNI_TRY(uni_stepper_plan(stepper, dt));
     uni_frames *frames = &stepper->frames[uni_direction_of(stepper, &stepper->stride)];
     double *state = frames->of[UNI_ROLE_STEP].state;

@@ -2,14 +2,16 @@
 #ifndef UNI_MODEL_STEPPER_H
 #define UNI_MODEL_STEPPER_H
 
+#include "base/numbers.h"
 #include "model/model.h"
-#include "scheme/frame.h"
+#include "scheme/schedule.h"
 
 #include <uni/simulate.h>
 
 /* A frame for each program of one direction's model. */
 typedef struct uni_frames {
     uni_frame of[UNI_ROLE_COUNT];
+    uni_schedule schedule; /* of the step */
 } uni_frames;
 
 /* Index 0 is for the model itself, and 1 for its backward model. */
@@ -78,10 +80,35 @@ static inline double uni_input_after(const uni_stride *stride, size_t done, doub
     return u + (u_next - u) * (double)done / (double)stride->count;
 }
 
+static inline uni_status uni_fail_diverged(double t)
+{
+    return UNI_FAIL(UNI_ERR_DIVERGED, "the state stopped being finite after t = %g", t);
+}
+
 /* Takes the stride from the state in the step frame, and leaves the new state there. `outside` is
- * only ever set. A state that is not finite gives UNI_ERR_DIVERGED. */
-uni_status uni_frames_advance(uni_frames *frames, const uni_stride *stride, double t,
-                              const double *u, const double *u_next, bool *outside);
+ * only ever set. A state that is not finite gives UNI_ERR_DIVERGED, and is left in the frame. */
+static inline __attribute__((always_inline)) uni_status
+uni_frames_advance(uni_frames *frames, const uni_stride *stride, double t, const double *u,
+                   const double *u_next, bool *outside)
+{
+    const uni_model *model = stride->model;
+    uni_frame *frame = &frames->of[UNI_ROLE_STEP];
+    *frame->step = stride->h;
+    for (size_t done = 0; done < stride->count; done++) {
+        *frame->time = done == 0 ? t : t + (double)done * stride->h;
+        for (size_t i = 0; i < model->signals.inputs; i++) {
+            frame->input[i] = uni_input_after(stride, done, u[i], u_next[i]);
+            frame->next_input[i] = uni_input_after(stride, done + 1, u[i], u_next[i]);
+        }
+        if (outside && !uni_model_covers(model, *frame->time, frame->state, frame->input))
+            *outside = true;
+        UNI_TRY(uni_schedule_step(&frames->schedule, frame));
+        for (size_t i = 0; i < model->states; i++)
+            if (!isfinite(frame->state[i]))
+                return uni_fail_diverged(*frame->time);
+    }
+    return UNI_OK;
+}
 
 /* Runs a one-lane frame on t, x and u. */
 uni_status uni_frame_run_at(uni_frame *frame, double t, const double *x, const double *u);

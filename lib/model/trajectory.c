@@ -108,6 +108,55 @@ static uni_status take_step(uni_stepper *stepper, uni_frames *frames, const jour
     return feed_back(stepper, time_at(trip, k + 1), y);
 }
 
+/* take_step() for the whole of the commonest journey, without what that does not need: with a small
+ * network, the bookkeeping would cost a third of the time. */
+static uni_status take_plain_steps(uni_stepper *stepper, uni_frames *frames, const journey *trip,
+                                   const uni_stride *stride)
+{
+    const uni_model *model = stride->model;
+    const size_t outputs = model->signals.outputs, inputs = model->signals.inputs;
+    uni_frame *frame = &frames->of[UNI_ROLE_STEP];
+    *frame->step = stride->h;
+    uni_schedule_prepare(&frames->schedule, frame);
+    uni_status (*const run)(const uni_schedule *, uni_frame *) =
+        frames->schedule.kernels->run_single;
+    double *y = trip->path + outputs;
+    for (size_t k = 0; k < trip->steps; stepper->steps_done = ++k) {
+        *frame->time = trip->t0 + (double)(ptrdiff_t)k * trip->dt;
+        for (size_t i = 0; i < inputs; i++) {
+            frame->input[i] = trip->u[k * trip->ldu + i];
+            frame->next_input[i] = trip->u[(k + 1) * trip->ldu + i];
+        }
+        if (trip->outside)
+            trip->outside[k] = !uni_model_covers(model, *frame->time, frame->state, frame->input);
+        UNI_TRY(run(&frames->schedule, frame));
+        for (size_t i = 0; i < outputs; i++)
+            if (!isfinite(frame->state[i]))
+                return uni_fail_diverged(*frame->time);
+        uni_copy_few(outputs, frame->state, y);
+        y += outputs;
+    }
+    return UNI_OK;
+}
+
+static uni_status take_steps(uni_stepper *stepper, uni_frames *frames, const journey *trip,
+                             uni_stride *stride)
+{
+    uni_status status = UNI_OK;
+    size_t k = 0;
+    if (!trip->stamps && !stepper->feedback && stride->count == 1 &&
+        stride->model->outputs_lead_state) {
+        status = take_plain_steps(stepper, frames, trip, stride);
+        k = stepper->steps_done + 1;
+    } else {
+        while (k < trip->steps && status == UNI_OK)
+            status = take_step(stepper, frames, trip, stride, k++);
+    }
+    if (status != UNI_OK)
+        return UNI_FAIL(status, "step %zu of %zu: %s", k, trip->steps, uni_last_error());
+    return UNI_OK;
+}
+
 static uni_status travel(uni_stepper *stepper, const journey *trip)
 {
     UNI_REQUIRE_GIVEN(stepper);
@@ -129,11 +178,7 @@ static uni_status travel(uni_stepper *stepper, const journey *trip)
     else
         uni_copy(stride.model->signals.outputs, trip->y0, trip->path);
 
-    for (size_t k = 0; k < trip->steps; k++) {
-        const uni_status status = take_step(stepper, frames, trip, &stride, k);
-        if (status != UNI_OK)
-            return UNI_FAIL(status, "step %zu of %zu: %s", k + 1, trip->steps, uni_last_error());
-    }
+    UNI_TRY(take_steps(stepper, frames, trip, &stride));
     if (trip->outside)
         trip->outside[trip->steps] = !uni_model_covers(stride.model, time_at(trip, trip->steps),
                                                        frames->of[UNI_ROLE_STEP].state,
