@@ -105,7 +105,7 @@ int option_choice(const invocation *call, const char *name, int fallback);
 /* Each value of a repeated option in turn; NULL after the last. */
 const char *option_repeat(const invocation *call, const char *name, size_t index);
 
-/* The items of a list, from all repeats of the option; NULL and 0 if it was not given. */
+/* The items of a list; NULL and 0 if it was not given. Words add up over repeats of the option. */
 const char **option_items(invocation *call, const char *name, size_t *count);
 double *option_numbers(invocation *call, const char *name, size_t *count);
 

@@ -43,7 +43,7 @@ bool numbers_for(double **values, invocation *call, const char *option, const ch
     size_t given;
     *values = option_numbers(call, option, &given);
     REQUIRE(given == count, "--%s has %zu value%s, but the model needs %zu: %s", option, given,
-            given == 1 ? "" : "s", count, arena_join(&call->memory, names, count));
+            plural(given), count, arena_join(&call->memory, names, count));
     return true;
 }
 

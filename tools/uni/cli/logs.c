@@ -14,10 +14,9 @@ const option_spec table_reading_options[] = {
 };
 
 const option_spec column_options[] = {
-    OPTION("outputs", OPTION_TEXT, "A,B",
-           "The columns of the outputs, if not named as in the model"),
-    OPTION("inputs", OPTION_TEXT, "C,D", "Those of the inputs"),
-    OPTION("time", OPTION_TEXT, "COLUMN", "That of the time"),
+    OPTION("outputs", OPTION_TEXT, "A,B", "The columns of the outputs"),
+    OPTION("inputs", OPTION_TEXT, "C,D", "The columns of the inputs"),
+    OPTION("time", OPTION_TEXT, "COLUMN", "The column of times or dates"),
     {0},
 };
 
@@ -78,7 +77,7 @@ static bool rename_channels(const char **names, size_t count, invocation *call, 
     size_t given;
     const char **others = option_items(call, option, &given);
     REQUIRE(!given || given == count, "--%s names %zu column%s, but the model has %zu: %s", option,
-            given, given == 1 ? "" : "s", count, arena_join(&call->memory, names, count));
+            given, plural(given), count, arena_join(&call->memory, names, count));
     for (size_t i = 0; i < given; i++)
         names[i] = others[i];
     return true;

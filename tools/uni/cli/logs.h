@@ -7,10 +7,10 @@
 
 extern const option_spec table_reading_options[], column_options[], prediction_options[];
 
-#define READING_GROUP                                                                              \
-    {                                                                                              \
-        "Reading tables", table_reading_options                                                    \
-    }
+/* clang-format off */
+#define READING_GROUP {"Reading tables", table_reading_options}
+#define COLUMNS_GROUP {"Columns that are not named as in the model", column_options}
+/* clang-format on */
 #define RUNS_OPTION                                                                                \
     OPTION("runs", OPTION_TEXT, "COLUMN", "A new run starts wherever this column changes")
 

@@ -170,7 +170,7 @@ const char **option_items(invocation *call, const char *name, size_t *count)
 
 double *option_numbers(invocation *call, const char *name, size_t *count)
 {
-    const char **items = option_items(call, name, count);
+    const char **items = split_list(&call->memory, option_text(call, name), ',', count);
     double *values = items ? TAKE(&call->memory, double, *count) : NULL;
     for (size_t i = 0; items && i < *count; i++)
         number_parse(items[i], &values[i]);

@@ -6,11 +6,10 @@
 
 extern const option_spec scheme_options[], approximator_options[], training_options[];
 
-#define TRAINING_GROUPS                                                                            \
-    {"The scheme", scheme_options}, {"The approximator", approximator_options},                    \
-    {                                                                                              \
-        "Training", training_options                                                               \
-    }
+/* clang-format off */
+#define TRAINING_GROUPS {"The scheme", scheme_options}, {"The approximator", approximator_options}, \
+                        {"Training", training_options}
+/* clang-format on */
 
 #define MODEL_OPTION                                                                               \
     OPTION("output", OPTION_OUTPUT, "MODEL", "The model file to write", .letter = 'o',             \

@@ -13,13 +13,18 @@ enum {
     PLOTTED_ROWS = PLOTTED_STEPS + 1
 };
 
+static const double hopeless_error = 100; /* in widths of the ranges */
+
 /* Says how the model does beside plain Euler. Null in the summary where that cannot be measured. */
 static json_t *compare(const invocation *call, const uni_model *model, const uni_system *system,
                        double dt)
 {
     double error, euler;
-    if (uni_model_check_step(model, dt) != UNI_OK)
+    if (uni_model_check_step(model, dt) != UNI_OK) {
+        if (uni_model_method(model) == UNI_METHOD_MEAN && !option_given(call, "forward-only"))
+            say(call, "Backward: %s\n", uni_last_error());
         return json_null();
+    }
     if (uni_compare_with_euler(model, system, dt, option_count(call, "seed", 1), &error, &euler)) {
         if (dt > 0)
             notice("no comparison with plain Euler: %s", uni_last_error());
@@ -28,9 +33,10 @@ static json_t *compare(const invocation *call, const uni_model *model, const uni
     say(call, "Error on new paths, %-9s %.2e   plain Euler %.2e",
         dt > 0 ? "forward:" : "backward:", error, euler);
     const double ratio = euler / error;
-    if (isfinite(ratio) && ratio > 1)
-        say(call, ratio >= 100 && ratio < 1e9 ? "   %.0f times closer" : "   %.3g times closer",
-            ratio);
+    if (!(euler < hopeless_error))
+        say(call, ", which diverges");
+    else if (isfinite(ratio) && ratio > 1)
+        say(call, ratio < 100 ? "   %.1f times closer" : "   %.0f times closer", ratio);
     say(call, "\n");
     return json_pack("{s:o, s:o, s:o}", "model_error", summary_number(error), "euler_error",
                      summary_number(euler), "times_closer", summary_number(ratio));

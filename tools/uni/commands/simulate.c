@@ -137,6 +137,11 @@ static bool run_along_log(invocation *call, const uni_model *model)
                         &log.dates);
 }
 
+static const char *integrator_choice(int number)
+{
+    return number >= UNI_METHOD_EULER ? method_choice(number) : NULL;
+}
+
 static const option_spec start_options[] = {
     OPTION("from", OPTION_NUMBERS, "Y1,Y2", "The first state"),
     OPTION("steps", OPTION_COUNT, "N", "Steps to take; N + 1 rows come out"),
@@ -157,7 +162,7 @@ static const option_spec shared_options[] = {
     RESULTS_OPTION,
     OPTION("dt", OPTION_NUMBER, "DT", "The step between rows (default: the model's)"),
     OPTION("method", OPTION_CHOICE, "METHOD", "Run a learnt right-hand side in another integrator",
-           .choice = method_choice),
+           .choice = integrator_choice),
     OPTION("plot", OPTION_OUTPUT, "FILE.svg",
            "Draw the results, with a phase portrait of two states"),
     {0},
@@ -229,7 +234,7 @@ const command simulate_command = {
                {"Along a log", prediction_options},
                {"Forecasts along a log", forecast_options},
                {"Both forms", shared_options},
-               {"Columns of a log", column_options},
+               COLUMNS_GROUP,
                READING_GROUP},
     .run = run,
 };

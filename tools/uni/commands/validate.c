@@ -74,7 +74,7 @@ const command validate_command = {
     .most_operands = SIZE_MAX,
     .groups = {{"Along a log", prediction_options},
                {"Files and runs", options},
-               {"Columns of a log", column_options},
+               COLUMNS_GROUP,
                READING_GROUP},
     .run = run,
 };

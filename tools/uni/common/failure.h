@@ -29,6 +29,12 @@ void failure_print(void);
 /* Passes up a failure of the library. */
 #define TRY_UNI(call) REQUIRE((call) == UNI_OK, "%s", uni_last_error())
 
+/* The ending of a noun for so many. */
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* Tells the user, on standard error, of something that does not stop the command. */
 void notice(const char *format, ...) PRINTF_LIKE(1);
 void notices_silence(void);

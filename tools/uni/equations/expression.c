@@ -99,7 +99,7 @@ static bool compile_call(compiler *unit, cursor *place, const cursor *start, spa
         TRY(compile_expression(unit, place, &operands[count++]));
     if (more || count < called->arity)
         return FAIL_AT(start, "%s takes %zu argument%s", called->name, called->arity,
-                       called->arity == 1 ? "" : "s");
+                       plural(called->arity));
     *value = program_apply(unit->code, unit->memory, called->code, operands, count);
     return cursor_expect(place, ")");
 }

@@ -1,5 +1,6 @@
 #include "show/contents.h"
 
+#include "show/description.h"
 #include "show/paths.h"
 #include "table/recording.h"
 
@@ -126,8 +127,8 @@ static void say_layout(const invocation *call, const table *read)
     static const char separators[] = ",;\t| ";
     static const char *const names[] = {"commas", "semicolons", "tabs", "bars", "spaces", NULL};
     const char *separator = names[strchr(separators, read->separator) - separators];
-    say(call, "%s: %zu row%s, %zu column%s", read->name, read->rows, read->rows == 1 ? "" : "s",
-        read->count, read->count == 1 ? "" : "s");
+    say(call, "%s: %zu row%s, %zu column%s", read->name, read->rows, plural(read->rows),
+        read->count, plural(read->count));
     if (separator && read->count > 1)
         say(call, ", separated by %s", separator);
     if (read->decimal_comma)
@@ -137,7 +138,7 @@ static void say_layout(const invocation *call, const table *read)
     say(call, "%s\n", separator && !read->header_line ? "; no header" : "");
 }
 
-static json_t *show_time(const invocation *call, const time_axis *time)
+static json_t *show_time(invocation *call, const time_axis *time)
 {
     if (!time->name) {
         say(call,
@@ -145,10 +146,9 @@ static json_t *show_time(const invocation *call, const time_axis *time)
         return json_null();
     }
     const char *unit = clock_unit(time->dates.clock);
-    const int unit_length = (int)strlen(unit) - (time->dt == 1 && strlen(unit) > 1);
-    say(call, "\nTime is %s: a step of %.9g%s%.*s, %zu gap%s", time->name, time->dt,
-        *unit ? " " : "", unit_length, unit, time->gaps, time->gaps == 1 ? "" : "s");
-    say(call, ", %zu uneven step%s.\n", time->uneven, time->uneven == 1 ? "" : "s");
+    say(call, "\nTime is %s: a step of %s, %zu gap%s, %zu uneven step%s.\n", time->name,
+        step_in_words(&call->memory, time->dt, time->dates.clock), time->gaps, plural(time->gaps),
+        time->uneven, plural(time->uneven));
     return json_pack("{s:s, s:o, s:s?, s:I, s:I}", "column", time->name, "step",
                      summary_number(time->dt), "unit", *unit ? unit : NULL, "gaps",
                      (json_int_t)time->gaps, "uneven_steps", (json_int_t)time->uneven);

@@ -1,13 +1,39 @@
 #include "show/description.h"
 
 #include <math.h>
+#include <string.h>
+
+channel channel_of(const uni_model *model, size_t index)
+{
+    const bool input = index >= uni_model_outputs(model);
+    index -= input ? uni_model_outputs(model) : 0;
+    channel found = {(input ? uni_model_input_name : uni_model_output_name)(model, index), NAN,
+                     NAN};
+    (input ? uni_model_input_range : uni_model_output_range)(model, index, &found.low, &found.high);
+    return found;
+}
+
+const char *step_in_words(arena *memory, double dt, uni_clock clock)
+{
+    const char *unit = clock_unit(clock);
+    const int length = (int)strlen(unit) - (dt == 1 && strlen(unit) > 1); /* 1 day, but 1 s */
+    return arena_printf(memory, "%.9g%s%.*s", dt, *unit ? " " : "", length, unit);
+}
 
 bool model_in_words(const char **words, arena *memory, const uni_model *model)
 {
     char *text;
     TRY_UNI(uni_model_describe(&text, model));
-    *words = arena_printf(memory, "%s", text);
+    *words = arena_printf(memory, "%s%zu parameters, at a step of %s\n", text,
+                          uni_model_parameters(model),
+                          step_in_words(memory, uni_model_dt(model), uni_model_clock(model)));
     uni_text_free(text);
+    for (size_t i = 0; i < uni_model_outputs(model) + uni_model_inputs(model); i++) {
+        const channel each = channel_of(model, i);
+        *words = arena_printf(memory, "%s%s %s, trained on [%.6g, %.6g]\n", *words,
+                              i < uni_model_outputs(model) ? "output" : "input", each.name,
+                              each.low, each.high);
+    }
     return true;
 }
 
@@ -43,17 +69,14 @@ void say_training(const invocation *call, const uni_model *model)
     say(call, "%s", uni_model_notices(model));
 }
 
-static json_t *channels_summary(const uni_model *model, bool inputs)
+static json_t *channels_summary(const uni_model *model, size_t first, size_t count)
 {
     json_t *channels = json_array();
-    const char *name;
-    for (size_t i = 0; (name = (inputs ? uni_model_input_name : uni_model_output_name)(model, i));
-         i++) {
-        double low = NAN, high = NAN;
-        (inputs ? uni_model_input_range : uni_model_output_range)(model, i, &low, &high);
-        json_array_append_new(channels,
-                              json_pack("{s:s, s:o, s:o}", "name", name, "low", summary_number(low),
-                                        "high", summary_number(high)));
+    for (size_t i = first; i < first + count; i++) {
+        const channel each = channel_of(model, i);
+        json_array_append_new(channels, json_pack("{s:s, s:o, s:o}", "name", each.name, "low",
+                                                  summary_number(each.low), "high",
+                                                  summary_number(each.high)));
     }
     return channels;
 }
@@ -77,18 +100,20 @@ json_t *model_summary(const uni_model *model)
 {
     SCOPED_ARENA(memory);
     const uni_model *backward = uni_model_backward(model);
+    const size_t outputs = uni_model_outputs(model);
     const char *words = "";
     model_in_words(&words, &memory, model);
-    json_t *summary = json_pack("{s:s?, s:s?, s:f, s:s?, s:o, s:o, s:I, s:I, s:I}",       //
-                                "method", uni_method_name(uni_model_method(model)),       //
-                                "approximator", uni_family_name(uni_model_family(model)), //
-                                "dt", uni_model_dt(model),                                //
-                                "time", uni_model_time_name(model),                       //
-                                "outputs", channels_summary(model, false),                //
-                                "inputs", channels_summary(model, true),                  //
-                                "states", (json_int_t)uni_model_states(model),            //
-                                "order", (json_int_t)uni_model_order(model),              //
-                                "members", (json_int_t)uni_model_members(model));
+    json_t *summary =
+        json_pack("{s:s?, s:s?, s:f, s:s?, s:o, s:o, s:I, s:I, s:I}",                  //
+                  "method", uni_method_name(uni_model_method(model)),                  //
+                  "approximator", uni_family_name(uni_model_family(model)),            //
+                  "dt", uni_model_dt(model),                                           //
+                  "time", uni_model_time_name(model),                                  //
+                  "outputs", channels_summary(model, 0, outputs),                      //
+                  "inputs", channels_summary(model, outputs, uni_model_inputs(model)), //
+                  "states", (json_int_t)uni_model_states(model),                       //
+                  "order", (json_int_t)uni_model_order(model),                         //
+                  "members", (json_int_t)uni_model_members(model));
     json_object_update_new(summary, training_summary(model));
     json_object_set_new(summary, "backward", backward ? training_summary(backward) : json_null());
     json_object_set_new(summary, "description", summary_lines(words));

@@ -4,7 +4,19 @@
 
 #include "cli/deliver.h"
 
-/* The library's description, in `memory`. */
+/* An output or an input, with its trained range. */
+typedef struct channel {
+    const char *name;
+    double low, high;
+} channel;
+
+/* The inputs are counted after the outputs. */
+channel channel_of(const uni_model *model, size_t index);
+
+/* Such as "0.1" or "1 month". */
+const char *step_in_words(arena *memory, double dt, uni_clock clock);
+
+/* The structure, the step and the trained region, a line each. */
 bool model_in_words(const char **words, arena *memory, const uni_model *model);
 
 /* Says how training went, a line for each direction, and what it wants the user to know. */

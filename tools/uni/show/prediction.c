@@ -38,8 +38,7 @@ static const char *with_unit(arena *memory, const char *name, const char *unit)
 static const char *predicted_label(invocation *call)
 {
     const size_t ahead = option_count(call, "ahead", 0);
-    return ahead ? arena_printf(&call->memory, "predicted %zu step%s ahead", ahead,
-                                ahead == 1 ? "" : "s")
+    return ahead ? arena_printf(&call->memory, "predicted %zu step%s ahead", ahead, plural(ahead))
                  : "simulated";
 }
 

@@ -54,11 +54,11 @@ static void write_opening(FILE *stream, const report *contents)
     fputs("</head>\n<body>\n", stream);
     write_element(stream, "h1", title);
     const char *use = contents->ahead ? arena_printf(&memory, "%zu step%s ahead", contents->ahead,
-                                                     contents->ahead == 1 ? "" : "s")
+                                                     plural(contents->ahead))
                                       : "as a free run";
-    write_note(stream, arena_printf(&memory, "On %s, judged %s after a warm-up of %zu row%s.",
-                                    contents->data_names, use, contents->warmup,
-                                    contents->warmup == 1 ? "" : "s"));
+    write_note(stream,
+               arena_printf(&memory, "On %s, judged %s after a warm-up of %zu row%s.",
+                            contents->data_names, use, contents->warmup, plural(contents->warmup)));
     fprintf(stream, "<div class=\"verdict%s\">\n",
             uni_validation_has_skill(contents->validation) ? " skill" : "");
     size_t count;

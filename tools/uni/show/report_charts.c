@@ -1,5 +1,7 @@
 #include "show/report.h"
 
+#include "show/description.h"
+
 #include <math.h>
 
 enum {
@@ -167,27 +169,24 @@ void figure_add_horizons(figure *page, arena *memory, const report *contents)
 }
 
 /* A channel between the ends of its trained range, shaded where it leaves them. */
-static chart channel_in_range(arena *memory, const report *contents, size_t channel)
+static chart channel_in_range(arena *memory, const report *contents, size_t index)
 {
     const prediction *shown = &contents->shown;
     const path *log = &shown->measured;
-    const strided values = {log->y.values + channel, log->y.stride};
-    double low = NAN, high = NAN;
-    if (channel < shown->outputs)
-        uni_model_output_range(contents->model, channel, &low, &high);
-    else
-        uni_model_input_range(contents->model, channel - shown->outputs, &low, &high);
+    const strided values = {log->y.values + index, log->y.stride};
+    const double low = channel_of(contents->model, index).low,
+                 high = channel_of(contents->model, index).high;
     unsigned char *beyond = TAKE(memory, unsigned char, log->rows);
     bool leaves = false;
     for (size_t row = 0; row < log->rows; row++)
         leaves |= beyond[row] = strided_at(values, row) < low || strided_at(values, row) > high;
-    chart plot = {.x = shown->time, .y.label = shown->labels[channel], .height = LOW_HEIGHT + 20};
+    chart plot = {.x = shown->time, .y.label = shown->labels[index], .height = LOW_HEIGHT + 20};
     if (leaves)
         chart_add(&plot, (series){"beyond the range", STYLE_SHADE, COLOUR_RED, log->rows, log->t,
                                   .flags = beyond});
     chart_add(&plot, level_along(memory, "trained range", log, low));
     chart_add(&plot, level_along(memory, NULL, log, high));
-    const bool input = channel >= shown->outputs;
+    const bool input = index >= shown->outputs;
     chart_add(&plot, (series){input ? "input" : "measured", input ? STYLE_STEPS : STYLE_LINE,
                               input ? COLOUR_BLUE : COLOUR_INK, log->rows, log->t, .y = values});
     return plot;
@@ -196,7 +195,7 @@ static chart channel_in_range(arena *memory, const report *contents, size_t chan
 void figure_add_region(figure *page, arena *memory, const report *contents)
 {
     const size_t outputs = contents->shown.outputs;
-    for (size_t channel = 0; channel < outputs + contents->shown.inputs; channel++)
-        if ((channel < outputs ? channel : channel - outputs) < MOST_SHOWN_CHANNELS)
-            APPEND(memory, page->charts, page->count, channel_in_range(memory, contents, channel));
+    for (size_t index = 0; index < outputs + contents->shown.inputs; index++)
+        if ((index < outputs ? index : index - outputs) < MOST_SHOWN_CHANNELS)
+            APPEND(memory, page->charts, page->count, channel_in_range(memory, contents, index));
 }

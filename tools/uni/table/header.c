@@ -198,7 +198,7 @@ static bool check_skipped_lines(const layout *found, const char *name, const tab
     }
     if (count)
         notice("%s: %zu line%s above the data, from line %zu, %s not read", name, count,
-               count == 1 ? "" : "s", first, count == 1 ? "is" : "are");
+               plural(count), first, count == 1 ? "is" : "are");
     return true;
 }
 

@@ -182,7 +182,7 @@ static void tell_of_missing_inputs(table *read, column *const *channels, const s
             first++;
         if (missing)
             notice("%s: the input %s is missing here (%zu time%s in all), and keeps its last value",
-                   table_place(read, first), channels[i]->name, missing, missing == 1 ? "" : "s");
+                   table_place(read, first), channels[i]->name, missing, plural(missing));
     }
 }
 
