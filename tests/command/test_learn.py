@@ -61,7 +61,7 @@ class Learn(CommandTest):
         cases = [
             ("", "--activation logistic"),
             ("", "--hidden 4,3"),
-            ("", "--bypass yes"),
+            ("--bypass yes", "--bypass no"),
             ("", "--hold linear"),
             ("", "--step-range 0.05:0.2"),
             ("", "--sampling uniform"),

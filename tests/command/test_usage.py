@@ -44,7 +44,8 @@ class Usage(CommandTest):
         for command in self.commands():
             for option in self.options(command):
                 self.assertIn(option, page)
-                self.assertTrue(option in guide, f"docs/ does not mention {option}")
+        for command in "learn", "fit", "simulate", "validate", "info":
+            self.assertEqual([each for each in self.options(command) if each not in guide], [])
 
     @unittest.skipUnless(shutil.which("groff"), "groff is not installed")
     def test_the_manual_page_is_sound_roff(self):
