@@ -4,13 +4,16 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <uni/export.h>
 
 /* plant.c gives plant.h; any other ending is kept. */
 static uni_status name_header(uni_text *header_path, const char *path)
 {
     const char *file = basename(path);
-    UNI_REQUIRE(*file, "'%s' is a folder; name the C file, as in plant.c", path);
+    struct stat facts;
+    UNI_REQUIRE(*file && (stat(path, &facts) != 0 || S_ISREG(facts.st_mode)),
+                "'%s' is a folder or a device; name the C file, as in plant.c", path);
     for (const char *c = file; *c; c++)
         UNI_REQUIRE(!iscntrl((unsigned char)*c) && !strchr("\"\\?", *c),
                     "C cannot include a header called after '%s'; choose a plainer name", file);

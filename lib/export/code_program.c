@@ -47,38 +47,37 @@ static void write_registers(const body *b, size_t first, size_t count)
     uni_text_append(b->text, "}");
 }
 
-static void write_term(const body *b, const uni_term *term, bool first)
+/* Adds weight * r[source], or weight * dt * r[source], to a sum that may be `empty` so far. */
+static void write_product(const body *b, double weight, bool with_step, size_t source, bool *empty)
 {
-    const bool mixed = term->weight != 0 && term->step_weight != 0;
-    const double factor = term->step_weight != 0 ? term->step_weight : term->weight;
-    const bool negative = factor < 0 && !mixed;
-    if (!first)
-        uni_code_gap(b->text, 8);
-    uni_text_append(b->text, "%s", first ? (negative ? "-" : "") : (negative ? "- " : "+ "));
-    if (mixed)
-        uni_text_append(b->text, "(%s + %s * dt) * ", uni_numeral_of(term->weight).text,
-                        uni_numeral_of(factor).text);
-    else if (term->source == UNI_REGISTER_ONE && term->step_weight == 0) {
-        uni_text_append(b->text, "%s", uni_numeral_of(fabs(factor)).text);
+    if (weight == 0)
         return;
-    } else if (fabs(factor) != 1)
-        uni_text_append(b->text, "%s * ", uni_numeral_of(fabs(factor)).text);
-    if (!mixed && term->step_weight != 0)
-        uni_text_append(b->text, term->source == UNI_REGISTER_ONE ? "dt" : "dt * ");
-    if (mixed || term->source != UNI_REGISTER_ONE)
-        write_register(b, term->source);
+    if (!*empty)
+        uni_code_gap(b->text, 8);
+    uni_text_append(b->text, "%s", weight < 0 ? (*empty ? "-" : "- ") : (*empty ? "" : "+ "));
+    *empty = false;
+    const bool with_source = source != UNI_REGISTER_ONE, alone = !with_step && !with_source;
+    if (fabs(weight) != 1 || alone)
+        uni_text_append(b->text, alone ? "%s" : "%s * ", uni_numeral_of(fabs(weight)).text);
+    if (with_step)
+        uni_text_append(b->text, with_source ? "dt * " : "dt");
+    if (with_source)
+        write_register(b, source);
 }
 
 static void write_sums(const body *b, const uni_instruction *sums, uni_span target)
 {
     for (size_t i = 0; i < sums->target_count; i++) {
-        const size_t first = sums->bounds[i], end = sums->bounds[i + 1];
+        bool empty = true;
         uni_text_append(b->text, "    ");
-        write_array(b, target);
-        uni_text_append(b->text, "[%zu] = %s", i, first == end ? "0.0" : "");
-        for (size_t term = first; term < end; term++)
-            write_term(b, &sums->terms[term], term == first);
-        uni_text_append(b->text, ";\n");
+        write_register(b, target.first + i);
+        uni_text_append(b->text, " = ");
+        for (size_t j = sums->bounds[i]; j < sums->bounds[i + 1]; j++) {
+            const uni_term *term = &sums->terms[j];
+            write_product(b, term->weight, false, term->source, &empty);
+            write_product(b, term->step_weight, true, term->source, &empty);
+        }
+        uni_text_append(b->text, empty ? "0.0;\n" : ";\n");
     }
 }
 

@@ -31,6 +31,15 @@ static const recipe kinds[] = {
     {"abm4", UNI_METHOD_ABM4, .clip = 0.3},
     {"latent-ensemble", UNI_METHOD_MEAN, .members = 3, .order = 3, .feedthrough = true, .clip = 2},
     {"latent-midpoint", UNI_METHOD_MIDPOINT, .order = 1, .transformed = true, .dead_time = 1},
+    {"rbf", UNI_METHOD_MEAN, .blueprint = {.family = UNI_FAMILY_RBF}},
+    {"wavelet", UNI_METHOD_HEUN3, .blueprint = {.family = UNI_FAMILY_WAVELET}},
+    {"fuzzy", UNI_METHOD_MEAN, .blueprint = {.family = UNI_FAMILY_FUZZY}},
+    {"fuzzy-triangular", UNI_METHOD_AB2,
+     .blueprint = {.family = UNI_FAMILY_FUZZY, .membership = UNI_MEMBERSHIP_TRIANGULAR}},
+    {"svr", UNI_METHOD_MEAN,
+     .blueprint = {.family = UNI_FAMILY_SVR, .svr_cost = 10, .svr_epsilon = 0.1, .svr_gamma = 0.5}},
+    {"polynomial", UNI_METHOD_MEAN, .blueprint = {.family = UNI_FAMILY_POLYNOMIAL, .degree = 3}},
+    {"convolution", UNI_METHOD_NARMAX, .blueprint = {.filters = 3, .filter_length = 2}},
     {"mixed-ensemble", UNI_METHOD_MEAN, .order = 2, .mixed = true},
     {"long-dead-time", UNI_METHOD_EULER, .dead_time = 90},
 };
@@ -73,7 +82,7 @@ static uni_approximator *random_approximator(const recipe *kind, size_t inputs, 
                                .lag_run_lengths = lag_runs};
     uni_blueprint blueprint = kind->blueprint;
     blueprint.bypass = (uni_choice){true, true};
-    if (blueprint.layers == 0) {
+    if (blueprint.layers == 0 && blueprint.family != UNI_FAMILY_SVR) {
         blueprint.layers = 1;
         blueprint.widths[0] = UNITS;
     }

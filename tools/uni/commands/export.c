@@ -1,6 +1,8 @@
 /* uni export: a model that runs without libuni. */
 #include "commands/commands.h"
 
+#include "common/output.h"
+
 #include <dlfcn.h>
 #include <string.h>
 #include <uni/export.h>
@@ -52,7 +54,7 @@ static bool check_usage(invocation *call, format chosen)
         return WRONG_USAGE(call, "give --compiler or --sources-only, not both");
     if (option_number(call, "dt", 1) <= 0)
         return WRONG_USAGE(call, "--dt must be positive; to run backward, add --backward");
-    if (strcmp(option_text(call, "output"), "-") == 0)
+    if (output_is_standard(option_text(call, "output")))
         return WRONG_USAGE(call, "an export is named after its file; give -o a file");
     return true;
 }
