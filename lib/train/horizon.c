@@ -89,9 +89,7 @@ uni_status uni_horizon_create(uni_horizon **horizon, uni_model *model, const uni
                 plan->warmup);
     lay_out_blocks(self);
     UNI_TRY(allocate_arrays(self));
-    for (size_t w = 0; self->free && w < plan->windows.count; w++)
-        uni_copy(self->free, plan->track + plan->windows.items[w].first * self->free,
-                 self->starts + w * self->free);
+    uni_horizon_restart(self);
     *horizon = UNI_MOVE(self);
     return UNI_OK;
 }
@@ -101,6 +99,17 @@ void uni_horizon_free(uni_horizon *horizon)
     if (horizon)
         uni_pool_free(&horizon->pool);
     uni_release(horizon);
+}
+
+void uni_horizon_restart(uni_horizon *horizon)
+{
+    const uni_horizon_plan *plan = &horizon->plan;
+    const size_t free = horizon->free;
+    for (size_t w = 0; free && w < plan->windows.count; w++) {
+        const double *guess = plan->track + plan->windows.items[w].first * free;
+        if (uni_all_finite(free, guess))
+            uni_copy(free, guess, horizon->starts + w * free);
+    }
 }
 
 size_t uni_horizon_values(const uni_horizon *horizon)

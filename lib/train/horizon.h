@@ -56,6 +56,9 @@ void uni_horizon_adopt(uni_horizon *horizon, const double *theta);
 /* A start that is one spread from its centre costs as much as one squared error of this size. */
 void uni_horizon_set_noise(uni_horizon *horizon, double variance);
 
+/* Takes the free starts from the plan's track again. */
+void uni_horizon_restart(uni_horizon *horizon);
+
 /* Gauss-Newton iterations on the free starts alone, at the model's parameters. */
 uni_status uni_horizon_settle(uni_horizon *horizon, size_t iterations);
 
@@ -88,7 +91,8 @@ uni_status uni_shots_slide(uni_shots *windows, uni_pool *pool, uni_shots stretch
 void uni_shots_thin(uni_shots *windows, size_t count);
 
 /* Counting rows through all stretches, the parts `inside` [from, to) and `outside` it. Each part
- * inside also gets up to `overlap` rows before it. */
+ * inside begins with `overlap` rows that are outside too: those before it, as far as there are any.
+ */
 uni_status uni_shots_split(uni_shots *inside, uni_shots *outside, uni_pool *pool,
                            uni_shots stretches, size_t from, size_t to, size_t overlap);
 

@@ -114,7 +114,7 @@ uni_status uni_shots_split(uni_shots *inside, uni_shots *outside, uni_pool *pool
             append(outside, whole.first, whole.first + whole.rows);
             continue;
         }
-        append(outside, whole.first, whole.first + begin);
+        append(outside, whole.first, whole.first + uni_min(uni_max(begin, overlap), end));
         append(inside, whole.first + begin - uni_min(begin, overlap), whole.first + end);
         append(outside, whole.first + end, whole.first + whole.rows);
     }

@@ -309,7 +309,7 @@ START_TEST(windows_avoid_gaps_and_missing_inputs)
     ck_assert_uint_eq(windows.count, 2);
     ck_assert_mem_eq(windows.items, slid, sizeof slid);
     assert_ok(uni_shots_split(&inside, &outside, &pool, stretches, 2, 4, 1));
-    const uni_shot held[] = {{1, 2}, {3, 1}}, rest[] = {{0, 2}, {4, 1}, {6, 3}};
+    const uni_shot held[] = {{1, 2}, {3, 1}}, rest[] = {{0, 2}, {3, 1}, {4, 1}, {6, 3}};
     ck_assert_mem_eq(inside.items, held, sizeof held);
     ck_assert_mem_eq(outside.items, rest, sizeof rest);
 }

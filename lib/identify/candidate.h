@@ -1,0 +1,115 @@
+/* One model in the search: a recipe, trained a little at a time on all of a study but one fold. */
+#ifndef UNI_IDENTIFY_CANDIDATE_H
+#define UNI_IDENTIFY_CANDIDATE_H
+
+#include "identify/study.h"
+
+/* The structure of a model. What the user has fixed overrides its lags and sizes. */
+typedef struct uni_recipe {
+    uni_method method;
+    size_t order;
+    bool integrating;        /* the first latent states are the drifting outputs, and act on none */
+    size_t lags, error_lags; /* NARMAX */
+    uni_family dynamics, output_map;
+    size_t units, output_units; /* or, of a polynomial, the degree */
+    uni_transform transform;
+    size_t harmonics;
+    double caution; /* multiplies the penalty on the weights */
+} uni_recipe;
+
+/* Rows to train on, and the windows that judge the result: none, for a last fit to all rows. */
+typedef struct uni_fold {
+    uni_shots training, held_out;
+    uni_horizon_plan judging; /* without the starts */
+} uni_fold;
+
+typedef struct uni_candidate {
+    const uni_study *study;
+    const uni_fold *fold;
+    uni_recipe recipe;
+    uni_random random;
+
+    uni_pool pool;
+    uni_model *model;        /* NULL until it is started; its inputs are delayed already */
+    double *track;           /* with free starts: the core state at each row */
+    uni_scale *start_scales; /* of latent states */
+
+    /* How far training has come. */
+    size_t steps, last_steps; /* of the windows, now and in the end; 0: one step at a time */
+    size_t iterations, stage_iterations;
+    double damping;
+    double fit;  /* the training error */
+    double work; /* in seconds of a nominal core */
+    bool finished;
+    uni_status status; /* of its latest lesson */
+    char message[UNI_MESSAGE_SIZE];
+
+    /* Its best point so far, by the error on the held-out rows. */
+    double *best, *best_track;
+    double *predictions; /* outputs x rows, of which the held-out ones are written */
+    double error, best_fit, best_damping;
+    size_t best_iterations, best_steps;
+    size_t gained_at; /* the iteration at which either error last fell notably */
+    double gained_fit;
+} uni_candidate;
+
+/* A spell of training. */
+typedef struct uni_lesson {
+    size_t iterations;
+    double work; /* it ends once the candidate has had so much in all */
+    size_t rows; /* at most */
+    uni_team *team;
+    bool (*interrupted)(void *context); /* asked every few iterations; or NULL */
+    void *context;
+} uni_lesson;
+
+/* Builds the model. Latent states start from a linear model, which is trained here. */
+uni_status uni_candidate_start(uni_candidate *candidate, const uni_lesson *lesson);
+
+/* Goes on from where the last lesson ended, through ever longer windows. */
+uni_status uni_candidate_train(uni_candidate *candidate, const uni_lesson *lesson);
+
+/* Returns the model to its best point, from where training may go on, on this fold or another. */
+void uni_candidate_rewind(uni_candidate *candidate, const uni_fold *fold);
+
+void uni_candidate_release(uni_candidate *candidate);
+
+/* The nominal seconds of one iteration, for each row. */
+double uni_candidate_row_cost(const uni_candidate *candidate);
+
+/* Shared by the files that build candidates. */
+
+/* The recipe's scheme, without approximators or dead time. */
+uni_status uni_recipe_scheme(uni_scheme *scheme, uni_pool *pool, const uni_recipe *recipe,
+                             const uni_study *study);
+
+/* Replaces the candidate's model, and begins its training anew. */
+uni_status uni_candidate_adopt(uni_candidate *candidate, const uni_scheme *scheme);
+
+/* Brings the track up to date on all training rows. */
+uni_status uni_candidate_trace(uni_candidate *candidate, uni_team *team);
+
+uni_status uni_candidate_start_latent(uni_candidate *candidate, const uni_lesson *lesson);
+
+/* Arguments and values that an approximator is to start from, one a column, in the user's units. */
+typedef struct uni_sketch {
+    size_t count, inputs, outputs;
+    double *z, *targets;
+    uni_scale *scales; /* inputs, then outputs; those with no spread are taken from the columns */
+    bool linear;       /* the targets are only a linear model's */
+    size_t lag_runs;
+    const size_t *lag_run_lengths;
+} uni_sketch;
+
+enum {
+    UNI_SKETCH_COLUMNS = 4096
+};
+
+uni_status uni_sketch_init(uni_sketch *sketch, uni_pool *pool, size_t count, size_t inputs,
+                           size_t outputs);
+
+/* An approximator that reproduces the sketch's linear part. The sketch is scaled in place. */
+uni_status uni_sketch_approximator(uni_approximator **approximator, uni_sketch *sketch,
+                                   uni_candidate *candidate, uni_family family, size_t units);
+
+#endif

@@ -1,0 +1,270 @@
+/* Starting a model with latent states: a linear one is realised and trained, its states are made
+ * uncorrelated with unit variance, and the approximators then begin as exactly that model. */
+#include "identify/candidate.h"
+
+#include "base/numbers.h"
+#include "identify/lagged.h"
+#include "kernel/blas.h"
+#include "kernel/cholesky.h"
+#include "scheme/family.h"
+
+enum {
+    LINEAR_ITERATIONS = 16,
+    LINEAR_ROWS = 8192,
+    MOST_ARX_LAGS = 40,
+    MOST_ARX_COLUMNS = 200,
+    ROWS_PER_ARX_COLUMN = 10
+};
+
+/* An integrator acts on nothing. Under this scale it is zero to any family, wherever it is. */
+static const uni_scale UNSEEN = {0, 1e30};
+
+static const double WHITENING_RIDGE = 1e-8;
+
+static size_t integrators_of(const uni_candidate *candidate)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < candidate->study->data->signals.outputs; i++)
+        count += candidate->recipe.integrating && candidate->study->drifting[i];
+    return count;
+}
+
+/* Restarts draw different lengths, and so reach different linear models. */
+static size_t arx_lags(uni_candidate *candidate, const uni_series *series)
+{
+    const uni_study *study = candidate->study;
+    const size_t columns = uni_min(MOST_ARX_COLUMNS, study->rows / ROWS_PER_ARX_COLUMN);
+    const size_t most = uni_min(MOST_ARX_LAGS, columns / (series->outputs + series->inputs));
+    const size_t least = uni_divide_up(candidate->recipe.order, series->outputs);
+    const size_t drawn = most / 3 + uni_random_below(&candidate->random, most - most / 3 + 1);
+    return uni_min(uni_max(drawn, least), uni_max(study->typical_rows / 2, 1));
+}
+
+static uni_status create_linear(uni_approximator **map, size_t inputs, size_t outputs)
+{
+    return uni_approximator_start(map, &(uni_blueprint){.family = UNI_FAMILY_LINEAR},
+                                  &(uni_sample){.inputs = inputs, .outputs = outputs}, NULL, NULL);
+}
+
+/* One row of [A B] or [C D] becomes the weights of one value, whose arguments begin with the
+ * integrators, the other states and the inputs. */
+typedef struct transcription {
+    const uni_series *series;
+    const uni_realisation *linear;
+    size_t integrators;
+} transcription;
+
+static double *transcribe(const transcription *from, uni_approximator *map, size_t value,
+                          const double *of_states, const double *of_inputs, size_t stride)
+{
+    double *weights = uni_read_out(map) + value * map->basis;
+    const size_t order = from->integrators + from->linear->order;
+    for (size_t j = 0; j < from->linear->order; j++)
+        weights[from->integrators + j] = of_states[j * stride];
+    for (size_t j = 0; j < from->series->inputs && order + j < map->inputs; j++) {
+        weights[order + j] = of_inputs[j * stride];
+        map->input_scales[order + j] = from->series->scales[from->series->outputs + j];
+    }
+    return weights;
+}
+
+static void write_linear(const uni_candidate *candidate, const transcription *from,
+                         const uni_scheme *scheme)
+{
+    const uni_study *study = candidate->study;
+    const uni_realisation *linear = from->linear;
+    uni_approximator *dynamics = scheme->dynamics, *output_map = scheme->output_map;
+    for (size_t k = 0, state = from->integrators; k < linear->order; k++, state++) {
+        transcribe(from, dynamics, state, linear->a + k, linear->b + k, linear->order)[state] -= 1;
+        dynamics->output_scales[state] = (uni_scale){0, 1 / study->dt};
+    }
+    for (size_t i = 0, state = 0; i < scheme->outputs; i++) {
+        const uni_scale scale = from->series->scales[i];
+        if (!candidate->recipe.integrating || !study->drifting[i]) {
+            transcribe(from, output_map, i, linear->c + i, linear->d + i, scheme->outputs);
+            output_map->output_scales[i] = scale;
+            continue;
+        }
+        const double unit = study->scales[i].spread * study->dt;
+        transcribe(from, dynamics, state, linear->c + i, linear->d + i, scheme->outputs);
+        dynamics->output_scales[state] = (uni_scale){scale.centre / unit, scale.spread / unit};
+        dynamics->input_scales[state] = UNSEEN;
+        output_map->output_scales[i] = study->scales[i];
+        uni_read_out(output_map)[i * output_map->basis + state++] = 1;
+    }
+    uni_approximator_refresh(dynamics);
+    uni_approximator_refresh(output_map);
+}
+
+static uni_status start_linear(uni_candidate *candidate, uni_scheme scheme)
+{
+    UNI_SCOPED_POOL(pool);
+    const uni_study *study = candidate->study;
+    const size_t integrators = integrators_of(candidate);
+    uni_series series;
+    uni_realisation linear = {.order = scheme.order - integrators};
+    UNI_TRY(uni_series_init(&series, &pool, study, candidate->recipe.transform,
+                            integrators > 0 ? study->drifting : NULL));
+    UNI_TRY(uni_realise(&linear, &pool, &series, candidate->fold->training,
+                        arx_lags(candidate, &series), scheme.feedthrough || integrators > 0));
+    UNI_OWNED(uni_approximator) dynamics = NULL;
+    UNI_OWNED(uni_approximator) output_map = NULL;
+    UNI_TRY(create_linear(&dynamics, uni_scheme_arguments(&scheme), scheme.order));
+    UNI_TRY(create_linear(&output_map, uni_scheme_output_arguments(&scheme), scheme.outputs));
+    scheme.dynamics = dynamics;
+    scheme.output_map = output_map;
+    write_linear(candidate, &(transcription){&series, &linear, integrators}, &scheme);
+    return uni_candidate_adopt(candidate, &scheme);
+}
+
+typedef struct reading {
+    const uni_candidate *candidate;
+    const uni_scheme *scheme;
+    size_t row;
+    double *z;
+} reading;
+
+static void read_argument(void *context, uni_argument argument)
+{
+    reading *at = context;
+    const uni_data *data = at->candidate->study->data;
+    const double t = uni_row_time(data, at->row);
+    if (argument.kind == UNI_ARGUMENT_CORE)
+        *at->z = at->candidate->track[at->row * at->scheme->order + argument.channel];
+    else if (argument.kind == UNI_ARGUMENT_INPUT)
+        *at->z = uni_row_inputs(data, at->row + (argument.lag < 0))[argument.channel];
+    else if (argument.kind == UNI_ARGUMENT_STEP)
+        *at->z = uni_row_time(data, at->row + 1) - t;
+    else
+        *at->z = sin(uni_season_frequency(at->scheme, argument) * t + uni_season_phase(argument));
+    at->z++;
+}
+
+/* The linear map's own values at the sketch's arguments. */
+static void fill_targets(uni_sketch *sketch, const uni_approximator *map)
+{
+    sketch->linear = true;
+    for (size_t j = 0; j < sketch->count; j++)
+        for (size_t k = 0; k < map->outputs; k++) {
+            const double *weights = uni_read_out(map) + k * map->basis;
+            const double *z = sketch->z + j * sketch->inputs;
+            double value = weights[map->inputs];
+            for (size_t i = 0; i < map->inputs; i++)
+                value +=
+                    weights[i] * (z[i] - map->input_scales[i].centre) / map->input_scales[i].spread;
+            sketch->targets[j * map->outputs + k] =
+                map->output_scales[k].centre + map->output_scales[k].spread * value;
+        }
+}
+
+/* The output map's arguments are the first of the dynamics'. */
+static uni_status sketch_linear(uni_sketch *rates, uni_sketch *outputs, uni_pool *pool,
+                                const uni_candidate *candidate)
+{
+    const uni_scheme *scheme = candidate->model->members;
+    uni_shots windows;
+    UNI_TRY(uni_shots_slide(&windows, pool, candidate->fold->training, 2, UNI_SKETCH_COLUMNS));
+    UNI_TRY(uni_sketch_init(rates, pool, windows.count, scheme->dynamics->inputs, scheme->order));
+    UNI_TRY(
+        uni_sketch_init(outputs, pool, windows.count, scheme->output_map->inputs, scheme->outputs));
+    for (size_t j = 0; j < windows.count; j++) {
+        double *z = rates->z + j * rates->inputs;
+        uni_visit_arguments(scheme, read_argument,
+                            &(reading){candidate, scheme, windows.items[j].first, z});
+        uni_copy(outputs->inputs, z, outputs->z + j * outputs->inputs);
+    }
+    fill_targets(rates, scheme->dynamics);
+    fill_targets(outputs, scheme->output_map);
+    return UNI_OK;
+}
+
+/* x becomes L^-1 (x - mean), where L L' is the covariance of the states. */
+typedef struct whitening {
+    size_t order;
+    double *mean, *factor;
+} whitening;
+
+/* Integrators are only scaled, so that they stay apart. */
+static uni_status find_whitening(whitening *self, uni_pool *pool, const uni_sketch *sketch,
+                                 size_t integrators)
+{
+    const size_t n = self->order;
+    self->mean = UNI_TAKE(pool, double, n);
+    self->factor = UNI_TAKE(pool, double, (n * n));
+    UNI_TRY(pool->status);
+    for (size_t j = 0; j < sketch->count; j++)
+        for (size_t i = 0; i < n; i++)
+            self->mean[i] += sketch->z[j * sketch->inputs + i] / (double)sketch->count;
+    uni_syrk('N', n, sketch->count, 1 / (double)sketch->count, sketch->z, sketch->inputs, 0,
+             self->factor, n);
+    for (size_t j = 0; j < n; j++) {
+        self->factor[j * (n + 1)] += WHITENING_RIDGE * (self->factor[j * (n + 1)] + 1);
+        for (size_t i = j; i < n; i++)
+            self->factor[j * n + i] = j < integrators && i > j
+                                          ? 0
+                                          : self->factor[j * n + i] - self->mean[i] * self->mean[j];
+    }
+    if (!uni_cholesky(n, self->factor, n))
+        return UNI_FAIL(UNI_ERR_DIVERGED, "the linear start is not stable");
+    return UNI_OK;
+}
+
+static void whiten(const whitening *self, size_t count, double *x, size_t stride, bool rates)
+{
+    const size_t n = self->order;
+    for (size_t column = 0; column < count; column++, x += stride)
+        for (size_t i = 0; i < n; i++) {
+            x[i] -= rates ? 0 : self->mean[i];
+            for (size_t j = 0; j < i; j++)
+                x[i] -= self->factor[j * n + i] * x[j];
+            x[i] /= self->factor[i * (n + 1)];
+        }
+}
+
+static uni_status outgrow_linear(uni_candidate *candidate, uni_scheme scheme)
+{
+    UNI_SCOPED_POOL(pool);
+    const uni_recipe *recipe = &candidate->recipe;
+    const size_t integrators = integrators_of(candidate);
+    uni_sketch rates, outputs;
+    whitening change = {.order = scheme.order};
+    UNI_TRY(sketch_linear(&rates, &outputs, &pool, candidate));
+    UNI_TRY(find_whitening(&change, &pool, &rates, integrators));
+    whiten(&change, rates.count, rates.z, rates.inputs, false);
+    whiten(&change, rates.count, rates.targets, rates.outputs, true);
+    whiten(&change, outputs.count, outputs.z, outputs.inputs, false);
+    whiten(&change, candidate->study->data->rows, candidate->track, scheme.order, false);
+    for (size_t i = 0; i < integrators; i++)
+        rates.scales[i] = UNSEEN;
+
+    UNI_OWNED(uni_approximator) dynamics = NULL;
+    UNI_OWNED(uni_approximator) output_map = NULL;
+    UNI_TRY(uni_sketch_approximator(&dynamics, &rates, candidate, recipe->dynamics, recipe->units));
+    UNI_TRY(uni_sketch_approximator(&output_map, &outputs, candidate, recipe->output_map,
+                                    recipe->output_units));
+    scheme.dynamics = dynamics;
+    scheme.output_map = output_map;
+    return uni_candidate_adopt(candidate, &scheme);
+}
+
+uni_status uni_candidate_start_latent(uni_candidate *candidate, const uni_lesson *lesson)
+{
+    UNI_SCOPED_POOL(pool);
+    const size_t order = candidate->recipe.order;
+    uni_scheme scheme;
+    UNI_TRY(uni_recipe_scheme(&scheme, &pool, &candidate->recipe, candidate->study));
+    candidate->track = UNI_TAKE(&candidate->pool, double, (order * candidate->study->data->rows));
+    uni_scale *scales = UNI_TAKE(&candidate->pool, uni_scale, order);
+    UNI_TRY(candidate->pool.status);
+    UNI_TRY(start_linear(candidate, scheme));
+
+    uni_lesson linear = *lesson;
+    linear.iterations = LINEAR_ITERATIONS;
+    linear.rows = uni_min(lesson->rows, LINEAR_ROWS);
+    UNI_TRY(uni_candidate_train(candidate, &linear));
+    UNI_TRY(uni_candidate_trace(candidate, lesson->team));
+    for (size_t i = 0; i < order; i++)
+        scales[i] = (uni_scale){0, 1};
+    candidate->start_scales = scales;
+    return outgrow_linear(candidate, scheme);
+}

@@ -1,0 +1,283 @@
+/* The folds, the budget, and the training and ranking of entries. */
+#include "identify/contest.h"
+
+#include "base/clock.h"
+#include "base/numbers.h"
+
+#include <stdio.h>
+
+enum {
+    LONG_LOG = 16000, /* values: one fold is then enough to judge by */
+    MEDIUM_LOG = 6000,
+    MOST_HELD_OUT = 16384, /* rows */
+    MOST_FORECASTS = 512,  /* that are judged in one fold */
+    SHORTEST_WARMUP = 16,
+    LONGEST_WARMUP = 50,
+    FIRST_ITERATIONS = 160,
+    FIRST_ROWS = 8192,
+    LEADERS_OF_ONE_FOLD = 6,
+    LEADERS = 16
+};
+
+/* The budget for a thousand values, and its growth. A series has less structure to find than a
+ * plant with inputs. */
+static const double PLANT_BUDGET = 20, SERIES_BUDGET = 4, BUDGET_EXPONENT = 0.4;
+static const double FIRST_LESSONS = 30; /* that the budget would pay for in full */
+
+/* A mean square below this is as good as none. */
+static const double NEGLIGIBLE_ERROR = 1e-14;
+
+/* Charges against the logarithm of the error. A model whose state is its outputs is the easiest to
+ * start and to read, and a linear one the safest outside the data. */
+static const double MEMORY_CHARGE = 0.1, NONLINEAR_CHARGE = 0.02, PARAMETER_CHARGE = 0.25;
+
+static size_t fixed_memory(const uni_study *study)
+{
+    size_t longest = 0;
+    const uni_signals *signals = &study->data->signals;
+    for (uni_channel_setting setting = UNI_OUTPUT_LAGS; setting <= UNI_INPUT_LAGS; setting++)
+        for (size_t i = 0; i < uni_max(signals->outputs, signals->inputs); i++)
+            longest =
+                uni_max(longest, uni_choice_or(uni_options_channel(study->options, setting, i), 0));
+    return longest;
+}
+
+static uni_status make_fold(uni_contest *self, uni_fold *fold, size_t from, size_t to,
+                            size_t warmup)
+{
+    const uni_study *study = self->study;
+    const size_t ahead = study->options->ahead;
+    UNI_TRY(uni_shots_split(&fold->held_out, &fold->training, &self->pool, study->stretches, from,
+                            to, warmup));
+    fold->judging = (uni_horizon_plan){.weights = study->weights,
+                                       .uneven = study->uneven,
+                                       .warmup = warmup,
+                                       .ends_only = ahead > 0};
+    uni_shots *windows = &fold->judging.windows;
+    if (ahead > 0)
+        UNI_TRY(
+            uni_shots_slide(windows, &self->pool, fold->held_out, warmup + ahead, MOST_FORECASTS));
+    else
+        UNI_TRY(uni_shots_tile(windows, &self->pool, fold->held_out, warmup, study->rows));
+    return UNI_OK;
+}
+
+static uni_status make_folds(uni_contest *self)
+{
+    const uni_study *study = self->study;
+    const size_t rows = study->rows, values = rows * study->data->signals.outputs;
+    const size_t wanted = uni_min(uni_max(rows / 30, SHORTEST_WARMUP), LONGEST_WARMUP);
+    const size_t affordable = uni_min(uni_divide_up(study->typical_rows, 3), rows / 8);
+    const size_t warmup = uni_max(uni_min(wanted, affordable), fixed_memory(study) + 1);
+    const size_t parts = values >= LONG_LOG ? 1 : values >= MEDIUM_LOG ? 3 : UNI_MOST_FOLDS;
+    const size_t held = parts > 1 ? rows / parts : uni_min(rows / 5, MOST_HELD_OUT);
+    self->menu = (uni_menu){.study = study, .most_lags = uni_max(warmup - 1, 1)};
+    self->whole.training = study->stretches;
+    for (size_t part = 0; part < parts; part++) {
+        uni_fold *fold = &self->folds[self->fold_count];
+        UNI_TRY(make_fold(self, fold, rows - (part + 1) * held, rows - part * held, warmup));
+        self->fold_count += fold->judging.windows.count > 0;
+    }
+    UNI_REQUIRE(self->fold_count > 0,
+                "no run has the %zu rows that it takes to set a state and judge a forecast; give "
+                "longer runs, use fewer lags or look less far ahead",
+                warmup + uni_max(study->options->ahead, 1));
+    return UNI_OK;
+}
+
+uni_status uni_contest_init(uni_contest *contest, const uni_study *study, uni_session *session)
+{
+    const uni_options *options = study->options;
+    *contest = (uni_contest){
+        .study = study, .session = session, .began = uni_seconds(), .linear_error = INFINITY};
+    UNI_TRY(make_folds(contest));
+    const double thousands = (double)(study->rows * study->data->signals.outputs) / 1000;
+    contest->budget = 1 * (study->inputs_in_use > 0 ? PLANT_BUDGET : SERIES_BUDGET) *
+                      pow(thousands, BUDGET_EXPONENT);
+    if (options->time_limit > 0)
+        contest->budget = options->time_limit * (double)uni_team_size(session->team);
+    contest->allowance = contest->budget / (FIRST_LESSONS * (double)contest->fold_count);
+    contest->leader_capacity =
+        uni_max(contest->fold_count > 1 ? LEADERS : LEADERS_OF_ONE_FOLD, options->members);
+    contest->leaders =
+        UNI_TAKE(&contest->pool, uni_entry *, contest->leader_capacity + UNI_ROUND_SIZE);
+    return contest->pool.status;
+}
+
+static void drop_last(uni_contest *self)
+{
+    uni_entry *entry = self->leaders[--self->leader_count];
+    for (size_t f = 0; f < self->fold_count; f++)
+        uni_candidate_release(&entry->candidates[f]);
+    uni_release(entry);
+}
+
+void uni_contest_release(uni_contest *contest)
+{
+    while (contest->leader_count > 0)
+        drop_last(contest);
+    uni_pool_free(&contest->pool);
+}
+
+double uni_contest_spent(const uni_contest *contest)
+{
+    const double deadline = contest->session->deadline;
+    if (contest->stopped)
+        return INFINITY;
+    return deadline > 0 ? (uni_seconds() - contest->began) / fmax(deadline - contest->began, 1e-9)
+                        : contest->work / contest->budget;
+}
+
+/* Training */
+
+typedef struct classroom {
+    uni_contest *contest;
+    uni_candidate *const *candidates;
+    uni_lesson lesson;
+    uni_status status;
+} classroom;
+
+typedef struct seat {
+    uni_contest *contest;
+    size_t worker;
+} seat;
+
+/* Only the calling thread may report, and only the report can tell of a cancellation. */
+static bool is_interrupted(void *context)
+{
+    const seat *at = context;
+    uni_contest *contest = at->contest;
+    uni_session *session = contest->session;
+    if (at->worker == 0 && !contest->stopped) {
+        const double share =
+            (uni_contest_spent(contest) - session->from) / (session->to - session->from);
+        const double error = contest->leader_count > 0 ? contest->leaders[0]->error : NAN;
+        (void)uni_session_report(session, share > 0 ? fmin(share, 1) : 0,
+                                 isfinite(error) ? error : NAN);
+        contest->stopped = session->interrupt != UNI_STOP_NONE;
+    }
+    return contest->stopped || (session->deadline > 0 && uni_seconds() > session->deadline);
+}
+
+static uni_status teach_one(void *context, size_t task, size_t worker)
+{
+    classroom *room = context;
+    uni_candidate *candidate = room->candidates[task];
+    uni_lesson lesson = room->lesson;
+    lesson.work += candidate->work;
+    lesson.interrupted = is_interrupted;
+    lesson.context = &(seat){room->contest, worker};
+    uni_status status = candidate->model ? UNI_OK : uni_candidate_start(candidate, &lesson);
+    if (status == UNI_OK)
+        status = uni_candidate_train(candidate, &lesson);
+    candidate->status = status;
+    if (status != UNI_ERR_DIVERGED && status != UNI_ERR_NUMERIC && status != UNI_ERR_ARGUMENT)
+        return status;
+    (void)snprintf(candidate->message, sizeof candidate->message, "%s", uni_last_error());
+    if (candidate->fold != &room->contest->whole)
+        uni_candidate_release(candidate);
+    return UNI_OK;
+}
+
+uni_status uni_contest_teach(uni_contest *contest, size_t count, uni_candidate *const *candidates,
+                             uni_lesson lesson)
+{
+    /* Threads go across the windows of long logs, and otherwise across the candidates. */
+    uni_team *team = contest->session->team;
+    const bool across_windows = lesson.rows > FIRST_ROWS && contest->fold_count == 1;
+    lesson.team = across_windows ? team : NULL;
+    for (size_t i = 0; i < count; i++)
+        contest->work -= candidates[i]->work;
+    UNI_TRY(uni_team_run(across_windows ? NULL : team, count, teach_one, NULL,
+                         &(classroom){contest, candidates, lesson, UNI_OK}));
+    for (size_t i = 0; i < count; i++) {
+        contest->work += candidates[i]->work;
+        if (candidates[i]->status != UNI_OK) {
+            contest->failure = candidates[i]->status;
+            memcpy(contest->message, candidates[i]->message, sizeof contest->message);
+        }
+    }
+    return UNI_OK;
+}
+
+/* Ranking */
+
+static void score(const uni_contest *self, uni_entry *entry)
+{
+    const uni_recipe *recipe = &entry->recipe;
+    const double values = (double)(self->study->rows * self->study->data->signals.outputs);
+    double logarithm = 0, parameters = 0;
+    for (size_t f = 0; f < self->fold_count; f++) {
+        const uni_candidate *candidate = &entry->candidates[f];
+        logarithm += candidate->model ? log(fmax(candidate->error, NEGLIGIBLE_ERROR)) : INFINITY;
+        parameters += candidate->model ? (double)candidate->model->parameter_count : 0;
+    }
+    const double folds = (double)self->fold_count;
+    const bool measured = recipe->order == 0 && recipe->method != UNI_METHOD_NARMAX;
+    entry->error = exp(logarithm / folds);
+    entry->merit = logarithm / folds + PARAMETER_CHARGE * parameters / folds / values +
+                   (measured || self->study->options->ahead > 0 ? 0 : MEMORY_CHARGE) +
+                   (uni_recipe_is_linear(recipe) ? 0 : NONLINEAR_CHARGE);
+}
+
+/* A linear entry that only guides the search must give way to any of the family asked for. */
+static bool beats(const uni_contest *self, const uni_entry *a, const uni_entry *b)
+{
+    const uni_family asked = uni_asked_family(self->study->options);
+    if (asked != UNI_FAMILY_AUTO && isfinite(a->merit + b->merit) &&
+        (a->recipe.dynamics == asked) != (b->recipe.dynamics == asked))
+        return a->recipe.dynamics == asked;
+    return a->merit < b->merit;
+}
+
+void uni_contest_rank(uni_contest *contest)
+{
+    for (size_t i = 0; i < contest->leader_count; i++) {
+        uni_entry *entry = contest->leaders[i];
+        score(contest, entry);
+        size_t place = i;
+        for (; place > 0 && beats(contest, entry, contest->leaders[place - 1]); place--)
+            contest->leaders[place] = contest->leaders[place - 1];
+        contest->leaders[place] = entry;
+    }
+    while (contest->leader_count > contest->leader_capacity ||
+           (contest->leader_count > 0 &&
+            !isfinite(contest->leaders[contest->leader_count - 1]->merit)))
+        drop_last(contest);
+}
+
+uni_status uni_contest_enter(uni_contest *contest, size_t count, const uni_recipe *recipes,
+                             double *merits)
+{
+    uni_candidate *candidates[UNI_ROUND_SIZE * UNI_MOST_FOLDS] = {0};
+    uni_entry **entries = contest->leaders + contest->leader_count;
+    for (size_t i = 0; i < count; i++, contest->entered++) {
+        entries[i] = uni_allocate(1, sizeof *entries[i]);
+        if (!entries[i])
+            return UNI_ERR_MEMORY;
+        contest->leader_count++;
+        entries[i]->recipe = recipes[i];
+        entries[i]->error = INFINITY;
+        for (size_t f = 0; f < contest->fold_count; f++) {
+            const uint64_t stream = 1 + contest->entered * UNI_MOST_FOLDS + f;
+            entries[i]->candidates[f] =
+                (uni_candidate){.study = contest->study,
+                                .fold = &contest->folds[f],
+                                .recipe = recipes[i],
+                                .random = uni_random_stream(contest->study->options->seed, stream)};
+            candidates[i * contest->fold_count + f] = &entries[i]->candidates[f];
+        }
+    }
+    const uni_lesson first = {
+        .iterations = FIRST_ITERATIONS, .work = contest->allowance, .rows = FIRST_ROWS};
+    UNI_TRY(uni_contest_teach(contest, count * contest->fold_count, candidates, first));
+    for (size_t i = 0; i < count; i++) {
+        score(contest, entries[i]);
+        if (merits)
+            merits[i] = entries[i]->merit;
+        if (uni_recipe_is_linear(&recipes[i]))
+            contest->linear_error = fmin(contest->linear_error, entries[i]->error);
+    }
+    uni_contest_rank(contest);
+    return UNI_OK;
+}

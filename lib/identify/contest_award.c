@@ -1,0 +1,285 @@
+/* From the leaders to the model: members are chosen fold by fold, calibrated on the rows that they
+ * have not seen, and then trained a little on all rows. */
+#include "identify/contest.h"
+
+#include "base/numbers.h"
+#include "identify/predict.h"
+#include "identify/predict_interval.h"
+
+enum {
+    MEMBERS_PER_FOLD = 4,
+    LAST_ITERATIONS = 16
+};
+
+/* A further member must lower the error by this share. */
+static const double MEMBER_GAIN = 0.02;
+
+/* An entry whose merit is worse than the winner's by more gives no members. */
+static const double MERIT_MARGIN = 0.7;
+
+static const double LAST_SHARE = 0.1; /* of the budget */
+
+/* A nonlinear model's states stop this far outside their range, in half-widths from its middle, so
+ * that it cannot diverge. */
+static const double CLIP = 4;
+
+typedef struct ensemble {
+    size_t count;
+    uni_candidate *members[UNI_MAX_MEMBERS];
+} ensemble;
+
+/* The error on a fold of the mean of its members and one more. */
+static double error_with(const uni_candidate *further, uni_candidate *const *members, size_t count)
+{
+    const uni_study *study = further->study;
+    const uni_horizon_plan *plan = &further->fold->judging;
+    const size_t outputs = study->data->signals.outputs;
+    double squares = 0, values = 0;
+    for (size_t w = 0; w < plan->windows.count; w++) {
+        const uni_shot window = plan->windows.items[w];
+        const size_t end = window.first + window.rows;
+        const size_t first = plan->ends_only ? end - 1 : window.first + plan->warmup;
+        for (size_t at = first * outputs; at < end * outputs; at++) {
+            const double measured = uni_row_outputs(study->data, at / outputs)[at % outputs];
+            double sum = further->predictions[at];
+            for (size_t m = 0; m < count; m++)
+                sum += members[m]->predictions[at];
+            const double error =
+                (sum / (double)(count + 1) - measured) * study->weights[at % outputs];
+            squares += isnan(measured) ? 0 : error * error;
+            values += !isnan(measured);
+        }
+    }
+    return squares / values;
+}
+
+/* Members start from a log in the same way, and share the transform of the intervals. */
+static bool may_join(const uni_contest *self, const uni_entry *entry, bool required)
+{
+    const uni_entry *winner = self->leaders[0];
+    const uni_family asked = uni_asked_family(self->study->options);
+    return (required || entry->merit <= winner->merit + MERIT_MARGIN) &&
+           (asked == UNI_FAMILY_AUTO || entry->recipe.dynamics == asked) &&
+           (entry->recipe.order > 0) == (winner->recipe.order > 0) &&
+           (required || entry->recipe.transform == winner->recipe.transform);
+}
+
+/* Greedy selection (Caruana and others, 2004) of up to `most`, or of exactly that many. */
+static void choose_for_fold(ensemble *chosen, const uni_contest *self, size_t fold, size_t most,
+                            bool required)
+{
+    uni_candidate **members = chosen->members + chosen->count;
+    double error = INFINITY;
+    for (size_t count = 0; count < most; count++) {
+        uni_candidate *best = NULL;
+        double least = required ? INFINITY : (1 - self->fold_count > 1 ? -1 : MEMBER_GAIN) * error;
+        for (size_t i = 0; i < self->leader_count; i++) {
+            uni_candidate *candidate = &self->leaders[i]->candidates[fold];
+            bool open = may_join(self, self->leaders[i], required);
+            for (size_t m = 0; m < count; m++)
+                open &= members[m] != candidate;
+            const double with = open ? error_with(candidate, members, count) : INFINITY;
+            best = with < least ? candidate : best;
+            least = fmin(least, with);
+        }
+        if (!best)
+            return;
+        chosen->members[chosen->count++] = best;
+        error = least;
+    }
+}
+
+/* Restarts of a linear model all end at one point, and a perfect one needs no help. */
+static bool stands_alone(const uni_contest *self)
+{
+    const uni_entry *winner = self->leaders[0];
+    return uni_recipe_is_linear(&winner->recipe) || winner->error < 1e-10;
+}
+
+static void choose_members(ensemble *chosen, const uni_contest *self)
+{
+    const size_t asked = self->study->options->members, folds = self->fold_count;
+    if (asked == 1 || (asked == 0 && stands_alone(self))) {
+        uni_candidate *candidates = self->leaders[0]->candidates;
+        chosen->members[chosen->count++] = candidates;
+        return;
+    }
+    for (size_t fold = 0; fold < folds; fold++)
+        choose_for_fold(chosen, self, fold,
+                        asked ? (asked - chosen->count + folds - fold - 1) / (folds - fold)
+                              : MEMBERS_PER_FOLD,
+                        asked > 0);
+}
+
+/* Sets the ranges of latent states from the rows trained on, and the clip. */
+static void bound_states(uni_scheme *scheme, const uni_candidate *candidate)
+{
+    const uni_shots rows = candidate->fold->training;
+    for (size_t i = 0; i < scheme->order; i++) {
+        uni_range range = UNI_NO_RANGE;
+        for (size_t s = 0; s < rows.count; s++)
+            for (size_t k = 0; k < rows.items[s].rows; k++)
+                uni_range_include(&range,
+                                  candidate->track[(rows.items[s].first + k) * scheme->order + i]);
+        const double margin = 0.05 * (range.high - range.low);
+        if (margin > 0 && margin < INFINITY)
+            scheme->latent_ranges[i] = (uni_range){range.low - margin, range.high + margin};
+    }
+    if (scheme->dynamics->features == 0 || candidate->recipe.integrating)
+        return;
+    /* Measured states are clipped by their scales, which need not span their ranges. */
+    scheme->clip = CLIP;
+    const uni_range *ranges = candidate->study->data->signals.ranges;
+    for (size_t i = 0, argument = 0; scheme->order == 0 && i < scheme->outputs;
+         argument += scheme->output_channels[i++].lags) {
+        const uni_output_channel *channel = &scheme->output_channels[i];
+        const uni_scale scale = scheme->dynamics->input_scales[channel->lags ? argument : 0];
+        const double reach = fmax(uni_transformed(channel, ranges[i].high) - scale.centre,
+                                  scale.centre - uni_transformed(channel, ranges[i].low));
+        scheme->clip = fmax(scheme->clip, CLIP * reach / scale.spread);
+    }
+}
+
+/* The model of the members that were trained on this fold, or of all if it is NULL. */
+static uni_status join(uni_model **model, const ensemble *chosen, const uni_fold *fold)
+{
+    const uni_model *first = chosen->members[0]->model;
+    UNI_OWNED(uni_model) made = NULL;
+    UNI_TRY(uni_model_create(&made, &first->signals, first->dt));
+    made->steps = first->steps;
+    for (size_t m = 0; m < chosen->count; m++) {
+        const uni_candidate *member = chosen->members[m];
+        if (fold && member->fold != fold)
+            continue;
+        UNI_TRY(uni_model_add_member(made, member->model->members));
+        bound_states(&made->members[made->member_count - 1], member);
+    }
+    if (made->member_count == 0)
+        return UNI_OK;
+    UNI_TRY(uni_model_assemble(made));
+    *model = UNI_MOVE(made);
+    return UNI_OK;
+}
+
+static uni_status calibrate_on(uni_model *model, const uni_study *study, uni_shots rows,
+                               size_t warmup)
+{
+    UNI_SCOPED_POOL(pool);
+    uni_stretch *stretches = UNI_TAKE(&pool, uni_stretch, rows.count);
+    UNI_TRY(pool.status);
+    for (size_t i = 0; i < rows.count; i++)
+        stretches[i] = (uni_stretch){rows.items[i].first, rows.items[i].rows, warmup};
+    return uni_predict_calibrate(model, study->data, stretches, rows.count, study->options->ahead);
+}
+
+typedef struct calibration {
+    const uni_contest *contest;
+    const ensemble *chosen;
+    uni_model *models[UNI_MOST_FOLDS];
+} calibration;
+
+static void release_calibration(calibration *self)
+{
+    for (size_t fold = 0; fold < UNI_MOST_FOLDS; fold++)
+        uni_model_free(self->models[fold]);
+}
+
+static uni_status calibrate_fold(void *context, size_t index, size_t worker)
+{
+    (void)worker;
+    calibration *self = context;
+    const uni_fold *fold = &self->contest->folds[index];
+    UNI_TRY(join(&self->models[index], self->chosen, fold));
+    return self->models[index] ? calibrate_on(self->models[index], self->contest->study,
+                                              fold->held_out, fold->judging.warmup)
+                               : UNI_OK;
+}
+
+/* The first fold's widths become the root mean square of all folds'. */
+static void pool_widths(const calibration *self)
+{
+    const uni_uncertainty *pooled = &self->models[0]->uncertainty;
+    const size_t table = UNI_INTERVAL_LEVELS * pooled->octaves;
+    for (size_t at = 0; at < table * self->models[0]->signals.outputs; at++) {
+        double squares = 0, count = 0;
+        for (size_t fold = 0; fold < UNI_MOST_FOLDS; fold++) {
+            const uni_model *model = self->models[fold];
+            const size_t octaves = model ? model->uncertainty.octaves : 0;
+            if (octaves == 0)
+                continue;
+            const size_t octave = uni_min(at % table / UNI_INTERVAL_LEVELS, octaves - 1);
+            const size_t row = at / table * octaves + octave;
+            squares += pow(
+                model->uncertainty.widths[row * UNI_INTERVAL_LEVELS + at % UNI_INTERVAL_LEVELS], 2);
+            count++;
+        }
+        pooled->widths[at] = sqrt(squares / count);
+    }
+}
+
+/* Each member goes on for a while from its best point, with its windows as they were there. One
+ * that breaks down stays at that point. */
+static uni_status train_on_all_rows(uni_contest *self, const ensemble *chosen)
+{
+    for (size_t m = 0; m < chosen->count; m++) {
+        uni_candidate *member = chosen->members[m];
+        uni_candidate_rewind(member, &self->whole);
+        if (!uni_recipe_is_linear(&member->recipe))
+            member->last_steps = member->steps;
+    }
+    const bool alone = stands_alone(self);
+    const uni_lesson lesson = {.iterations = LAST_ITERATIONS * (alone ? 4 : 1),
+                               .work = LAST_SHARE * self->budget / (double)chosen->count,
+                               .rows = SIZE_MAX};
+    if (!self->stopped)
+        UNI_TRY(uni_contest_teach(self, chosen->count, chosen->members, lesson));
+    for (size_t m = 0; m < chosen->count; m++)
+        uni_candidate_rewind(chosen->members[m], &self->whole);
+    return UNI_OK;
+}
+
+static void fill_figures(uni_report *report, const uni_contest *self, const ensemble *chosen)
+{
+    const uni_study *study = self->study;
+    const size_t outputs = study->data->signals.outputs;
+    double variance = 0, fit = 0, iterations = 0;
+    for (size_t i = 0; i < outputs; i++)
+        variance += pow(study->scales[i].spread, 2) / (double)outputs;
+    for (size_t m = 0; m < chosen->count; m++) {
+        fit += chosen->members[m]->fit / (double)chosen->count;
+        iterations += (double)chosen->members[m]->iterations;
+    }
+    report->figures[UNI_FIGURE_TRAINING_MSE] = isfinite(fit) ? variance * fit : NAN;
+    report->figures[UNI_FIGURE_VALIDATION_MSE] = variance * self->leaders[0]->error;
+    report->figures[UNI_FIGURE_ITERATIONS] = iterations;
+    report->figures[UNI_FIGURE_PATTERNS] = (double)study->rows;
+}
+
+uni_status uni_contest_award(uni_model **model, uni_contest *contest)
+{
+    ensemble chosen = {0};
+    uni_session_stage(contest->session, "the last fit", 1);
+    choose_members(&chosen, contest);
+    for (size_t m = 0; m < chosen.count; m++)
+        uni_candidate_rewind(chosen.members[m], chosen.members[m]->fold);
+
+    /* One member is calibrated through its whole entry, which has seen every fold in turn. */
+    ensemble judged = chosen;
+    for (size_t fold = 1; chosen.count == 1 && fold < contest->fold_count; fold++) {
+        uni_candidate *sibling = judged.members[judged.count++] =
+            &contest->leaders[0]->candidates[fold];
+        uni_candidate_rewind(sibling, sibling->fold);
+    }
+    __attribute__((cleanup(release_calibration))) calibration folds = {contest, &judged, {0}};
+    UNI_TRY(
+        uni_team_run(contest->session->team, contest->fold_count, calibrate_fold, NULL, &folds));
+    pool_widths(&folds);
+
+    UNI_OWNED(uni_model) made = NULL;
+    UNI_TRY(train_on_all_rows(contest, &chosen));
+    UNI_TRY(join(&made, &chosen, NULL));
+    UNI_TRY(uni_model_copy_uncertainty(made, folds.models[0]));
+    fill_figures(&made->report, contest, &chosen);
+    *model = UNI_MOVE(made);
+    return UNI_OK;
+}

@@ -1,0 +1,36 @@
+/* The structures that the search tries. Each is first bent to whatever the user has fixed. */
+#ifndef UNI_IDENTIFY_RECIPES_H
+#define UNI_IDENTIFY_RECIPES_H
+
+#include "identify/candidate.h"
+
+enum {
+    UNI_MENU_SIZE = 48
+};
+
+/* Recipes, all different, the most promising first. */
+typedef struct uni_menu {
+    const uni_study *study;
+    size_t most_lags;
+    size_t count;
+    uni_recipe recipes[UNI_MENU_SIZE];
+} uni_menu;
+
+/* Refuses options that contradict each other or the log. */
+uni_status uni_recipes_check(const uni_study *study);
+
+/* Each replaces the menu's recipes. The linear ones come first, even where the user asks for
+ * another family, as the best of them is the `guide` to the order or lags of the others. */
+void uni_menu_linear(uni_menu *menu);
+void uni_menu_nonlinear(uni_menu *menu, const uni_recipe *guide, const uni_recipe *latent_guide);
+
+/* The recipe with one choice changed, or none: then it is a restart. */
+uni_recipe uni_recipe_vary(const uni_menu *menu, uni_recipe recipe, uni_random *random);
+
+bool uni_recipe_is_linear(const uni_recipe *recipe);
+bool uni_recipes_equal(const uni_recipe *a, const uni_recipe *b);
+
+/* The family that the options ask for, by name or by a setting that only it has; or AUTO. */
+uni_family uni_asked_family(const uni_options *options);
+
+#endif
