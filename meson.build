@@ -11,6 +11,11 @@ add_project_arguments(
                              '-fno-math-errno'),
   language: 'c')
 
+# A subproject inherits its parent's build type, and unoptimised kernels are of no use to it.
+if meson.is_subproject() and get_option('optimization') == '0'
+  add_project_arguments('-O3', language: 'c')
+endif
+
 libm = cc.find_library('m', required: false)
 threads = dependency('threads')
 jansson = dependency('jansson')
@@ -21,22 +26,31 @@ lapacke = cc.has_function('LAPACKE_dpotrf_work', dependencies: blas) ? [] : depe
 # gsl.pc also names gslcblas, which would capture BLAS calls: take libgsl alone.
 gsl = dependency('gsl', required: get_option('gsl'))
 if gsl.found()
+  gsl_folder = gsl.get_variable('libdir')
   gsl = declare_dependency(
     dependencies: [gsl.partial_dependency(compile_args: true, includes: true),
-                   cc.find_library('gsl', dirs: gsl.get_variable('libdir'))])
+                   cc.find_library('gsl', dirs: gsl_folder)])
 endif
 
+libzip = dependency('libzip', version: '>=1.7', required: get_option('export'))
 mpi = dependency('mpi', language: 'c', required: get_option('mpi'))
 
 public_headers = include_directories('include')
 install_subdir('include/uni', install_dir: get_option('includedir'),
-               exclude_files: mpi.found() ? [] : ['mpi.h'])
+               exclude_files: (mpi.found() ? [] : ['mpi.h']) + (libzip.found() ? [] : ['export.h']),
+               install_tag: 'devel')
 
 subdir('lib')
 subdir('pkgconfig')
-subdir('tools/uni')
 
-check = dependency('check', required: get_option('tests'))
+# A subproject builds only the libraries, unless more is asked for.
+with_command = get_option('command').disable_auto_if(meson.is_subproject()).allowed()
+if with_command
+  subdir('tools/uni')
+endif
+
+check = dependency('check', required: get_option('tests').require(with_command,
+  error_message: 'the tests need the command'))
 if check.found()
   subdir('tests')
   subdir('docs/examples')

@@ -43,7 +43,6 @@ uni_internal_dep = declare_dependency(
   link_with: parts, include_directories: private_headers, dependencies: library_dependencies)
 
 # The companion is built beside libuni.so, as it is installed: the command looks for it there.
-libzip = dependency('libzip', version: '>=1.7', required: get_option('export'))
 if libzip.found()
   subdir('export')
   # These keep no state, so the companion has its own copies and libuni.so need not export them.

@@ -41,3 +41,5 @@ endforeach
 
 test('layers', find_program('layers.sh'), args: [meson.project_source_root(), folders, 'export'],
      suite: 'interface')
+
+subdir('install')

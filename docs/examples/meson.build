@@ -1,5 +1,8 @@
 # Each example is a test: it checks its own result.
 examples = []
+if gsl.found()
+  examples += ['pendulum']
+endif
 
 foreach name : examples
   test(name, executable('example-' + name, name + '.c', dependencies: [uni_dep, libm]),

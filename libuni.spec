@@ -1,0 +1,94 @@
+Name:           libuni
+Version:        0.1.0
+Release:        1%{?dist}
+Summary:        Learn, simulate and control dynamic systems
+# GSL is GPL-3.0-or-later, which binds programs that are distributed with this build.
+License:        BSD-3-Clause
+Source0:        %{name}-%{version}.tar.xz
+
+%{!?blas:%global blas flexiblas}
+
+BuildRequires:  cmake
+BuildRequires:  gcc
+BuildRequires:  gcc-c++
+BuildRequires:  libcsv-devel
+BuildRequires:  meson >= 0.61
+BuildRequires:  pkgconfig(%{blas})
+BuildRequires:  pkgconfig(check)
+BuildRequires:  pkgconfig(gsl)
+BuildRequires:  pkgconfig(jansson)
+BuildRequires:  pkgconfig(lapacke)
+BuildRequires:  pkgconfig(libzip)
+BuildRequires:  pkgconfig(matio)
+BuildRequires:  python3
+
+%description
+libuni learns a dynamic system from its equations or from logs, as an
+approximator inside a numerical integrator. It then simulates, forecasts and
+controls that system.
+
+%package export
+Summary:        Write libuni models as C, FMU or ONNX files
+Requires:       %{name}%{?_isa} = %{version}-%{release}
+
+%description export
+The companion library that exports models.
+
+%package devel
+Summary:        Development files for libuni
+Requires:       %{name}%{?_isa} = %{version}-%{release}
+Requires:       %{name}-export%{?_isa} = %{version}-%{release}
+
+%description devel
+The headers, and the pkg-config and CMake files.
+
+%package -n uni
+Summary:        Learn, simulate and control dynamic systems from the command line
+Requires:       %{name}-export%{?_isa} = %{version}-%{release}
+
+%description -n uni
+The uni command and the manual.
+
+%prep
+%autosetup
+
+%build
+# The vector kernels rely on the unrolling of -O3.
+export CFLAGS="%{optflags} -O3"
+%meson -Dblas=%{blas}
+%meson_build
+
+%install
+%meson_install
+mv %{buildroot}%{_datadir}/zsh/vendor-completions %{buildroot}%{_datadir}/zsh/site-functions
+
+%check
+%meson_test
+
+%files
+%license LICENSE
+%{_libdir}/libuni.so.0*
+
+%files export
+%{_libdir}/libuni-export.so.0*
+
+%files devel
+%{_includedir}/uni/
+%{_libdir}/cmake/uni/
+%{_libdir}/libuni.so
+%{_libdir}/libuni-export.so
+%{_libdir}/pkgconfig/uni.pc
+%{_libdir}/pkgconfig/uni-export.pc
+
+%files -n uni
+%doc docs/*.md docs/examples
+%{_bindir}/uni
+%{_libdir}/uni/
+%{_mandir}/man1/uni.1*
+%{_datadir}/bash-completion/
+%{_datadir}/fish/
+%{_datadir}/zsh/
+
+%changelog
+* Sat Jan 02 2027 The libuni authors <libuni@example.org> - 0.1.0-1
+- First release.
