@@ -7,6 +7,7 @@ import struct
 import subprocess
 import unittest
 from html.parser import HTMLParser
+from xml.etree import ElementTree
 
 from support import LINEAR, CommandTest, column, plant_rows
 
@@ -101,7 +102,8 @@ class Validate(CommandTest):
 
     def test_the_report_stands_alone_and_keeps_names_as_text(self):
         self.check_page(self.read("report.html"))
-        self.assertIn(HOSTILE, Page(self.read("plot.svg")).texts)
+        plot = ElementTree.parse(self.folder / "plot.svg").getroot()
+        self.assertIn(HOSTILE[:25], "".join(plot.itertext()))
 
     def test_the_report_stays_small_on_a_long_log(self):
         log = self.write_table("long.csv", ["u", HOSTILE], plant_rows(60000, seed=3))

@@ -16,8 +16,9 @@ command_parts = static_library('command-parts',
     'draw/chart.c', 'draw/marks.c', 'draw/scale.c',
     'equations/cursor.c', 'equations/equations.c', 'equations/expression.c',
     'equations/functions.c', 'equations/program.c',
-    'table/cell.c', 'table/header.c', 'table/matlab.c', 'table/read.c', 'table/recording.c',
-    'table/records.c', 'table/results.c', 'table/separator.c', 'table/spelling.c', 'table/table.c',
+    'table/cell.c', 'table/header.c', 'table/matlab.c', 'table/plain_row.c', 'table/read.c',
+    'table/recording.c', 'table/records.c', 'table/results.c',
+    'table/separator.c', 'table/spelling.c', 'table/table.c',
     'text/calendar.c', 'text/date_scan.c', 'text/number_format.c', 'text/number_scan.c',
     'text/powers.c',
   ),
@@ -49,7 +50,6 @@ if libzip.found() and get_option('default_library') == 'static'
 endif
 
 uni_command = executable('uni', command_sources,
-  link_args: ['-Wl,-z,undefs', '-Wl,-z,lazy', '-Wl,--export-dynamic'], # until uni_fit, predict and validate have code
   dependencies: [command_parts_dep, uni_dep, linked_export, jansson], install: true)
 
 # The command writes its own manual page and completions.

@@ -30,7 +30,7 @@ static bool has_words(const sample *seen, size_t index)
 static size_t typical_row(const sample *seen, size_t from)
 {
     SCOPED_ARENA(memory);
-    size_t *frequency = TAKE(&memory, size_t, MOST_COLUMNS + 1), commonest = 0;
+    size_t *frequency = TAKE(&memory, size_t, seen->widest + 1), commonest = 0;
     for (size_t i = from; i < seen->count; i++) {
         const size_t values = values_in(seen, i);
         if (values && ++frequency[values] >= frequency[commonest])
@@ -148,7 +148,7 @@ static void choose_units(layout *found)
 static void measure_rows(layout *found)
 {
     SCOPED_ARENA(memory);
-    size_t *frequency = TAKE(&memory, size_t, MOST_COLUMNS + 1), usual_count = 0;
+    size_t *frequency = TAKE(&memory, size_t, found->seen.widest + 1), usual_count = 0;
     const record *first = found->seen.records + found->first_row;
     const record *end = found->seen.records + found->seen.count;
     for (const record *line = first; line < end; line++)

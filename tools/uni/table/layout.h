@@ -8,7 +8,7 @@
 /* The first records, under one separator. */
 typedef struct sample {
     char separator;
-    size_t count;
+    size_t count, widest;
     record *records;
     cell **cells; /* of each record */
 } sample;

@@ -2,11 +2,10 @@
  * of the digits; any other goes through libcsv, cell by cell. */
 #include "table/layout.h"
 
+#include "table/plain_row.h"
 #include "table/spelling.h"
-#include "text/number.h"
 
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -37,57 +36,6 @@ static inline void mark_line(reader *in, size_t line)
     if (line != in->last_line + 1 || read->rows == 0)
         APPEND(&read->memory, read->marks, read->mark_count, (line_mark){read->rows, line});
     in->last_line = line;
-}
-
-static inline const char *skip_blanks(const char *text, char separator)
-{
-    while (*text == ' ' || (*text == '\t' && separator != '\t'))
-        text++;
-    return text;
-}
-
-/* Takes only values that are spelt like those above them, and so raise no new question. */
-static inline const char *scan_plain_value(const reader *in, const column *into, const char *text,
-                                           double *value)
-{
-    unsigned spelling = into->spelling;
-    const char *end = NULL;
-    if (into->kind == COLUMN_NUMBERS)
-        end = number_scan(text, in->read->separator != ',', value, &spelling);
-    else if (into->kind == COLUMN_DATES)
-        end = date_scan(text, date_order_of(into, in->options), value, &spelling);
-    else if (into->kind == COLUMN_TIMES)
-        end = time_scan(text, value);
-    return spelling == into->spelling ? end : NULL;
-}
-
-static bool read_plain_row(reader *in)
-{
-    table *read = in->read;
-    const char separator = read->separator, *at = in->source.next;
-    const bool spaced = separator == SEPARATOR_SPACES;
-    bool any = false;
-    for (size_t i = 0; i < read->count; i++) {
-        if (i > 0 && !spaced && *at++ != separator)
-            return false;
-        const column *into = &read->columns[i];
-        double *value = &into->values[read->rows];
-        const char *start = skip_blanks(at, separator);
-        const char *end = scan_plain_value(in, into, start, value);
-        if (spaced && (!end || (i > 0 && start == at)))
-            return false;
-        if (!end)
-            *value = NAN; /* anything but an empty cell fails at the separator */
-        any |= end != NULL;
-        at = !end ? start : spaced ? end : skip_blanks(end, separator);
-    }
-    at = skip_blanks(at + (*at == separator), separator);
-    if (!any || (*at != '\n' && *at != '\r'))
-        return false;
-    lines_pass_end(&in->source, at);
-    mark_line(in, in->source.number);
-    read->rows++;
-    return true;
 }
 
 static bool check_length(reader *in, const record *row)
@@ -124,12 +72,19 @@ static bool read_record(reader *in, const record *row)
 static bool read_rows(reader *in, size_t first_line)
 {
     SCOPED_SPLITTER(split);
-    splitter_start(&split, in->read->separator);
+    splitter_start(&split, in->read->separator, &in->source);
     for (;;) {
         TRY(lines_refill(&in->source));
         make_room(in);
-        if (in->read->rows && in->source.next < in->source.end && read_plain_row(in))
+        const char *end = in->read->rows && in->source.next < in->source.end
+                              ? plain_row_scan(in->read, in->source.next, in->options)
+                              : NULL;
+        if (end) {
+            lines_pass_end(&in->source, end);
+            mark_line(in, in->source.number);
+            in->read->rows++;
             continue;
+        }
         record next;
         TRY(splitter_next(&split, &in->source, &next));
         if (!next.count)
@@ -149,12 +104,12 @@ static bool check_for_totals(table *read)
     return true;
 }
 
-static bool read_utf8(table *read, FILE *stream, const table_options *options)
+static bool read_utf8(table *read, FILE *stream, size_t most_bytes, const table_options *options)
 {
     SCOPED_ARENA(memory);
     reader in = {.read = read, .options = options};
     layout found;
-    TRY(lines_open(&in.source, &memory, stream, read->name));
+    TRY(lines_open(&in.source, &memory, stream, read->name, most_bytes));
     TRY(layout_find(&found, &memory, &in.source, options) && layout_name_columns(read, &found));
     in.least_cells = found.least_cells;
     TRY(read_rows(&in, found.seen.records[found.first_row].line));
@@ -172,7 +127,7 @@ bool table_parse(table *read, const char *name, span text, const table_options *
     SCOPED_INPUT(stream);
     stream = fmemopen((void *)text.start, text.length, "r");
     REQUIRE(stream, "cannot read %s: %s", name, strerror(errno));
-    return read_utf8(read, stream, options);
+    return read_utf8(read, stream, text.length, options);
 }
 
 bool table_read_stream(table *read, FILE *stream, const char *path, const table_options *options)
@@ -181,7 +136,7 @@ bool table_read_stream(table *read, FILE *stream, const char *path, const table_
     if (has_extension(path, ".mat"))
         return table_read_matlab(read, path);
     if (!options->encoding)
-        return read_utf8(read, stream, options);
+        return read_utf8(read, stream, SIZE_MAX, options);
     SCOPED_ARENA(memory);
     span text;
     return input_read_text(&text, &memory, stream, read->name, options->encoding, SIZE_MAX) &&

@@ -7,10 +7,11 @@ enum {
     WINDOW_BYTES = 1 << 20 /* and so the limit of a record */
 };
 
-bool lines_open(lines *source, arena *memory, FILE *stream, const char *name)
+bool lines_open(lines *source, arena *memory, FILE *stream, const char *name, size_t most_bytes)
 {
-    char *buffer = TAKE(memory, char, WINDOW_BYTES + 1);
-    *source = (lines){name, stream, buffer, .next = buffer, .end = buffer};
+    const size_t room = most_bytes < WINDOW_BYTES ? most_bytes + 1 : WINDOW_BYTES;
+    char *buffer = TAKE(memory, char, room + 1);
+    *source = (lines){name, stream, buffer, .next = buffer, .end = buffer, .room = room};
     TRY(lines_refill(source));
     source->next = without_byte_order_mark((span){buffer, source->filled}).start;
     return true;
@@ -23,12 +24,12 @@ bool lines_refill(lines *source)
     char *buffer = source->buffer;
     const size_t kept = source->filled - (size_t)(source->end - buffer);
     memmove(buffer, source->end, kept);
-    source->filled = kept + fread(buffer + kept, 1, WINDOW_BYTES - kept, source->stream);
+    source->filled = kept + fread(buffer + kept, 1, source->room - kept, source->stream);
     REQUIRE(!ferror(source->stream), "cannot read %s: %s", source->name, strerror(errno));
     buffer[source->filled] = '\0';
     source->next = buffer;
     source->end = buffer + source->filled;
-    if (source->filled < WINDOW_BYTES) {
+    if (source->filled < source->room) {
         source->stream = NULL;
         return true;
     }
@@ -52,14 +53,15 @@ static bool take_line(lines *source, span *line)
     return *end || end == source->end || require_utf8((span){end, 1}, source->name, source->number);
 }
 
-void splitter_start(splitter *split, char separator)
+void splitter_start(splitter *split, char separator, const lines *source)
 {
     csv_init(&split->parser, 0);
     csv_set_delim(&split->parser, (unsigned char)separator);
-    csv_set_blk_size(&split->parser, WINDOW_BYTES / 16);
+    csv_set_blk_size(&split->parser, source->room);
     split->separator = separator;
-    split->text = arena_resize(&split->memory, NULL, WINDOW_BYTES + 2, 1);
-    split->cells = TAKE(&split->memory, const char *, MOST_COLUMNS);
+    split->text = arena_resize(&split->memory, NULL, source->room + 2, 1);
+    split->cells = TAKE(&split->memory, const char *,
+                        source->room < MOST_COLUMNS ? source->room : MOST_COLUMNS);
 }
 
 void splitter_free(splitter *split)
@@ -129,7 +131,7 @@ static bool split_from(splitter *split, lines *source, span line, const record *
 {
     split->used = split->count = 0;
     split->ended = false;
-    for (size_t bytes = line.length; line.start && bytes <= WINDOW_BYTES;
+    for (size_t bytes = line.length; line.start && bytes <= source->room;
          bytes += line.length + 1) {
         feed(split, line.start, line.length);
         if (next->comment)

@@ -12,11 +12,12 @@ typedef struct lines {
     FILE *stream; /* NULL once all is read; then a copy of this struct can read ahead */
     char *buffer;
     const char *next, *end; /* of the whole lines; the start of one more may follow */
-    size_t filled;
+    size_t filled, room;
     size_t number; /* of the last line taken */
 } lines;
 
-bool lines_open(lines *source, arena *memory, FILE *stream, const char *name);
+/* `most_bytes` is what the stream can hold, if that is known. */
+bool lines_open(lines *source, arena *memory, FILE *stream, const char *name, size_t most_bytes);
 
 /* Moves the window on if it is used up. At the end of the stream, `next` stays at `end`. */
 bool lines_refill(lines *source);
@@ -46,7 +47,7 @@ typedef struct splitter {
     const char **cells;
 } splitter;
 
-void splitter_start(splitter *split, char separator);
+void splitter_start(splitter *split, char separator, const lines *source);
 void splitter_free(splitter *split);
 #define SCOPED_SPLITTER(name) __attribute__((cleanup(splitter_free))) splitter name = {0}
 

@@ -36,7 +36,8 @@ static lines first_lines(const lines *source)
         rows += is_digit(ahead.next[strspn(ahead.next, " \t\"+-.")]);
         lines_pass_end(&ahead, ahead.next + strcspn(ahead.next, "\r\n"));
     }
-    return (lines){.name = source->name, .next = source->next, .end = ahead.next};
+    return (lines){
+        .name = source->name, .next = source->next, .end = ahead.next, .room = source->room};
 }
 
 /* Keeps a copy of the record, and returns how many of its bytes are values. */
@@ -52,6 +53,8 @@ static size_t keep(sample *seen, arena *memory, record next, char decimal)
         bytes += cells[i].kind && !next.comment ? length + 1 : 0;
     }
     next.cells = texts;
+    if (next.count > seen->widest)
+        seen->widest = next.count;
     seen->cells = arena_extend(memory, seen->cells, seen->count, sizeof(cell *));
     seen->cells[seen->count] = cells;
     APPEND(memory, seen->records, seen->count, next);
@@ -62,7 +65,7 @@ static size_t keep(sample *seen, arena *memory, record next, char decimal)
 static merit try_separator(layout *tried, arena *memory, lines ahead, const table_options *options)
 {
     SCOPED_SPLITTER(split);
-    splitter_start(&split, tried->seen.separator);
+    splitter_start(&split, tried->seen.separator, &ahead);
     merit earned = {0};
     record next;
     bool sound;
