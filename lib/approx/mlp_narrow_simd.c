@@ -22,31 +22,51 @@ UNI_INLINE void strip_sums(const double *weights, size_t row, size_t inputs, siz
     }
 }
 
+UNI_INLINE void activate_strip(size_t vectors, const uni_vector *sums, uni_vector *values)
+{
+    UNI_UNROLLED
+    for (size_t v = 0; v < vectors; v++)
+        values[v] = uni_vector_sigmoid(sums[v]);
+}
+
+UNI_INLINE void read_strip(const double *weights, size_t row, size_t outputs, size_t vectors,
+                           const uni_vector *values, uni_vector totals[][STRIP_VECTORS])
+{
+    UNI_UNROLLED
+    for (size_t k = 0; k < outputs; k++) {
+        UNI_UNROLLED
+        for (size_t v = 0; v < vectors; v++)
+            totals[k][v] += weights[k * row] * values[v];
+    }
+}
+
+/* Each turn reads out one unit, activates the next and sums a third (at the end, one that is not
+ * used). The three do not wait for each other, so fewer operations queue in the processor. */
 UNI_INLINE void narrow_strip(const uni_approximator *network, size_t lanes, const double *z,
                              double *g, size_t inputs, size_t outputs, size_t vectors)
 {
     const size_t width = network->features, row = uni_mlp_padded(width);
     const double *weights = network->packed, *read_out = weights + (inputs + 1) * row;
-    uni_vector sums[UNI_MLP_NARROW_OUTPUTS][STRIP_VECTORS], y[STRIP_VECTORS];
+    uni_vector totals[UNI_MLP_NARROW_OUTPUTS][STRIP_VECTORS];
+    uni_vector sums[STRIP_VECTORS], values[STRIP_VECTORS];
     UNI_UNROLLED
     for (size_t k = 0; k < outputs; k++)
         strip_sums(read_out + outputs * row + k, uni_mlp_padded(outputs),
-                   network->bypass ? inputs : 0, lanes, z, vectors, sums[k]);
-    for (size_t j = 0; j < width; j++) {
-        strip_sums(weights + j, row, inputs, lanes, z, vectors, y);
-        UNI_UNROLLED
-        for (size_t v = 0; v < vectors; v++) {
-            const uni_vector value = uni_vector_sigmoid(y[v]);
-            UNI_UNROLLED
-            for (size_t k = 0; k < outputs; k++)
-                sums[k][v] += read_out[k * row + j] * value;
-        }
+                   network->bypass ? inputs : 0, lanes, z, vectors, totals[k]);
+    strip_sums(weights, row, inputs, lanes, z, vectors, sums);
+    activate_strip(vectors, sums, values);
+    strip_sums(weights + 1, row, inputs, lanes, z, vectors, sums);
+    for (size_t j = 1; j < width; j++) {
+        read_strip(read_out + j - 1, row, outputs, vectors, values, totals);
+        activate_strip(vectors, sums, values);
+        strip_sums(weights + j + 1, row, inputs, lanes, z, vectors, sums);
     }
+    read_strip(read_out + width - 1, row, outputs, vectors, values, totals);
     UNI_UNROLLED
     for (size_t k = 0; k < outputs; k++) {
         UNI_UNROLLED
         for (size_t v = 0; v < vectors; v++)
-            uni_store(g + k * lanes + v * UNI_WIDTH, sums[k][v]);
+            uni_store(g + k * lanes + v * UNI_WIDTH, totals[k][v]);
     }
 }
 

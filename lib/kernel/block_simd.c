@@ -6,6 +6,7 @@
 enum {
     /* A tile of results stays in registers: so many vectors of lanes, by so many rows. */
     TILE_VECTORS = UNI_WIDTH == 8 ? 4 : 2,
+    TILE_LANES = TILE_VECTORS * UNI_WIDTH,
     TILE_ROWS = 6,
     /* From so many weights, GEMM's packing pays. */
     GEMM_WEIGHTS = 128 * 128,
@@ -67,10 +68,14 @@ UNI_INLINE void multiply_strip(const product *p, size_t lane, size_t vectors, si
 
 static void multiply(product p, size_t rows)
 {
+    const size_t pair = (size_t)2 * UNI_WIDTH;
     size_t lane = 0;
-    for (; lane + TILE_VECTORS * UNI_WIDTH <= p.lanes; lane += TILE_VECTORS * UNI_WIDTH)
+    for (; lane + TILE_LANES <= p.lanes; lane += TILE_LANES)
         multiply_strip(&p, lane, TILE_VECTORS, rows);
-    for (; lane < p.lanes; lane += UNI_WIDTH)
+    /* Only the widest tile can leave lanes over. */
+    for (; TILE_VECTORS > 2 && lane + pair <= p.lanes; lane += pair)
+        multiply_strip(&p, lane, 2, rows);
+    if (TILE_VECTORS > 2 && lane < p.lanes)
         multiply_strip(&p, lane, 1, rows);
 }
 

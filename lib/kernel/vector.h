@@ -86,19 +86,19 @@ UNI_INLINE void uni_store_first(double *to, size_t count, uni_vector value)
 /* The sum of the elements. */
 UNI_INLINE double uni_total(uni_vector v)
 {
+    typedef double pair __attribute__((vector_size(16)));
+    const union {
+        uni_vector whole;
+        pair pairs[UNI_WIDTH / 2];
+    } parts = {v};
 #if UNI_WIDTH == 8
-    const __auto_type four =
-        __builtin_shufflevector(v, v, 0, 1, 2, 3) + __builtin_shufflevector(v, v, 4, 5, 6, 7);
+    const pair two = (parts.pairs[0] + parts.pairs[2]) + (parts.pairs[1] + parts.pairs[3]);
 #elif UNI_WIDTH == 4
-    const uni_vector four = v;
-#endif
-#if UNI_WIDTH == 2
-    const uni_vector two = v;
+    const pair two = parts.pairs[0] + parts.pairs[1];
 #else
-    const __auto_type two =
-        __builtin_shufflevector(four, four, 0, 1) + __builtin_shufflevector(four, four, 2, 3);
+    const pair two = parts.pairs[0];
 #endif
-    return two[0] + two[1];
+    return (two + (pair){two[1], two[0]})[0];
 }
 
 UNI_INLINE uni_vector uni_select(uni_mask mask, uni_vector chosen, uni_vector otherwise)

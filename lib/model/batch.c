@@ -4,7 +4,9 @@
 #include "model/stepper.h"
 
 enum {
-    MOST_LANES = 128,
+    /* Not a power of two, whose rows would all compete for a few sets of the cache. */
+    MOST_LANES = 96,
+    LANE_STRIP = 32,      /* what the widest kernels take at once */
     BLOCK_DOUBLES = 32768 /* the working set of a block: half of a small second-level cache */
 };
 
@@ -25,7 +27,7 @@ static size_t choose_lanes(const uni_model *model)
         if (model->members[i].dynamics)
             per_lane = uni_max(per_lane, model->members[i].dynamics->basis);
     per_lane += model->programs[UNI_ROLE_STEP].register_count;
-    return uni_min(MOST_LANES, uni_round_up(BLOCK_DOUBLES / per_lane + 1, UNI_LANE_GROUP));
+    return uni_min(MOST_LANES, uni_round_up(BLOCK_DOUBLES / per_lane + 1, LANE_STRIP));
 }
 
 static uni_status make_workers(const uni_model *model, uni_pool *pool, size_t threads, size_t lanes,

@@ -97,6 +97,15 @@ uni_status uni_stepper_start(uni_stepper *stepper, double t, double dt, const do
     return UNI_OK;
 }
 
+/* Mostly x is what the last step left. Leaving the state alone then lets the processor begin this
+ * step without waiting for that value's way out and back in. */
+static void refresh_state(size_t count, const double *x, double *state)
+{
+    for (size_t i = 0; i < count; i++)
+        if (x[i] != state[i] || x[i] == 0) /* -0 equals 0 */
+            state[i] = x[i];
+}
+
 uni_status uni_stepper_step(uni_stepper *stepper, double t, double dt, double *x, const double *u,
                             const double *u_next, unsigned char *outside)
 {
@@ -109,7 +118,7 @@ uni_status uni_stepper_step(uni_stepper *stepper, double t, double dt, double *x
     double *state = frames->of[UNI_ROLE_STEP].state;
     const size_t states = stepper->model->states;
     bool left = false;
-    uni_copy_few(states, x, state);
+    refresh_state(states, x, state);
     UNI_TRY(uni_frames_advance(frames, &stepper->stride, t, u, u_next ? u_next : u,
                                outside ? &left : NULL));
     uni_copy_few(states, state, x);

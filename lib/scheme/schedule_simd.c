@@ -4,7 +4,7 @@
 #include "scheme/functions.h"
 
 enum {
-    STRIP_VECTORS = 8
+    STRIP_VECTORS = UNI_WIDTH == 8 ? 4 : 8
 };
 
 static double *row(const uni_frame *frame, size_t index)
