@@ -3,9 +3,11 @@
  *     g = sum_j mu_j w_j / sum_j mu_j,    mu_j = the product of rule j's memberships.
  *
  * Each rule is a local unit with fuzzy sets of its own, placed on a cluster of the data, so the
- * rules do not multiply with the inputs. The shape is the number of rules and the membership. */
+ * rules do not multiply with the inputs. The shape is the number of rules and the membership. The sets
+ * are trained, unless the rules come in tables (rule_tables.h): then they are the constants. */
 #include "approx/equation.h"
 #include "approx/local.h"
+#include "approx/rule_tables.h"
 
 enum {
     RULES,
@@ -25,9 +27,15 @@ static uni_status measure(uni_approximator *fuzzy)
     UNI_REQUIRE(fuzzy->shape_count == SHAPE_COUNT &&
                     fuzzy->shape[MEMBERSHIP] <= UNI_MEMBERSHIP_TRIANGULAR,
                 "a fuzzy system's shape is its number of rules and its kind of membership");
-    return uni_local_measure_trained(
-        fuzzy, is_triangular(fuzzy) ? UNI_PROFILE_TRIANGULAR_RULE : UNI_PROFILE_GAUSSIAN_RULE,
-        SHAPE_COUNT);
+    const uni_profile profile =
+        is_triangular(fuzzy) ? UNI_PROFILE_TRIANGULAR_RULE : UNI_PROFILE_GAUSSIAN_RULE;
+    if (fuzzy->constant_count == 0)
+        return uni_local_measure_trained(fuzzy, profile, SHAPE_COUNT);
+    UNI_TRY(uni_local_measure(fuzzy, profile));
+    UNI_REQUIRE(fuzzy->constant_count == 2 * fuzzy->inputs * fuzzy->features,
+                "a fuzzy system's constants are the peaks and slopes of its %zu rules' sets",
+                fuzzy->features);
+    return UNI_OK;
 }
 
 static uni_status start(uni_approximator **approximator, const uni_blueprint *blueprint,
@@ -42,6 +50,8 @@ static uni_status start(uni_approximator **approximator, const uni_blueprint *bl
                                    .bypass = uni_choice_or(blueprint->bypass, false),
                                    .shape = shape,
                                    .shape_count = SHAPE_COUNT};
+    if (blueprint->rule_tables)
+        return uni_fit_rule_tables(approximator, &form, sample);
     UNI_TRY(uni_local_start(approximator, &form, sample, is_triangular(&form) ? 0.8 : 1.4, random));
 
     /* The rules' shares add up to one, so a bias would only repeat them. */

@@ -34,7 +34,7 @@ uni_status uni_local_measure_trained(uni_approximator *local, uni_profile profil
 
 void uni_local_pack(uni_approximator *local)
 {
-    const double *unit = local->parameters;
+    const double *unit = local->inner_count > 0 ? local->parameters : local->constants;
     for (size_t j = 0; j < local->features; j++, unit += 2 * local->inputs)
         for (size_t i = 0; i < local->inputs; i++)
             uni_local_set(local, j, i, unit[i], unit[local->inputs + i]);

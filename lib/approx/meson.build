@@ -5,5 +5,5 @@ simd_sources += files('mlp_narrow_simd.c', 'mlp_single_simd.c', 'mlp_units_simd.
 sources += files('custom.c', 'equation.c', 'fuzzy.c', 'local.c', 'local_start.c', 'monomials.c',
                  'polynomial.c', 'polynomial_start.c', 'radial.c', 'selection.c')
 simd_sources += files('local_simd.c', 'polynomial_simd.c')
-sources += files('svr.c', 'svr_choose.c', 'svr_dual.c', 'svr_exchange.c', 'svr_start.c')
+sources += files('least_squares.c', 'rule_tables.c', 'svr.c', 'svr_choose.c', 'svr_dual.c', 'svr_exchange.c', 'svr_start.c')
 simd_sources += files('svr_simd.c')

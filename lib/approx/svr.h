@@ -1,5 +1,5 @@
 /* Support vector regression with a Gaussian kernel. The shape is the number of support vectors,
- * over all outputs. The constants are gamma and then the vectors. An output does without a vector
+ * over all outputs. The constants are each input's gamma and then the vectors. An output does without a vector
  * by a frozen zero in the read-out. */
 #ifndef UNI_APPROX_SVR_H
 #define UNI_APPROX_SVR_H
@@ -12,12 +12,12 @@ uni_status uni_svr_start(uni_approximator **approximator, const uni_blueprint *b
                          const uni_sample *sample, uni_random *random, uni_team *team);
 
 typedef struct uni_svr_settings {
-    double gamma;
+    double *gammas; /* of each input */
     double *costs, *epsilons; /* of each output */
 } uni_svr_settings;
 
 /* Takes what the blueprint gives, and chooses the rest from the sample. */
-uni_status uni_svr_choose(uni_svr_settings *settings, const uni_blueprint *blueprint,
+uni_status uni_svr_choose(const uni_svr_settings *settings, const uni_blueprint *blueprint,
                           const uni_sample *sample);
 
 #endif

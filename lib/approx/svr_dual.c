@@ -18,16 +18,19 @@ static const double PROGRESS = 0.1;
 /* After so many multiplications, the weights in hand are kept. */
 static const double MOST_WORK = 5e10;
 
-uni_status uni_points_init(uni_points *points, uni_pool *pool, size_t inputs, size_t count,
-                           const double *columns, size_t stride)
+uni_points uni_points_take(uni_pool *pool, size_t inputs, size_t count)
 {
     const size_t lanes = uni_round_up(count, UNI_LANE_GROUP);
-    *points = (uni_points){count, lanes, inputs, UNI_TAKE(pool, double, (inputs * lanes))};
-    UNI_TRY(pool->status);
-    for (size_t p = 0; p < count; p++)
-        for (size_t i = 0; i < inputs; i++)
-            points->z[i * lanes + p] = columns[p * stride + i];
-    return UNI_OK;
+    return (uni_points){count, lanes, inputs, UNI_TAKE(pool, double, (inputs * lanes))};
+}
+
+void uni_points_load(const uni_points *points, const double *columns, size_t stride, const double *gammas)
+{
+    for (size_t i = 0; i < points->inputs; i++) {
+        const double stretch = sqrt(gammas[i]);
+        for (size_t p = 0; p < points->count; p++)
+            points->z[i * points->lanes + p] = stretch * columns[p * stride + i];
+    }
 }
 
 const double *uni_working_set_row(uni_working_set *set, size_t i)
@@ -36,7 +39,7 @@ const double *uni_working_set_row(uni_working_set *set, size_t i)
     double *row = set->rows + i * lanes;
     if (!set->has_row[i]) {
         uni_fill(lanes, 0, row);
-        set->kernels->add_bell(&set->points, set->problem->gamma, set->points.z + i, lanes, 1, row);
+        set->kernels->add_bell(&set->points,  set->points.z + i, lanes, 1, row);
         set->has_row[i] = true;
     }
     return row;
@@ -142,7 +145,7 @@ static bool store_working_set(solver *self)
         const size_t p = self->patterns[e];
         if (set->weights[e] == self->weights[p])
             continue;
-        set->kernels->add_bell(all, self->problem->gamma, all->z + p, all->lanes,
+        set->kernels->add_bell(all,  all->z + p, all->lanes,
                                self->weights[p] - set->weights[e], self->residuals);
         self->weights[p] = set->weights[e];
         set->work += (double)all->lanes * (double)(all->inputs + BELL_WORK);
@@ -162,7 +165,7 @@ static uni_status begin(solver *self, uni_pool *pool)
     self->set = (uni_working_set){
         .problem = self->problem,
         .kernels = UNI_FOR_THIS_CPU(uni_svr_simd),
-        .points = {.inputs = all->inputs, .z = UNI_TAKE(pool, double, (most * all->inputs))},
+        .points = uni_points_take(pool, all->inputs, most),
         .weights = UNI_TAKE(pool, double, most),
         .residuals = UNI_TAKE(pool, double, most),
         .rise = UNI_TAKE(pool, double, most),
@@ -176,6 +179,7 @@ static uni_status begin(solver *self, uni_pool *pool)
                                      .balance = UNI_TAKE(pool, double, most),
                                      .column = UNI_TAKE(pool, double, most)};
     UNI_TRY(pool->status);
+    self->set.points.count = 0;
     uni_copy(all->count, self->problem->targets, self->residuals);
     uni_fill(all->count, 0, self->weights);
     return UNI_OK;

@@ -13,20 +13,23 @@
 #include "base/memory.h"
 #include "kernel/isa.h"
 
-/* Patterns as one block, padded to whole groups of lanes. */
+/* Patterns as one block, padded to whole groups of lanes, and stretched so that the kernel is
+ * K_ij = exp(-|z_i - z_j|^2). */
 typedef struct uni_points {
     size_t count, lanes, inputs;
     double *z;
 } uni_points;
 
-/* From `count` columns, `stride` doubles apart. */
-uni_status uni_points_init(uni_points *points, uni_pool *pool, size_t inputs, size_t count,
-                           const double *columns, size_t stride);
+/* Leaves any failure in the pool. */
+uni_points uni_points_take(uni_pool *pool, size_t inputs, size_t count);
+
+/* From columns `stride` doubles apart, given the gamma of each input. */
+void uni_points_load(const uni_points *points, const double *columns, size_t stride, const double *gammas);
 
 typedef struct uni_svr_problem {
     const uni_points *points;
     const double *targets;
-    double cost, epsilon, gamma; /* K_ij = exp(-gamma |z_i - z_j|^2) */
+    double cost, epsilon;
 } uni_svr_problem;
 
 /* Writes a weight for each pattern, and the bias. */
@@ -89,9 +92,9 @@ typedef struct uni_exchange_room {
 void uni_svr_exchange(uni_working_set *set, const uni_exchange_room *room, double tolerance);
 
 typedef struct uni_svr_kernels {
-    /* values_p += weight * exp(-gamma |z_p - centre|^2); the centre's entries are `stride` apart.
+    /* values_p += weight * exp(-|z_p - centre|^2); the centre's entries are `stride` apart.
      */
-    void (*add_bell)(const uni_points *points, double gamma, const double *centre, size_t stride,
+    void (*add_bell)(const uni_points *points, const double *centre, size_t stride,
                      double weight, double *values);
     /* Sequential minimal optimisation; false if so many steps do not reach the tolerance. */
     bool (*optimise_pairs)(uni_working_set *set, double tolerance, size_t steps);

@@ -6,7 +6,7 @@ enum {
 };
 _Static_assert((int)UNI_SVR_WORKING_SET <= (int)INDEX_MASK, "an index must fit in the low bits");
 
-static void add_bell(const uni_points *points, double gamma, const double *centre, size_t stride,
+static void add_bell(const uni_points *points, const double *centre, size_t stride,
                      double weight, double *values)
 {
     enum {
@@ -26,7 +26,7 @@ static void add_bell(const uni_points *points, double gamma, const double *centr
         UNI_UNROLLED
         for (size_t v = 0; v < VECTORS; v++)
             uni_add_to(values + first + v * UNI_WIDTH,
-                       weight * uni_vector_exp(-gamma * squares[v]));
+                       weight * uni_vector_exp(-squares[v]));
     }
 }
 

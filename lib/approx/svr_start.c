@@ -2,8 +2,7 @@
 #include "approx/local.h"
 #include "approx/svr.h"
 #include "approx/svr_dual.h"
-#include "kernel/blas.h"
-#include "kernel/cholesky.h"
+#include "approx/least_squares.h"
 
 typedef struct job {
     uni_sample sample; /* less the bypass */
@@ -16,25 +15,15 @@ typedef struct job {
 /* Fits the bypass by least squares, and leaves the kernel what remains of the targets. */
 static uni_status fit_bypass(job *self, uni_pool *pool)
 {
-    const double ridge = 1e-10; /* for inputs that are constant or repeat others */
     uni_sample *sample = &self->sample;
-    const size_t n = sample->inputs + 1, outputs = sample->outputs;
-    const size_t all = sample->count + sample->validation_count;
-    double *basis = UNI_TAKE(pool, double, (n * all));
-    double *gram = UNI_TAKE(pool, double, (n * n));
-    double *rest = UNI_COPY(pool, double, sample->targets, (outputs * all));
+    double *rest =
+        UNI_TAKE(pool, double, (sample->count + sample->validation_count) * sample->outputs);
     UNI_TRY(pool->status);
-    uni_fill(n * all, 1, basis);
-    for (size_t p = 0; p < all; p++)
-        uni_copy(sample->inputs, sample->z + p * sample->inputs, basis + p * n);
-    uni_syrk('N', n, sample->count, 1, basis, n, 0, gram, n);
-    for (size_t i = 0; i < n; i++)
-        gram[i * (n + 1)] += ridge * (double)sample->count;
-    if (!uni_cholesky(n, gram, n))
-        return UNI_FAIL(UNI_ERR_NUMERIC, "the linear bypass could not be fitted; do without it");
-    uni_gemm('N', 'T', n, outputs, sample->count, 1, basis, n, rest, outputs, 0, self->linear, n);
-    uni_cholesky_solve(n, gram, n, outputs, self->linear, n);
-    uni_gemm('T', 'N', outputs, all, n, -1, self->linear, n, basis, n, 1, rest, outputs);
+    UNI_OWNED(uni_approximator) map = NULL;
+    UNI_TRY(uni_approximator_start(&map, &(uni_blueprint){.family = UNI_FAMILY_LINEAR}, sample, NULL,
+                                   NULL));
+    UNI_TRY(uni_fit_read_out(map, sample, rest));
+    uni_copy(map->parameter_count, map->parameters, self->linear);
     sample->targets = rest;
     return UNI_OK;
 }
@@ -50,7 +39,7 @@ static uni_status solve_output(void *context, size_t k, size_t worker)
     for (size_t p = 0; p < sample->count; p++)
         targets[p] = sample->targets[p * sample->outputs + k];
     const uni_svr_problem problem = {&self->points, targets, self->settings.costs[k],
-                                     self->settings.epsilons[k], self->settings.gamma};
+                                     self->settings.epsilons[k]};
     double bias = 0;
     UNI_TRY(uni_svr_solve(&problem, self->weights + k * sample->count, &bias));
     self->linear[k * (sample->inputs + 1) + sample->inputs] += bias;
@@ -75,7 +64,7 @@ static uni_status create(uni_approximator **svr, const uni_sample *sample, bool 
                                    .shape = &vectors,
                                    .shape_count = 1,
                                    .constants = (double *)constants,
-                                   .constant_count = 1 + vectors * sample->inputs};
+                                   .constant_count = (1 + vectors) * sample->inputs};
     return uni_approximator_create(svr, &form);
 }
 
@@ -85,13 +74,13 @@ static uni_status gather(uni_approximator **approximator, const job *self, bool 
     const uni_sample *sample = &self->sample;
     const size_t inputs = sample->inputs;
     size_t *supports = UNI_TAKE(pool, size_t, sample->count);
-    double *constants = UNI_TAKE(pool, double, 1 + sample->count * inputs);
+    double *constants = UNI_TAKE(pool, double, (1 + sample->count) * inputs);
     UNI_TRY(pool->status);
     size_t vectors = 0;
-    constants[0] = self->settings.gamma;
+    uni_copy(inputs, self->settings.gammas, constants);
     for (size_t p = 0; p < sample->count; p++)
         if (is_support(self, p)) {
-            uni_copy(inputs, sample->z + p * inputs, constants + 1 + vectors * inputs);
+            uni_copy(inputs, sample->z + p * inputs, constants + (1 + vectors) * inputs);
             supports[vectors++] = p;
         }
     UNI_TRY(create(approximator, sample, bypass, vectors, constants));
@@ -120,10 +109,10 @@ static uni_status start_unweighted(uni_approximator **approximator, const uni_bl
     UNI_TRY(uni_check_memory((double)vectors * (double)sample->inputs * sizeof(double),
                              "the support vectors"));
     UNI_SCOPED_POOL(pool);
-    double *constants = UNI_TAKE(&pool, double, 1 + vectors * sample->inputs);
+    double *constants = UNI_TAKE(&pool, double, (1 + vectors) * sample->inputs);
     UNI_TRY(pool.status);
-    constants[0] = blueprint->svr_gamma > 0 ? blueprint->svr_gamma : 2 / (double)sample->inputs;
-    UNI_TRY(uni_place_centres(constants + 1, vectors, sample->inputs, sample, random));
+    uni_fill(sample->inputs, blueprint->svr_gamma > 0 ? blueprint->svr_gamma : 2 / (double)sample->inputs, constants);
+    UNI_TRY(uni_place_centres(constants + sample->inputs, vectors, sample->inputs, sample, random));
     return create(approximator, sample, bypass, vectors, constants);
 }
 
@@ -139,15 +128,16 @@ uni_status uni_svr_start(uni_approximator **approximator, const uni_blueprint *b
     UNI_SCOPED_POOL(pool);
     const size_t outputs = sample->outputs;
     job self = {.sample = *sample,
-                .settings = {.costs = UNI_TAKE(&pool, double, outputs),
+                .points = uni_points_take(&pool, sample->inputs, sample->count),
+.settings = {.gammas = UNI_TAKE(&pool, double, sample->inputs), .costs = UNI_TAKE(&pool, double, outputs),
                              .epsilons = UNI_TAKE(&pool, double, outputs)},
                 .linear = UNI_TAKE(&pool, double, (sample->inputs + 1) * outputs),
                 .weights = UNI_TAKE(&pool, double, (sample->count * outputs))};
-    UNI_TRY(uni_points_init(&self.points, &pool, sample->inputs, sample->count, sample->z,
-                            sample->inputs));
+    UNI_TRY(pool.status);
     if (bypass)
         UNI_TRY(fit_bypass(&self, &pool));
     UNI_TRY(uni_svr_choose(&self.settings, blueprint, &self.sample));
-    UNI_TRY(uni_team_run(team, outputs, solve_output, NULL, &self));
+    uni_points_load(&self.points, sample->z, sample->inputs, self.settings.gammas);
+UNI_TRY(uni_team_run(team, outputs, solve_output, NULL, &self));
     return gather(approximator, &self, bypass, &pool);
 }

@@ -52,6 +52,7 @@ typedef struct uni_blueprint {
     size_t filters, filter_length;
     uni_choice bypass;
     uni_membership membership;
+    bool rule_tables; /* not the user's choice: see approx/rule_tables.h */
     size_t degree;
     double svr_cost, svr_epsilon, svr_gamma;
     const struct uni_custom *custom;

@@ -38,11 +38,11 @@ START_TEST(the_solution_meets_the_conditions_of_optimality)
     UNI_SCOPED_POOL(pool);
     const size_t count = 701;
     const uni_sample sample = sample_of(&pool, ripple, 2, 1, count, cases[_i].noise, 1);
-    uni_points points;
-    assert_ok(uni_points_init(&points, &pool, 2, count, sample.z, 2));
+    const uni_points points = uni_points_take(&pool, 2, count);
     const double cost = cases[_i].cost, epsilon = cases[_i].epsilon, gamma = cases[_i].gamma;
-    double *weights = UNI_TAKE(&pool, double, count), bias = 0, sum = 0;
-    assert_ok(uni_svr_solve(&(uni_svr_problem){&points, sample.targets, cost, epsilon, gamma},
+    uni_points_load(&points, sample.z, 2, (double[]){gamma, gamma});
+double *weights = UNI_TAKE(&pool, double, count), bias = 0, sum = 0;
+    assert_ok(uni_svr_solve(&(uni_svr_problem){&points, sample.targets, cost, epsilon},
                             weights, &bias));
 
     const double slack = fmin(1e-3, epsilon / 10);
@@ -87,7 +87,7 @@ START_TEST(outputs_share_vectors_and_the_bypass_takes_what_is_linear)
     assert_near(value_of(svr, (double[]){4, 1}, 1), 1.25, 1e-6);
     for (size_t j = 0; j < svr->features; j++)
         ck_assert(!svr->frozen[j] && svr->frozen[svr->basis + j]);
-    ck_assert_ptr_nonnull(strstr(description_of(&pool, svr), "gamma 2, with a linear bypass"));
+    ck_assert_ptr_nonnull(strstr(description_of(&pool, svr), "bypass\n  gamma: 2 for a, 2 for b\n"));
     check_family(svr);
 }
 END_TEST
@@ -117,8 +117,7 @@ START_TEST(bad_sizes_and_shapes_are_refused)
                  UNI_ERR_ARGUMENT, "wider epsilon");
     assert_fails(try_shape(UNI_FAMILY_SVR, 0, NULL, 0), UNI_ERR_ARGUMENT, "shape");
     assert_fails(try_shape(UNI_FAMILY_SVR, 1, (size_t[]){2}, 4), UNI_ERR_ARGUMENT, "2 vectors");
-    assert_fails(try_shape(UNI_FAMILY_SVR, 1, (size_t[]){2}, 5), UNI_ERR_ARGUMENT,
-                 "positive gamma");
+    assert_fails(try_shape(UNI_FAMILY_SVR, 1, (size_t[]){2}, 6), UNI_ERR_ARGUMENT, "gamma is 0");
 }
 END_TEST
 
