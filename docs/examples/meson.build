@@ -24,3 +24,18 @@ if gsl.found() and mpi.found()
              'OMPI_MCA_oob_tcp_if_include': 'lo', 'OMPI_MCA_plm': 'isolated'},
        suite: 'examples', timeout: 600)
 endif
+
+# Other languages call the shared library as it is.
+if (gsl.found() and get_option('default_library') != 'static' and
+    get_option('b_sanitize') == 'none' and not meson.is_cross_build())
+  python3 = find_program('python3', required: false)
+  if python3.found()
+    test('ctypes', python3, args: [files('pendulum.py'), libuni], suite: 'examples', timeout: 600)
+  endif
+  if add_languages('fortran', required: false, native: false)
+    test('fortran',
+         executable('example-fortran', 'pendulum.f90', link_with: libuni,
+                    override_options: 'warning_level=0'),
+         suite: 'examples', timeout: 600)
+  endif
+endif

@@ -1,5 +1,7 @@
 #include "base/status.h"
 
+#include "base/plain_locale.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,6 +10,7 @@ static _Thread_local char message[UNI_MESSAGE_SIZE];
 
 void uni_set_message(const char *format, ...)
 {
+    UNI_SCOPED_PLAIN_LOCALE(locale);
     char draft[UNI_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);

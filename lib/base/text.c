@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include "base/memory.h"
+#include "base/plain_locale.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -8,6 +9,7 @@
 
 void uni_text_append(uni_text *text, const char *format, ...)
 {
+    UNI_SCOPED_PLAIN_LOCALE(locale);
     va_list arguments;
     va_start(arguments, format);
     const size_t added = (size_t)vsnprintf(NULL, 0, format, arguments);

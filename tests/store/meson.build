@@ -3,7 +3,8 @@ suites += ['damage', 'files', 'round_trip']
 # A locale with a decimal comma, where the system has the means to compile one.
 comma_locale = []
 localedef = find_program('localedef', required: false)
-if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
+has_comma_locale = localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
+if has_comma_locale
   comma_locale = declare_dependency(
     sources: custom_target(output: 'comma',
                            command: [localedef, '-i', 'de_DE', '-f', 'ISO-8859-1', './@OUTPUT@']),

@@ -1,0 +1,206 @@
+/* Fails each of the library's allocations in turn: an error comes back, and nothing leaks.
+ * The linker sends the library's calloc() and free() here. */
+#include "data/system.h"
+#include "model/stepper.h"
+#include "support/suite.h"
+#include "support/systems.h"
+#include "support/zoo.h"
+
+#include <uni/uni.h>
+
+enum {
+    MOST_LIVE = 1 << 16,
+    ROWS = 60
+};
+
+static void *live[MOST_LIVE];
+static size_t live_count, requests, failing_request;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+void *__real_calloc(size_t count, size_t size);
+void __real_free(void *block);
+void *__wrap_calloc(size_t count, size_t size);
+void __wrap_free(void *block);
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    if (++requests == failing_request || live_count == MOST_LIVE)
+        return NULL;
+    return live[live_count++] = __real_calloc(count, size);
+}
+
+void __wrap_free(void *block)
+{
+    for (size_t i = live_count; i-- > 0;)
+        if (live[i] == block) {
+            live[i] = live[--live_count];
+            break;
+        }
+    __real_free(block);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+/* A job must not use Check's assertions: they allocate too. */
+static void fail_each_allocation(uni_status (*job)(const void *), const void *context)
+{
+    for (size_t turn = 1;; turn++) {
+        const size_t before = live_count;
+        requests = 0;
+        failing_request = turn;
+        const uni_status status = job(context);
+        const size_t made = requests, after = live_count;
+        failing_request = 0;
+        if (after != before)
+            ck_abort_msg("allocation %zu: %zu blocks leaked", turn, after - before);
+        if (status != (made < turn ? UNI_OK : UNI_ERR_MEMORY))
+            ck_abort_msg("allocation %zu of %zu: status %d: %s", turn, made, status,
+                         uni_last_error());
+        if (made < turn) {
+            ck_assert_uint_gt(made, 0);
+            return;
+        }
+    }
+}
+
+static uni_status record_run(uni_data **data, size_t outputs, size_t inputs, double dt)
+{
+    double y[2 * ROWS] = {0}, u[2 * ROWS] = {0};
+    for (size_t i = 2; i < sizeof y / sizeof *y; i++) {
+        u[i] = sin((double)(i * i));
+        y[i] = 0.2 + 0.7 * y[i - 2] + 0.1 * tanh(u[i - 2]);
+    }
+    UNI_TRY(uni_data_create(data, outputs, inputs));
+    UNI_TRY(uni_data_set_output_name(*data, 0, "level"));
+    UNI_TRY(uni_data_set_clock(*data, UNI_CLOCK_PLAIN, "time"));
+    return uni_data_add_run(*data, ROWS, dt, y, 2, u, 2);
+}
+
+static uni_status save_and_load(const void *source)
+{
+    UNI_OWNED(uni_model) copy = NULL;
+    UNI_OWNED(uni_model) loaded = NULL;
+    UNI_OWNED(uni_stepper) stepper = NULL;
+    char *text = NULL;
+    UNI_TRY(uni_model_copy(&copy, source));
+    UNI_TRY(uni_stepper_create(&stepper, copy));
+    UNI_TRY(uni_model_describe(&text, copy));
+    uni_text_free(text);
+    UNI_TRY(uni_model_to_text(&text, copy));
+    const uni_status status = uni_model_from_text(&loaded, text, strlen(text));
+    uni_text_free(text);
+    return status;
+}
+
+START_TEST(copying_describing_saving_and_loading)
+{
+    UNI_OWNED(uni_model) model = zoo_model(_i);
+    fail_each_allocation(save_and_load, model);
+}
+END_TEST
+
+static uni_status observe_and_validate(const void *source)
+{
+    const uni_model *model = source;
+    UNI_OWNED(uni_data) data = NULL;
+    uni_observer *observer = NULL;
+    uni_predictor *predictor = NULL;
+    uni_validation *validation = NULL;
+    UNI_TRY(record_run(&data, ZOO_OUTPUTS, uni_model_inputs(model), uni_model_dt(model)));
+    uni_status status = uni_observer_create(&observer, model);
+    status = status ? status : uni_observer_warm_up(observer, data, 0);
+    status = status ? status : uni_predictor_create(&predictor, model);
+    status = status ? status : uni_predictor_run(predictor, data, 0);
+    status = status ? status : uni_validate(&validation, model, data, 10, 2);
+    uni_observer_free(observer);
+    uni_predictor_free(predictor);
+    uni_validation_free(validation);
+    return status;
+}
+
+START_TEST(observing_predicting_and_validating)
+{
+    UNI_OWNED(uni_model) model = zoo_model_named(_i ? "latent-ensemble" : "narmax");
+    fail_each_allocation(observe_and_validate, model);
+}
+END_TEST
+
+typedef struct recipe {
+    uni_method method;
+    uni_family family;
+    uni_optimiser optimiser;
+    size_t horizon;
+} recipe;
+
+static uni_status set_recipe(uni_options **options, const recipe *chosen)
+{
+    UNI_TRY(uni_options_create(options));
+    UNI_TRY(uni_options_set_method(*options, chosen->method));
+    UNI_TRY(uni_options_set_family(*options, chosen->family));
+    UNI_TRY(uni_options_set_optimiser(*options, chosen->optimiser));
+    UNI_TRY(uni_options_set_input_lags(*options, UNI_ALL, 1));
+    UNI_TRY(uni_options_set_patterns(*options, 30));
+    UNI_TRY(uni_options_set_max_iterations(*options, 2));
+    if (chosen->family != UNI_FAMILY_SVR)
+        UNI_TRY(uni_options_set_hidden(*options, 1, (size_t[]){4}));
+    return chosen->horizon ? uni_options_set_horizon(*options, chosen->horizon) : UNI_OK;
+}
+
+static uni_status train(const void *chosen)
+{
+    UNI_OWNED(uni_options) options = NULL;
+    UNI_OWNED(uni_data) data = NULL;
+    UNI_OWNED(uni_model) model = NULL;
+    UNI_TRY(set_recipe(&options, chosen));
+    UNI_TRY(record_run(&data, 1, 1, 0.1));
+    return uni_train(&model, data, options);
+}
+
+static const recipe recipes[] = {
+    {.method = UNI_METHOD_MEAN},
+    {.method = UNI_METHOD_RK4},
+    {.method = UNI_METHOD_AB2, .optimiser = UNI_OPTIMISER_LBFGS},
+    {.method = UNI_METHOD_NARMAX, .horizon = 3},
+    {.family = UNI_FAMILY_RBF, .optimiser = UNI_OPTIMISER_ADAM},
+    {.family = UNI_FAMILY_WAVELET},
+    {.family = UNI_FAMILY_FUZZY, .optimiser = UNI_OPTIMISER_GENETIC},
+    {.family = UNI_FAMILY_SVR},
+    {.family = UNI_FAMILY_POLYNOMIAL},
+};
+
+START_TEST(training)
+{
+    fail_each_allocation(train, &recipes[_i]);
+}
+END_TEST
+
+#ifdef WITH_GSL
+static uni_status learn(const void *chosen)
+{
+    UNI_OWNED(uni_options) options = NULL;
+    UNI_OWNED(uni_system) system = NULL;
+    UNI_OWNED(uni_model) model = NULL;
+    double error = 0, euler_error = 0;
+    UNI_TRY(set_recipe(&options, chosen));
+    UNI_TRY(uni_system_create(&system, 2, pendulum_rhs, NULL));
+    UNI_TRY(uni_system_set_state(system, 0, "theta", -1, 1));
+    UNI_TRY(uni_system_set_state(system, 1, "omega", -1, 1));
+    UNI_TRY(uni_learn(&model, system, 0.02, options));
+    return uni_compare_with_euler(model, system, 0.02, 1, &error, &euler_error);
+}
+
+START_TEST(learning)
+{
+    fail_each_allocation(learn, &recipes[_i]);
+}
+END_TEST
+#endif
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, observing_predicting_and_validating, 0, 2);
+    tcase_add_loop_test(tests, training, 0, sizeof recipes / sizeof *recipes);
+#ifdef WITH_GSL
+    tcase_add_loop_test(tests, learning, 0, 2);
+#endif
+    tcase_add_loop_test(tests, copying_describing_saving_and_loading, 0, zoo_size());
+}

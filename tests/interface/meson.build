@@ -1,0 +1,20 @@
+# The library as a whole: its layers, its exports, and how it behaves inside a host.
+root = meson.project_source_root()
+test('layers', find_program('layers.sh'), args: [root, folders, 'export'], suite: 'interface')
+if not meson.is_cross_build()
+  test('headers', find_program('headers.sh'), args: [root, libuni], suite: 'interface', timeout: 600)
+endif
+
+test('allocation',
+  executable('test-allocation', 'allocation.c', dependencies: [test_support, zoo],
+             c_args: gsl.found() ? '-DWITH_GSL' : [], override_options: 'b_lto=false',
+             link_args: ['-Wl,--wrap=calloc', '-Wl,--wrap=free']),
+  suite: 'interface', timeout: 1200)
+
+gslcblas = cc.find_library('gslcblas', required: false)
+if gsl.found() and gslcblas.found() and has_comma_locale
+  test('host',
+    executable('test-host', 'host.c', '../support/main.c', include_directories: '..',
+               dependencies: [gslcblas, gsl, uni_dep, check, comma_locale, libm]),
+    suite: 'interface', timeout: 600)
+endif
