@@ -39,7 +39,7 @@ foreach folder : folders + ['export', 'command']
   endforeach
 endforeach
 
-test('layers', find_program('layers.sh'), args: [meson.project_source_root(), folders, 'export'],
-     suite: 'interface')
+subdir('interface')
+subdir('fuzz')
 
 subdir('install')
