@@ -1,1 +1,2 @@
 suites += ['limits', 'stepping']
+suites += gsl.found() ? ['integrate', 'integrate_gsl'] : ['integrate']
