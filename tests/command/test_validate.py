@@ -123,20 +123,12 @@ class Validate(CommandTest):
             f"--user-data-dir={self.folder / 'browser'}",
             (self.folder / "report.html").as_uri(),
         ]
-
-        def browse(action):
-            return subprocess.run(
-                [CHROMIUM, action, *flags],
-                capture_output=True,
-                encoding="utf-8",
-                check=True,
-                timeout=300,
-            ).stdout
-
-        shown = browse("--dump-dom")
+        flags += ["--dump-dom", f"--screenshot={self.folder / 'report.png'}"]
+        shown = subprocess.run(
+            [CHROMIUM, *flags], capture_output=True, encoding="utf-8", check=True, timeout=300
+        ).stdout
         self.check_page(shown)
         self.assertIn("<title>Validation of plant.json</title>", shown)
-        browse(f"--screenshot={self.folder / 'report.png'}")
         picture = (self.folder / "report.png").read_bytes()
         self.assertEqual(struct.unpack(">I", picture[16:20]), (1000,))
         self.assertGreater(len(picture), 100000)  # a blank page packs into a tenth of this

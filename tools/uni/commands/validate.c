@@ -4,6 +4,8 @@
 #include "show/description.h"
 #include "show/report.h"
 
+#include <string.h>
+
 static bool draw(invocation *call, report contents, const recording *log)
 {
     arena *memory = &call->memory;
@@ -23,8 +25,12 @@ static bool draw(invocation *call, report contents, const recording *log)
     TRY(model_in_words(&words, memory, contents.model) &&
         output_open(&stream, option_text(call, "report")));
     contents.description = arena_printf(memory, "%s%s", words, uni_model_notices(contents.model));
-    contents.model_name = input_name(call->operands[0]);
-    contents.data_names = arena_join(memory, call->operands + 1, call->operand_count - 1);
+    /* A report is passed around, so it does not tell in which folders the files lie. */
+    const char **files = TAKE(memory, const char *, call->operand_count);
+    for (size_t i = 0; i < call->operand_count; i++)
+        files[i] = basename(input_name(call->operands[i]));
+    contents.model_name = files[0];
+    contents.data_names = arena_join(memory, files + 1, call->operand_count - 1);
     contents.runs = uni_data_run_count(log->data);
     report_write(stream, &contents);
     return true;
