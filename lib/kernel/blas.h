@@ -1,4 +1,5 @@
-/* Products, through BLAS. Arguments are as there: column-major, 'N' or 'T' for each factor.
+/* Products, through BLAS unless our own kernels are faster.
+ * Arguments are as there: column-major, 'N' or 'T' for each factor.
  * Any dimension may be zero. */
 #ifndef UNI_KERNEL_BLAS_H
 #define UNI_KERNEL_BLAS_H

@@ -42,7 +42,7 @@
 
 typedef double uni_vector __attribute__((vector_size(8 * UNI_WIDTH)));
 typedef uint64_t uni_bits __attribute__((vector_size(8 * UNI_WIDTH)));
-typedef __typeof__((uni_vector){0} < 0.0) uni_mask; /* all ones where a comparison holds */
+typedef int64_t uni_mask __attribute__((vector_size(8 * UNI_WIDTH))); /* a comparison: 0 or -1 */
 typedef double uni_unaligned __attribute__((vector_size(8 * UNI_WIDTH), aligned(8)));
 
 UNI_INLINE uni_vector uni_broadcast(double value)
@@ -83,22 +83,46 @@ UNI_INLINE void uni_store_first(double *to, size_t count, uni_vector value)
             to[i] = value[i];
 }
 
+typedef double uni_pair __attribute__((vector_size(16), aligned(8)));
+
+/* The sums of the even and of the odd elements. */
+UNI_INLINE uni_pair uni_fold(uni_vector v)
+{
+#if UNI_WIDTH == 2
+    return v;
+#else
+    typedef double quad __attribute__((vector_size(32)));
+    const union {
+        uni_vector whole;
+        quad quads[UNI_WIDTH / 4];
+    } halves = {v};
+    const union {
+        quad whole;
+        uni_pair pairs[2];
+    } four = {UNI_WIDTH == 8 ? halves.quads[0] + halves.quads[UNI_WIDTH / 8] : halves.quads[0]};
+    return four.pairs[0] + four.pairs[1];
+#endif
+}
+
 /* The sum of the elements. */
 UNI_INLINE double uni_total(uni_vector v)
 {
-    typedef double pair __attribute__((vector_size(16)));
-    const union {
-        uni_vector whole;
-        pair pairs[UNI_WIDTH / 2];
-    } parts = {v};
+    const uni_pair two = uni_fold(v);
+    return (two + (uni_pair){two[1], two[0]})[0];
+}
+
+/* Those of two vectors, for little more than the cost of one. */
+UNI_INLINE uni_pair uni_totals(uni_vector a, uni_vector b)
+{
 #if UNI_WIDTH == 8
-    const pair two = (parts.pairs[0] + parts.pairs[2]) + (parts.pairs[1] + parts.pairs[3]);
+    const uni_vector evens = {a[0], b[0], a[2], b[2], a[4], b[4], a[6], b[6]};
+    const uni_vector odds = {a[1], b[1], a[3], b[3], a[5], b[5], a[7], b[7]};
 #elif UNI_WIDTH == 4
-    const pair two = parts.pairs[0] + parts.pairs[1];
+    const uni_vector evens = {a[0], b[0], a[2], b[2]}, odds = {a[1], b[1], a[3], b[3]};
 #else
-    const pair two = parts.pairs[0];
+    const uni_vector evens = {a[0], b[0]}, odds = {a[1], b[1]};
 #endif
-    return (two + (pair){two[1], two[0]})[0];
+    return uni_fold(evens + odds);
 }
 
 UNI_INLINE uni_vector uni_select(uni_mask mask, uni_vector chosen, uni_vector otherwise)

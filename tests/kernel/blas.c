@@ -21,6 +21,33 @@ START_TEST(products_are_as_in_blas)
 }
 END_TEST
 
+static void check_symmetric_product(char transpose, size_t n, size_t k, double beta)
+{
+    UNI_SCOPED_POOL(pool);
+    uni_random random = uni_random_stream(n, k);
+    const size_t height = transpose == 'T' ? k : n, lda = height + 1, ldc = n + 2;
+    const double *factor = random_values(&pool, lda * (n + k - height) - 1, &random);
+    double *c = random_values(&pool, ldc * n, &random);
+    double *expected = UNI_COPY(&pool, double, c, ldc *n),
+           *whole = UNI_COPY(&pool, double, c, ldc *n);
+    uni_gemm(transpose, transpose == 'T' ? 'N' : 'T', n, n, k, 0.5, factor, lda, factor, lda, beta,
+             whole, ldc);
+    for (size_t j = 0; j < n; j++)
+        uni_copy(n - j, whole + j * ldc + j, expected + j * ldc + j);
+    uni_syrk(transpose, n, k, 0.5, factor, lda, beta, c, ldc);
+    assert_all_near(ldc * n, c, expected, 1e-13);
+}
+
+START_TEST(symmetric_products_fill_the_lower_triangle_only)
+{
+    static const size_t terms[] = {1, 8, 13, 97, 257, 520};
+    for (size_t n = 1; n < 60; n += 1 + n / 20)
+        for (size_t i = 0; i < UNI_COUNT(terms); i++)
+            check_symmetric_product("NT"[_i], n, terms[i], (double)((n + i) % 3));
+    check_symmetric_product("NT"[_i], 401, 9, 1);
+}
+END_TEST
+
 START_TEST(empty_sums_still_scale)
 {
     double c[] = {1, 2, NAN, 4};
@@ -73,6 +100,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, products_are_as_in_blas);
+    tcase_add_loop_test(tests, symmetric_products_fill_the_lower_triangle_only, 0, 2);
     tcase_add_test(tests, empty_sums_still_scale);
     tcase_add_test(tests, sizes_past_32_bits_are_not_truncated);
     tcase_add_loop_test(tests, cholesky_solves_positive_definite_systems, 0, 3);

@@ -7,7 +7,7 @@
 static const struct {
     size_t inputs, outputs;
 } sizes[] = {{0, 3}, {1, 1}, {2, 30}, {31, 2}, {7, 11}, {13, 17}, {150, 120}};
-static const size_t lane_counts[] = {1, 8, 24, 72};
+static const size_t lane_counts[] = {1, 8, 24, 80};
 
 static void check_products(const uni_affine *map, size_t lanes, uni_pool *pool, uni_random *random)
 {
@@ -72,7 +72,24 @@ START_TEST(products_match_blas)
 }
 END_TEST
 
+START_TEST(any_lane_can_be_lost_or_outside)
+{
+    const uni_block_kernels *blocks = UNI_FOR_THIS_CPU(uni_blocks);
+    double x[16] = {0}, distances[16] = {0}, expected[16] = {0};
+    ck_assert(blocks->all_finite(16, x));
+    x[_i] = _i % 2 ? -3 : 4;
+    expected[_i] = 2;
+    blocks->keep_farthest(16, -1, 2, x, distances);
+    x[_i] = 2.5;
+    blocks->keep_farthest(16, -1, 2, x, distances);
+    assert_all_near(16, distances, expected, 0);
+    x[_i] = _i % 3 ? NAN : -INFINITY;
+    ck_assert(!blocks->all_finite(16, x));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, any_lane_can_be_lost_or_outside, 0, 16);
     tcase_add_loop_test(tests, products_match_blas, 0, UNI_COUNT(sizes));
 }

@@ -1,5 +1,5 @@
 suites += ['blas', 'block', 'vector']
-isa_suites += ['block', 'vector']
+isa_suites += ['blas', 'block', 'vector']
 
 foreach name, flags : instruction_sets
   suite_dependencies += declare_dependency(link_with: static_library(

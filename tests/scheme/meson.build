@@ -1,1 +1,3 @@
 suites += ['derivatives', 'narmax', 'orders']
+suites += ['schedule']
+isa_suites += ['schedule']
