@@ -1,7 +1,7 @@
 # Each example is a test: it checks its own result.
 examples = []
 if gsl.found()
-  examples += ['pendulum']
+  examples += ['custom_approximator', 'pendulum']
 endif
 
 foreach name : examples

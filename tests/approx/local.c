@@ -90,6 +90,27 @@ START_TEST(eight_inputs_need_few_rules_and_all_of_the_box_is_covered)
 }
 END_TEST
 
+/* Eight inputs, of which each term reads few. */
+static void sparse_law(const double *z, double *targets)
+{
+    targets[0] = z[0] * z[0] * z[5] + sin(2 * z[7]) - 0.5 * z[2];
+}
+
+START_TEST(tables_of_rules_go_where_the_law_bends)
+{
+    UNI_SCOPED_POOL(pool);
+    const uni_sample sample = sample_of(&pool, sparse_law, 8, 1, 600, 0, 1);
+    uni_blueprint blueprint = kinds[3];
+    blueprint.rule_tables = true;
+    UNI_OWNED(uni_approximator) fuzzy = started(blueprint, &sample);
+    ck_assert_uint_le(fuzzy->features, 200);
+    for (size_t p = sample.count; p < sample.count + sample.validation_count; p++)
+        assert_near(value_of(fuzzy, sample.z + 8 * p, 0), sample.targets[p], 3e-3);
+    ck_assert_ptr_nonnull(strstr(description_of(&pool, fuzzy), " f is very low (-1 +- 2)"));
+    check_family(fuzzy);
+}
+END_TEST
+
 START_TEST(centres_find_the_clusters)
 {
     const double z[] = {-0.9, 0.6, -0.7, 0.4, -0.8, 0.5};
@@ -109,6 +130,7 @@ START_TEST(bad_shapes_are_refused)
     assert_fails(try_shape(UNI_FAMILY_RBF, 1, (size_t[]){SIZE_MAX}, 0), UNI_ERR_MEMORY, "GB");
     assert_fails(try_shape(UNI_FAMILY_FUZZY, 2, (size_t[]){3, 2}, 0), UNI_ERR_ARGUMENT,
                  "membership");
+    assert_fails(try_shape(UNI_FAMILY_FUZZY, 2, (size_t[]){3, 1}, 8), UNI_ERR_ARGUMENT, "3 rules");
 
     UNI_SCOPED_POOL(pool);
     const uni_sample sample = sample_of(&pool, NULL, 2, 1, 20, 0, 1);
@@ -125,6 +147,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, triangular_rules_interpolate_and_read_as_written);
     tcase_add_loop_test(tests, far_states_stay_finite_and_nan_stays_nan, 0, UNI_COUNT(kinds));
     tcase_add_loop_test(tests, eight_inputs_need_few_rules_and_all_of_the_box_is_covered, 0, 2);
+    tcase_add_test(tests, tables_of_rules_go_where_the_law_bends);
     tcase_add_test(tests, centres_find_the_clusters);
     tcase_add_test(tests, bad_shapes_are_refused);
 }

@@ -1,3 +1,3 @@
 suites += ['mlp']
 isa_suites += ['mlp']
-suites += ['local', 'polynomial', 'svr']
+suites += ['custom', 'local', 'pairs', 'polynomial', 'svr']
