@@ -53,6 +53,19 @@ class Simulate(CommandTest):
         self.assertAlmostEqual(end("--steps", 2, "--dt", 0.5, "--method", "euler"), 0.75, 6)
         self.assertAlmostEqual(end("--steps", 5, "--backward"), 1 - math.exp(0.5), 5)
 
+    def test_adaptive_and_implicit_steps(self):
+        words = ["simulate", "field.json", "--from", 0, "--input", 1, "--steps", 2, "--dt", 1]
+
+        def error(*more):
+            return abs(column(self.results(*words, *more), "x")[-1] - 1 + math.exp(-2))
+
+        self.assertLess(error("--adaptive"), 1e-7)
+        self.assertGreater(error("--adaptive", "--tolerance", 1e-2), 10 * error("--adaptive"))
+        self.assertAlmostEqual(error("--method", "am1"), 0.25 - math.exp(-2), 6)
+        self.misused("--tolerance needs --adaptive", *words, "--tolerance", 1e-3)
+        self.misused("no other --method", *words, "--adaptive", "--method", "rk4")
+        self.refused("mean", *SWING, "--adaptive")
+
     def test_inputs_default_to_zero_with_a_note(self):
         done = self.uni("simulate", "field.json", "--from", 1, "--steps", 10)
         self.assertIn("u is 0", done.stderr)

@@ -78,6 +78,12 @@ class Tables(CommandTest):
         self.assertEqual(self.ranges(log, "--separator", "tab"), {"column1": (2, 1.2, 3.4)})
         self.assertEqual(self.ranges(log, "--header", 1), {"1": (1, 3, 3), "2": (1, 4, 4)})
 
+    def test_further_marks_of_missing_values(self):
+        log = self.write("log.csv", "u,y\n1,-999\n2,5\n3,-999.0\n4,6\n")
+        self.assertEqual(self.ranges(log, "--missing", -999)["y"], (2, 5, 6))
+        log = self.write("log.csv", "u,y\n?,?\n2,5\n3,?\n4,6\n")
+        self.assertEqual(self.ranges(log, "--missing", "?")["y"], (2, 5, 6))
+
     def test_faults_are_told(self):
         self.refused(
             "log.csv, line 3, column 2 (y): 'x'", "info", self.write("log.csv", "u,y\n1,2\n1,x\n")

@@ -1,8 +1,8 @@
+#include "cli/blas_threads.h"
 #include "cli/manual.h"
 #include "commands/commands.h"
 #include "common/output.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 static const command *const commands[] = {
@@ -36,17 +36,6 @@ static const struct {
     {"--completion", "fish", write_fish_completion},
 };
 
-/* The library spreads its own work over the cores, and BLAS threads would fight with it. */
-static void use_one_blas_thread(void)
-{
-    const char *const setters[] = {"openblas_set_num_threads", "flexiblas_set_num_threads"};
-    for (size_t i = 0; i < COUNT_OF(setters); i++) {
-        void (*set_threads)(int) = (void (*)(int))dlsym(RTLD_DEFAULT, setters[i]);
-        if (set_threads)
-            set_threads(1);
-    }
-}
-
 static exit_status answer(const char *first, const char *second)
 {
     for (size_t i = 0; i < COUNT_OF(requests); i++) {
@@ -68,7 +57,7 @@ static exit_status answer(const char *first, const char *second)
 
 int main(int argc, char **argv)
 {
-    use_one_blas_thread();
+    blas_use_one_thread();
     const char *first = argc > 1 ? argv[1] : "", *second = argc > 2 ? argv[2] : "";
     for (const command *const *each = commands; *each; each++) {
         if (strcmp(first, (*each)->name) == 0)

@@ -9,6 +9,7 @@ const option_spec table_reading_options[] = {
     OPTION("decimal", OPTION_CHOICE, "point|comma",
            "The decimal mark; the other may then group thousands"),
     OPTION("dates", OPTION_CHOICE, "day-first|month-first", "How to read 01/02/2024"),
+    OPTION("missing", OPTION_TEXT, "MARK", "A further mark of missing values, such as -999 or ?"),
     OPTION("header", OPTION_COUNT, "LINE", "The line with the names of the columns; 0 for none"),
     {0},
 };
@@ -34,6 +35,7 @@ table_options table_options_from(const invocation *call)
         .separator = "\0,;\t| "[1 + option_choice(call, "separator", -1)],
         .decimal = "\0.,"[1 + option_choice(call, "decimal", -1)],
         .dates = (date_order)(1 + option_choice(call, "dates", -1)),
+        .missing = option_text(call, "missing"),
         .header_given = option_given(call, "header"),
         .header_line = option_count(call, "header", 0),
     };

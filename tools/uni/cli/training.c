@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-const char *method_choice(int number)
+static const char *method_choice(int number)
 {
     const bool offered =
         number > UNI_METHOD_AUTO && number != UNI_METHOD_TABLEAU && number < UNI_METHOD_AM1;

@@ -15,9 +15,6 @@ extern const option_spec scheme_options[], approximator_options[], training_opti
     OPTION("output", OPTION_OUTPUT, "MODEL", "The model file to write", .letter = 'o',             \
            .required = true)
 
-/* The methods that a command line can ask for; see option_spec.choice. */
-const char *method_choice(int number);
-
 /* The library's options from the command line, with progress shown and Ctrl-C caught. */
 bool training_start(uni_options **options, invocation *call, size_t outputs, size_t inputs);
 

@@ -1,10 +1,12 @@
 #include "cli/logs.h"
-#include "cli/training.h"
 #include "commands/commands.h"
 #include "show/prediction.h"
 #include "text/number.h"
 
 #include <math.h>
+#include <uni/integrate.h>
+
+OWNABLE(uni_integrator);
 
 static void add_outputs(results *written, arena *memory, const uni_model *model,
                         const double *values, const char *suffix)
@@ -82,30 +84,74 @@ static bool constant_input(double **input, invocation *call, const uni_model *mo
     return true;
 }
 
+/* What a run from a start is given, and where its results go. */
+typedef struct course {
+    size_t steps;
+    double dt;
+    const double *times;
+    double *start, *input, *values;
+    unsigned char *outside;
+} course;
+
+static bool take_steps(const uni_model *model, const course *run)
+{
+    OWNED(uni_stepper) stepper = NULL;
+    TRY_UNI(uni_model_check_step(model, run->dt));
+    TRY_UNI(uni_stepper_create(&stepper, model));
+    TRY_UNI(uni_stepper_run(stepper, run->times[0], run->dt, run->steps, run->start, run->input, 0,
+                            run->values, run->outside));
+    return true;
+}
+
+/* Whether the steps are an adaptive or an implicit integrator's, and not those of a model. */
+static bool needs_integrator(const invocation *call)
+{
+    return option_given(call, "adaptive") || option_choice(call, "method", 0) >= UNI_METHOD_AM1;
+}
+
+static bool integrate(const invocation *call, const uni_model *model, const course *run)
+{
+    const double usual_tolerance = 1e-8, absolute_share = 0.01;
+    const double tolerance = option_number(call, "tolerance", usual_tolerance);
+    OWNED(uni_integrator) integrator = NULL;
+    TRY_UNI(uni_integrator_create(&integrator, model,
+                                  (uni_method)option_choice(call, "method", UNI_METHOD_RK45)));
+    TRY_UNI(option_given(call, "adaptive")
+                ? uni_integrator_set_tolerance(integrator, tolerance, absolute_share * tolerance)
+                : uni_integrator_set_step(integrator, fabs(run->dt)));
+    if (uni_model_inputs(model))
+        TRY_UNI(uni_integrator_set_inputs(integrator, 1, run->times, run->input,
+                                          uni_model_inputs(model), UNI_HOLD_ZERO_ORDER));
+    TRY_UNI(uni_integrator_run(integrator, run->steps + 1, run->times, run->start, run->values,
+                               run->outside));
+    return true;
+}
+
 static bool run_from_start(invocation *call, const uni_model *model)
 {
     arena *memory = &call->memory;
     const size_t outputs = uni_model_outputs(model), steps = option_count(call, "steps", 0);
     const char **names = channel_names(memory, model);
     calendar dates = {.clock = uni_model_clock(model)};
-    double t0, *start, *input, dt = option_number(call, "dt", uni_model_dt(model));
+    course run = {steps, .dt = option_number(call, "dt", uni_model_dt(model))};
+    double t0;
     if (option_given(call, "backward"))
-        dt = -fabs(dt);
-    TRY(numbers_for(&start, call, "from", names, outputs) && constant_input(&input, call, model) &&
-        start_time(&t0, &dates, call));
-    TRY_UNI(uni_model_check_step(model, dt));
+        run.dt = -fabs(run.dt);
+    TRY(numbers_for(&run.start, call, "from", names, outputs) &&
+        constant_input(&run.input, call, model) && start_time(&t0, &dates, call));
     REQUIRE(steps < SIZE_MAX, "--steps is too large");
-
-    OWNED(uni_stepper) stepper = NULL;
-    double *values = arena_take(memory, steps + 1, outputs * sizeof *values);
-    unsigned char *outside = TAKE(memory, unsigned char, steps + 1);
-    TRY_UNI(uni_stepper_create(&stepper, model));
-    TRY_UNI(uni_stepper_run(stepper, t0, dt, steps, start, input, 0, values, outside));
+    if (uni_model_order(model))
+        notice("one row cannot set the model's latent states, so they start at rest and --from has "
+               "no effect; a log with --warmup sets them");
+    run.values = arena_take(memory, steps + 1, outputs * sizeof *run.values);
+    run.outside = TAKE(memory, unsigned char, steps + 1);
+    run.times = even_times(memory, t0, run.dt, steps + 1);
+    TRY(needs_integrator(call) ? integrate(call, model, &run) : take_steps(model, &run));
     const path along = {.colour = COLOUR_BLUE,
                         .rows = steps + 1,
-                        .t = {even_times(memory, t0, dt, steps + 1), 1},
-                        .y = {values, outputs},
-                        .outside = outside};
+                        .t = {run.times, 1},
+                        .y = {run.values, outputs},
+                        .outside = run.outside};
     if (option_given(call, "plot")) {
         figure page = {0};
         figure_add_paths(&page, memory, &along, 1, names, outputs,
@@ -139,7 +185,9 @@ static bool run_along_log(invocation *call, const uni_model *model)
 
 static const char *integrator_choice(int number)
 {
-    return number >= UNI_METHOD_EULER ? method_choice(number) : NULL;
+    return number >= UNI_METHOD_EULER && number != UNI_METHOD_TABLEAU
+               ? uni_method_name((uni_method)number)
+               : NULL;
 }
 
 static const option_spec start_options[] = {
@@ -147,6 +195,8 @@ static const option_spec start_options[] = {
     OPTION("steps", OPTION_COUNT, "N", "Steps to take; N + 1 rows come out"),
     OPTION("input", OPTION_NUMBERS, "U1,U2", "Constant inputs (default 0)"),
     FLAG("backward", "Run back in time"),
+    FLAG("adaptive", "Integrate a learnt right-hand side in steps of its own choosing"),
+    OPTION("tolerance", OPTION_NUMBER, "X", "Relative error of an adaptive step (default 1e-8)"),
     OPTION("start", OPTION_TEXT, "TIME", "The time or date of the first row (default 0)"),
     {0},
 };
@@ -178,6 +228,11 @@ static bool refuse_options(invocation *call, const option_spec *options, const c
 
 static bool check_form(invocation *call)
 {
+    if (option_given(call, "tolerance") && !option_given(call, "adaptive"))
+        return WRONG_USAGE(call, "--tolerance needs --adaptive");
+    if (option_given(call, "adaptive") &&
+        option_choice(call, "method", UNI_METHOD_RK45) != UNI_METHOD_RK45)
+        return WRONG_USAGE(call, "--adaptive integrates with rk45, and takes no other --method");
     if (call->operand_count == 2)
         return refuse_options(call, start_options,
                               "does not go with DATA, which sets the start and the inputs") &&
@@ -206,7 +261,8 @@ static bool run(invocation *call)
     OWNED(uni_model) loaded = NULL;
     OWNED(uni_model) changed = NULL;
     TRY(check_form(call) && model_load(&loaded, call->operands[0]));
-    TRY(!option_given(call, "method") || change_integrator(&changed, call, loaded));
+    TRY(!option_given(call, "method") || (call->operand_count == 1 && needs_integrator(call)) ||
+        change_integrator(&changed, call, loaded));
     return (call->operand_count == 2 ? run_along_log : run_from_start)(call,
                                                                        changed ? changed : loaded);
 }

@@ -82,14 +82,27 @@ char *arena_printf(arena *memory, const char *format, ...)
     return text;
 }
 
+char *arena_append(arena *memory, char *text, const char *format, ...)
+{
+    SCOPED_ARENA(scratch);
+    va_list arguments;
+    va_start(arguments, format);
+    const char *added = arena_vprintf(&scratch, format, arguments);
+    va_end(arguments);
+    const size_t length = strlen(text), more = strlen(added) + 1;
+    text = arena_resize(memory, text, length + more, 1);
+    memcpy(text + length, added, more);
+    return text;
+}
+
 const char *arena_join(arena *memory, const char *const *names, size_t count)
 {
     const size_t longest = 1000;
-    const char *list = count ? names[0] : "none";
+    char *list = arena_printf(memory, "%s", count ? names[0] : "none");
     for (size_t i = 1; i < count; i++) {
         if (strlen(list) > longest)
-            return arena_printf(memory, "%s and %zu more", list, count - i);
-        list = arena_printf(memory, "%s, %s", list, names[i]);
+            return arena_append(memory, list, " and %zu more", count - i);
+        list = arena_append(memory, list, ", %s", names[i]);
     }
     return list;
 }

@@ -33,6 +33,10 @@ char *arena_printf(arena *memory, const char *format, ...) PRINTF_LIKE(2)
 char *arena_vprintf(arena *memory, const char *format, va_list arguments)
     __attribute__((returns_nonnull, format(printf, 2, 0)));
 
+/* Adds to a text that arena_printf() made, and returns where it now is. */
+char *arena_append(arena *memory, char *text, const char *format, ...) PRINTF_LIKE(3)
+    __attribute__((returns_nonnull));
+
 /* "a, b, c", cut short if the list is too long for a message. */
 const char *arena_join(arena *memory, const char *const *names, size_t count);
 

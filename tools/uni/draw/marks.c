@@ -125,7 +125,7 @@ static void draw_band(const canvas *on)
     }
 }
 
-/* Stretches less than a pixel apart are joined. */
+/* Each flag shades up to the next point. Stretches less than a pixel apart are joined. */
 static void draw_shade(const canvas *on)
 {
     const series *data = on->data;
@@ -133,13 +133,16 @@ static void draw_shade(const canvas *on)
     for (size_t i = 0; i <= data->count; i++) {
         if (i < data->count && !data->flags[i])
             continue;
-        const double from = i < data->count ? scale_pixel(on->x, series_x(data, i)) : INFINITY;
-        if (from > right + 1)
-            fprintf(on->stream, "M%.1f 0H%.1fV%gH%.1fz", left, right, on->y->first, left);
-        if (!(from <= right + 1))
-            left = from;
-        right =
-            fmax(left + 1, i + 1 < data->count ? scale_pixel(on->x, series_x(data, i + 1)) : from);
+        const double here = i < data->count ? scale_pixel(on->x, series_x(data, i)) : INFINITY;
+        const double next = i + 1 < data->count ? scale_pixel(on->x, series_x(data, i + 1)) : here;
+        const double from = fmin(here, next), to = fmax(here, next);
+        if (from > right + 1 || to < left - 1) {
+            fprintf(on->stream, "M%.1f 0h%.1fV%gH%.1fz", left, fmax(right - left, 1), on->y->first,
+                    left);
+            left = right = NAN;
+        }
+        left = fmin(left, from);
+        right = fmax(right, to);
     }
 }
 

@@ -24,16 +24,17 @@ bool model_in_words(const char **words, arena *memory, const uni_model *model)
 {
     char *text;
     TRY_UNI(uni_model_describe(&text, model));
-    *words = arena_printf(memory, "%s%zu parameters, at a step of %s\n", text,
-                          uni_model_parameters(model),
-                          step_in_words(memory, uni_model_dt(model), uni_model_clock(model)));
+    char *lines = arena_printf(memory, "%s%zu parameters, at a step of %s\n", text,
+                               uni_model_parameters(model),
+                               step_in_words(memory, uni_model_dt(model), uni_model_clock(model)));
     uni_text_free(text);
     for (size_t i = 0; i < uni_model_outputs(model) + uni_model_inputs(model); i++) {
         const channel each = channel_of(model, i);
-        *words = arena_printf(memory, "%s%s %s, trained on [%.6g, %.6g]\n", *words,
-                              i < uni_model_outputs(model) ? "output" : "input", each.name,
-                              each.low, each.high);
+        lines = arena_append(memory, lines, "%s %s, trained on [%.6g, %.6g]\n",
+                             i < uni_model_outputs(model) ? "output" : "input", each.name, each.low,
+                             each.high);
     }
+    *words = lines;
     return true;
 }
 

@@ -44,12 +44,11 @@ static const char *p_value_text(arena *memory, double p)
 const char *residual_tests_text(arena *memory, const uni_validation *validation,
                                 const uni_model *model, size_t output)
 {
-    const char *text =
-        arena_printf(memory, "Tests of the one-step residuals: whiteness, %s",
-                     p_value_text(memory, uni_validation_whiteness(validation, output)));
+    char *text = arena_printf(memory, "Tests of the one-step residuals: whiteness, %s",
+                              p_value_text(memory, uni_validation_whiteness(validation, output)));
     for (size_t input = 0; input < uni_model_inputs(model); input++)
-        text = arena_printf(
-            memory, "%s; independence from %s, %s", text, uni_model_input_name(model, input),
+        text = arena_append(
+            memory, text, "; independence from %s, %s", uni_model_input_name(model, input),
             p_value_text(memory, uni_validation_independence(validation, output, input)));
     return text;
 }

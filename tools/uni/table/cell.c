@@ -59,11 +59,13 @@ static bool read_number(cell *read, const char *text, char decimal)
     return true;
 }
 
-cell cell_read(const char *text, char decimal, date_order order)
+cell cell_read(const char *text, const table_options *options, date_order order)
 {
     cell read = {0};
     text = skip_spaces(text);
-    if (read_number(&read, text, decimal))
+    if (options->missing && strcmp(text, options->missing) == 0)
+        read.value = NAN;
+    else if (read_number(&read, text, options->decimal))
         read.kind = COLUMN_NUMBERS;
     else if (is_digit(*text) && ends_cell(date_scan(text, order, &read.value, &read.spelling)))
         read.kind = COLUMN_DATES;

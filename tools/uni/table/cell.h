@@ -11,7 +11,7 @@ typedef struct cell {
     unsigned spelling;
 } cell;
 
-/* `decimal` is the mark, where the user has named it; the other may then group thousands. */
-cell cell_read(const char *text, char decimal, date_order order);
+/* Where the user has named the decimal mark, the other may group thousands. */
+cell cell_read(const char *text, const table_options *options, date_order order);
 
 #endif

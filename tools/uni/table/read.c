@@ -4,8 +4,10 @@
 
 #include "table/plain_row.h"
 #include "table/spelling.h"
+#include "text/number.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -130,17 +132,32 @@ bool table_parse(table *read, const char *name, span text, const table_options *
     return read_utf8(read, stream, text.length, options);
 }
 
+/* A number that marks missing values does so however it is spelt: -999 is also -999.0. */
+static void clear_marked_values(table *read, const char *missing)
+{
+    double mark;
+    if (!missing || !number_parse(missing, &mark))
+        return;
+    for (column *each = read->columns; each < read->columns + read->count; each++)
+        for (size_t row = 0; each->kind == COLUMN_NUMBERS && row < each->length; row++)
+            if (each->values[row] == mark)
+                each->values[row] = NAN;
+}
+
 bool table_read_stream(table *read, FILE *stream, const char *path, const table_options *options)
 {
-    read->name = input_name(path);
-    if (has_extension(path, ".mat"))
-        return table_read_matlab(read, path);
-    if (!options->encoding)
-        return read_utf8(read, stream, SIZE_MAX, options);
     SCOPED_ARENA(memory);
     span text;
-    return input_read_text(&text, &memory, stream, read->name, options->encoding, SIZE_MAX) &&
-           table_parse(read, read->name, text, options);
+    read->name = input_name(path);
+    if (has_extension(path, ".mat"))
+        TRY(table_read_matlab(read, path));
+    else if (!options->encoding)
+        TRY(read_utf8(read, stream, SIZE_MAX, options));
+    else
+        TRY(input_read_text(&text, &memory, stream, read->name, options->encoding, SIZE_MAX) &&
+            table_parse(read, read->name, text, options));
+    clear_marked_values(read, options->missing);
+    return true;
 }
 
 bool table_read(table *read, const char *path, const table_options *options)

@@ -43,11 +43,37 @@ static bool find_time(column **found, table *read, const char *name)
     return true;
 }
 
+/* 20240131 or 202401 as seconds, or NaN. */
+static double compact_date(double number, bool with_day)
+{
+    const double first_year = 1600, last_year = 2200, places = with_day ? 1e4 : 1e2;
+    if (number != floor(number) || number < first_year * places || number > last_year * places)
+        return NAN;
+    const long digits = with_day ? (long)number : 100 * (long)number + 1;
+    const civil_date date = {digits / 10000, (int)(digits / 100 % 100), (int)(digits % 100)};
+    return date_exists(date) ? seconds_of(date) : NAN;
+}
+
+/* As plain numbers, such dates would leap at the end of each month or year. */
+static void take_compact_dates(column *stamps)
+{
+    const bool with_day = !isnan(compact_date(stamps->values[0], true));
+    for (size_t row = 0; row < stamps->length; row++)
+        if (isnan(compact_date(stamps->values[row], with_day)))
+            return;
+    for (size_t row = 0; row < stamps->length; row++)
+        stamps->values[row] = compact_date(stamps->values[row], with_day);
+    stamps->kind = COLUMN_DATES;
+    stamps->spelling = with_day ? DATE_WITH_DAY : 0;
+}
+
 bool table_stamps(column **stamps, calendar *dates, bool clock_is_set, table *read,
                   const char *time)
 {
     column *found;
     TRY(find_time(&found, read, time) && require_complete(read, found, "time"));
+    if (found->kind == COLUMN_NUMBERS && (!clock_is_set || dates->clock))
+        take_compact_dates(found);
     const bool dated = found->kind == COLUMN_DATES;
     calendar own =
         dated ? calendar_of(found->values, found->length, found->spelling) : (calendar){0};

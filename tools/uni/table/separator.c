@@ -41,7 +41,7 @@ static lines first_lines(const lines *source)
 }
 
 /* Keeps a copy of the record, and returns how many of its bytes are values. */
-static size_t keep(sample *seen, arena *memory, record next, char decimal)
+static size_t keep(sample *seen, arena *memory, record next, const table_options *options)
 {
     const char **texts = TAKE(memory, const char *, next.count);
     cell *cells = TAKE(memory, cell, next.count);
@@ -49,7 +49,7 @@ static size_t keep(sample *seen, arena *memory, record next, char decimal)
     for (size_t i = 0; i < next.count; i++) {
         const size_t length = strlen(next.cells[i]);
         texts[i] = length ? arena_text(memory, next.cells[i], length) : "";
-        cells[i] = cell_read(texts[i], decimal, ORDER_UNKNOWN);
+        cells[i] = cell_read(texts[i], options, ORDER_UNKNOWN);
         bytes += cells[i].kind && !next.comment ? length + 1 : 0;
     }
     next.cells = texts;
@@ -70,7 +70,7 @@ static merit try_separator(layout *tried, arena *memory, lines ahead, const tabl
     record next;
     bool sound;
     while ((sound = splitter_next(&split, &ahead, &next)) && next.count)
-        earned.bytes += keep(&tried->seen, memory, next, options->decimal);
+        earned.bytes += keep(&tried->seen, memory, next, options);
     earned.fault = sound ? NULL : arena_printf(memory, "%s", failure_message());
     layout_find_header(tried, options);
     earned.divided = tried->width > 1;

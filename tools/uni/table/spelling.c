@@ -36,7 +36,8 @@ static const char *why_not_read(const column *within, const char *text)
         return "has both a comma and a point; name the decimal mark with --decimal";
     if (within->kind == COLUMN_EMPTY)
         return "is not a finite number, nor a date such as 2024-01-31";
-    return "is not a finite number; correct it, or leave the cell empty if the value is missing";
+    return "is not a finite number; correct it, or if it marks a missing value say so with "
+           "--missing";
 }
 
 /* The dates so far were read day first, and all could be read the other way. */
@@ -89,7 +90,7 @@ static void take_spelling(table *read, column *into, const char *text, unsigned 
 
 void spelling_store(table *read, column *into, const char *text, const table_options *options)
 {
-    const cell found = cell_read(text, options->decimal, date_order_of(into, options));
+    const cell found = cell_read(text, options, date_order_of(into, options));
     if (into->kind == COLUMN_EMPTY)
         into->kind = found.kind;
     into->values[read->rows] = found.kind == into->kind ? found.value : NAN;

@@ -18,6 +18,7 @@ typedef struct table_options {
     const char *encoding;
     char separator, decimal;
     date_order dates;
+    const char *missing; /* a further word or number that marks a missing value */
     bool header_given;
     size_t header_line; /* 0: there is none */
 } table_options;

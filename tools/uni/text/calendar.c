@@ -39,10 +39,16 @@ civil_date date_of(double seconds)
                         in_year - (FIVE_MONTHS * months + 2) / 5 + 1};
 }
 
-int days_in_month(long year, int month)
+static int days_in_month(long year, int month)
 {
     static const int days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
     return days[month - 1] + (month == 2 && year % 4 == 0 && (year % 100 != 0 || year % 400 == 0));
+}
+
+bool date_exists(civil_date date)
+{
+    return date.month >= 1 && date.month <= MONTHS_PER_YEAR && date.day >= 1 &&
+           date.day <= days_in_month(date.year, date.month);
 }
 
 static double time_of_day(double seconds)

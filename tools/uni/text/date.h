@@ -45,7 +45,7 @@ typedef struct civil_date {
 
 civil_date date_of(double seconds);
 double seconds_of(civil_date date);
-int days_in_month(long year, int month);
+bool date_exists(civil_date date);
 
 /* How time stamps stand for dates. */
 typedef struct calendar {

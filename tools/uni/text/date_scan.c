@@ -130,8 +130,7 @@ const char *date_scan(const char *text, date_order order, double *seconds, unsig
     const char *end = scan_year_first(text, &date, &form);
     if (!end)
         end = scan_year_last(text, order, &date, &form);
-    if (!end || date.month < 1 || date.month > MONTHS_PER_YEAR || date.day < 1 ||
-        date.day > days_in_month(date.year, date.month))
+    if (!end || !date_exists(date))
         return NULL;
     double time = 0, offset = 0;
     const char *time_end = *end == 'T' || *end == ' ' ? time_scan(end + 1, &time) : NULL;
