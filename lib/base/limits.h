@@ -11,6 +11,7 @@ enum {
     UNI_MAX_LAYERS = 16,
     UNI_MAX_STAGES = 16,
     UNI_MAX_SUBSTEPS = 1024,
+    UNI_MAX_TERMS = 1 << 22, /* written on the way to one program */
     UNI_MAX_MEMBERS = 256,
     UNI_MAX_THREADS = 1024,
     UNI_MAX_NAME = 1024 /* bytes */

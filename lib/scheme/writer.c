@@ -26,6 +26,11 @@ uni_value *uni_values(uni_writer *writer, size_t count)
 
 static bool reserve_terms(uni_writer *writer, size_t count)
 {
+    if (!failed(writer) && writer->term_count + count > UNI_MAX_TERMS)
+        writer->status = UNI_FAIL(UNI_ERR_ARGUMENT,
+                                  "one step would take more than the limit of %d terms; use fewer "
+                                  "substeps, stages or members",
+                                  UNI_MAX_TERMS);
     if (!failed(writer))
         writer->status = uni_reserve(&writer->terms, &writer->term_capacity,
                                      writer->term_count + count, sizeof *writer->terms);
@@ -241,7 +246,8 @@ uni_status uni_writer_finish(uni_writer *writer, size_t count, const uni_value *
     made->result_count = count;
     made->instructions = UNI_COPY(writer->program_pool, uni_instruction, writer->instructions,
                                   made->instruction_count);
-    const uni_status status = failed(writer) ? UNI_ERR_MEMORY : UNI_OK;
+    const uni_status status =
+        writer->status == UNI_OK && failed(writer) ? UNI_ERR_MEMORY : writer->status;
     if (status == UNI_OK)
         *program = *made;
     uni_release(writer->terms);

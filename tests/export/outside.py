@@ -32,9 +32,6 @@ except ImportError as absent:
 STEPS = 1000
 TOLERANCE = 1e-10
 HOSTILE = ['<b a="1">&amp;</b> -->', "outside", "=1+1\n*/ %s θ", "outside"]
-MODEL_EXCHANGE = """fmi2EnterEventMode fmi2NewDiscreteStates fmi2EnterContinuousTimeMode fmi2SetTime
-    fmi2CompletedIntegratorStep fmi2SetContinuousStates fmi2GetDerivatives fmi2GetEventIndicators
-    fmi2GetContinuousStates fmi2GetNominalsOfContinuousStates""".split()
 
 scratch = tempfile.TemporaryDirectory()
 FOLDER = Path(scratch.name)
@@ -166,8 +163,10 @@ class Fmu(unittest.TestCase):
         prototypes = ["-fsyntax-only", "-DFMI2_OVERRIDE_FUNCTION_PREFIX", "-include", header]
         subprocess.run([*strict, *prototypes, folder / "sources/fmu.c"], check=True)
         exported = ctypes.CDLL(str(binary))
-        for name in re.findall(r"#define (fmi2\w+) +fmi2FullName", header.read_text()):
-            self.assertTrue(name in MODEL_EXCHANGE or hasattr(exported, "plant_" + name), name)
+        wanted = re.findall(r"#define (fmi2\w+) +fmi2FullName", header.read_text())
+        absent = [name for name in wanted if not hasattr(exported, "plant_" + name)]
+        first = wanted.index("fmi2EnterEventMode")
+        self.assertEqual(absent, wanted[first : first + 10])  # those of model exchange
         result = fmpy.simulate_fmu(
             str(folder),
             stop_time=run.t[-1],

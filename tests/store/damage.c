@@ -164,6 +164,17 @@ START_TEST(limits_are_refused)
 }
 END_TEST
 
+START_TEST(a_short_file_cannot_ask_for_a_vast_program)
+{
+    json_auto_t *document = document_of(zoo_model_named("rk45-substeps"));
+    json_t *members = find(document, "members");
+    json_object_set_new(find(members, "0"), "substeps", json_integer(UNI_MAX_SUBSTEPS));
+    while (json_array_size(members) < UNI_MAX_MEMBERS)
+        json_array_append(members, find(members, "0"));
+    assert_fails(load(document), UNI_ERR_FORMAT, "at members: one step would take more than");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_fault_is_named_with_its_place, 0, UNI_COUNT(faults));
@@ -171,4 +182,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_file_cut_short_names_the_line);
     tcase_add_loop_test(tests, no_single_wrong_value_crashes, 0, zoo_size());
     tcase_add_test(tests, limits_are_refused);
+    tcase_add_test(tests, a_short_file_cannot_ask_for_a_vast_program);
 }

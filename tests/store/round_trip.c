@@ -144,12 +144,56 @@ START_TEST(a_callback_is_a_slot_to_bind_again)
 }
 END_TEST
 
+static int measure_one_feature(uni_custom_shape *shape, void *user)
+{
+    (void)user;
+    shape->features = 1;
+    shape->parameters = 0;
+    return 0;
+}
+
+static void sine_of_first(const uni_custom_shape *shape, size_t count, const double *z,
+                          const double *a, double *phi, void *user)
+{
+    (void)a, (void)user;
+    for (size_t j = 0; j < count; j++)
+        phi[j] = sin(z[j * shape->inputs]);
+}
+
+static void sine_slopes(const uni_custom_shape *shape, size_t count, const double *z,
+                        const double *a, const double *phi_bar, double *z_bar,
+                        double *a_bar, // NOLINT(readability-non-const-parameter)
+                        void *user)
+{
+    (void)a, (void)a_bar, (void)user;
+    for (size_t j = 0; j < count; j++)
+        z_bar[j * shape->inputs] += phi_bar[j] * cos(z[j * shape->inputs]);
+}
+
+START_TEST(a_custom_approximator_is_a_slot_to_bind_again)
+{
+    const uni_custom sine = {.size = sizeof sine,
+                             .name = "sine",
+                             .measure = measure_one_feature,
+                             .features = sine_of_first,
+                             .derivatives = sine_slopes};
+    UNI_OWNED(uni_model) model = zoo_model_with(&sine);
+    UNI_OWNED(uni_model) copy = reloaded(model);
+    double path[4];
+    assert_fails(uni_simulate(copy, 0.1, 1, (double[]){0, 0}, (double[]){0, 0}, path, NULL),
+                 UNI_ERR_CALLBACK, "'sine'");
+    assert_ok(uni_model_bind_custom(copy, &sine));
+    assert_same_path(model, copy, 0.1);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_kind_of_model_keeps_its_outputs, 0, zoo_size());
     tcase_add_test(tests, awkward_numbers_are_exact);
     tcase_add_test(tests, words_and_figures_are_kept_but_not_seconds);
     tcase_add_test(tests, a_callback_is_a_slot_to_bind_again);
+    tcase_add_test(tests, a_custom_approximator_is_a_slot_to_bind_again);
 #ifdef COMMA_LOCALE_FOLDER
     setenv("LOCPATH", COMMA_LOCALE_FOLDER, 1);
     tcase_add_test(tests, numbers_are_exact_under_a_decimal_comma);

@@ -216,6 +216,14 @@ uni_model *zoo_model_named(const char *name)
     return zoo_model(index);
 }
 
+uni_model *zoo_model_with(const uni_custom *custom)
+{
+    uni_random random = uni_random_stream(0, 0);
+    const recipe kind = {.method = UNI_METHOD_MEAN,
+                         .blueprint = {.family = UNI_FAMILY_CUSTOM, .custom = custom}};
+    return build(&kind, dt, &random);
+}
+
 void zoo_inputs(size_t k, double u[ZOO_MAX_INPUTS])
 {
     u[0] = sin(0.13 * (double)k);

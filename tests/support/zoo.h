@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_ZOO_H
 #define TESTS_SUPPORT_ZOO_H
 
-#include <uni/model.h>
+#include <uni/custom.h>
 
 enum {
     ZOO_OUTPUTS = 2,
@@ -16,6 +16,7 @@ const char *zoo_name(int index);
 /* The caller frees it. */
 uni_model *zoo_model(int index);
 uni_model *zoo_model_named(const char *name);
+uni_model *zoo_model_with(const uni_custom *custom);
 
 /* The inputs at step k. They leave the trained region now and then. */
 void zoo_inputs(size_t k, double u[ZOO_MAX_INPUTS]);

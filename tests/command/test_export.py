@@ -1,0 +1,53 @@
+"""uni export: its options and refusals. tests/export checks what it writes."""
+
+import unittest
+import zipfile
+
+from support import PENDULUM, CommandTest, needs_gsl
+
+
+@needs_gsl
+class Export(CommandTest):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        small = ["--dt", 0.1, "--hidden", 3, "--max-iterations", 2]
+        cls.uni("learn", PENDULUM, *small, "-o", "mean.json")
+        cls.uni("learn", PENDULUM, *small, "--method", "ab2", "-o", "ab2.json")
+
+    def test_c_comes_with_its_header(self):
+        summary = self.summary("export", "mean.json", "--format", "c", "-o", "plant.c")
+        self.assertEqual(summary, {"format": "c", "dt": 0.1, "states": 2, "binary": False})
+        self.assertIn('#include "plant.h"', self.read("plant.c"))
+        self.assertIn("#define PLANT_DT 0.1\n", self.read("plant.h"))
+
+    def test_other_steps(self):
+        self.uni("export", "mean.json", "--format", "c", "-o", "back.c", "--backward")
+        self.assertIn("BACK_DT (-0.1)", self.read("back.h"))
+        self.uni("export", "ab2.json", "--format", "c", "-o", "back.c", "--backward", "--dt", 0.05)
+        self.assertIn("BACK_DT (-0.05)", self.read("back.h"))
+
+    def test_an_fmu_without_a_compiler_says_so(self):
+        done = self.uni("export", "mean.json", "--format", "fmu", "-o", "a.fmu", env={"PATH": "."})
+        self.assertIn("no binary", done.stderr)
+        self.assertIn("sources/model.c", zipfile.ZipFile(self.folder / "a.fmu").namelist())
+
+    def test_a_longer_state_is_pointed_out(self):
+        done = self.uni("export", "ab2.json", "--format", "onnx", "-o", "a.onnx")
+        self.assertIn("--graph start", done.stdout)
+
+    def test_refusals(self):
+        c = ["export", "mean.json", "--format", "c", "-o"]
+        fmu = ["export", "mean.json", "--format", "fmu", "-o", "b.fmu"]
+        self.refused("fixed", *c, "b.c", "--dt", 0.15)
+        self.refused("overwrite the input", *c, "mean.json")
+        self.refused("absent-cc", *fmu, "--compiler", "absent-cc")
+        self.refused("forward only", *fmu, "--backward")
+        self.misused("--format onnx", *c, "b.c", "--graph", "start")
+        self.misused("--backward", *c, "b.c", "--dt", -0.1)
+        self.misused("a file", *c, "-")
+        self.misused("not both", *fmu, "--compiler", "cc", "--sources-only")
+
+
+if __name__ == "__main__":
+    unittest.main()
