@@ -10,7 +10,8 @@ enum {
     CALIBRATION_ROWS = 20000,
     TUNING_REACH = 128,
     LEAST_REACH = 2,
-    OCTAVES = 16, /* enough for CALIBRATION_ROWS */
+    AHEAD_PER_ROW = 16, /* a longer horizon is tuned on a sample of the origins */
+    OCTAVES = 16,       /* enough for CALIBRATION_ROWS */
     LEAST_ERRORS = 8,
     WIDEST_SPREADS = 100 /* stands for the error of a forecast that diverges */
 };
@@ -32,7 +33,7 @@ typedef struct survey {
     const uni_record *record; /* in hand */
     size_t first_origin;
 
-    size_t ahead, least_reach, most_reach;
+    size_t ahead, most_reach;
     double *squares, *counts; /* outputs x 2: `ahead` steps ahead, and at all horizons */
     error_list *lists;        /* OCTAVES x outputs */
 } survey;
@@ -79,8 +80,9 @@ static size_t reach(void *context, size_t origin)
 {
     const survey *self = context;
     const size_t index = origin - self->first_origin;
-    const size_t mark = index == 0 ? self->most_reach : index & (~index + 1);
-    return uni_max(self->least_reach, uni_min(LEAST_REACH * mark, self->most_reach));
+    const size_t mark = index == 0 ? CALIBRATION_ROWS : index & (~index + 1);
+    const size_t asked = self->ahead <= AHEAD_PER_ROW * mark ? self->ahead : 0;
+    return uni_max(asked, uni_min(LEAST_REACH * mark, self->most_reach));
 }
 
 static uni_status sweep(survey *self, double drift,
@@ -143,7 +145,7 @@ static uni_status score(survey *self, double drift, double scores[2])
 static uni_status estimate_noise(survey *self)
 {
     double scores[2];
-    self->ahead = self->least_reach = self->most_reach = 1;
+    self->ahead = self->most_reach = 1;
     UNI_TRY(score(self, self->observer->drift, scores));
     for (size_t k = 0; k < self->outputs; k++)
         if (self->counts[k] > 0)
@@ -160,7 +162,7 @@ uni_status uni_predict_tune(uni_model *model, const uni_data *data, const uni_st
     UNI_TRY(estimate_noise(&self));
     double chosen[2] = {self.observer->drift, self.observer->free_drift};
     double best[2] = {INFINITY, INFINITY};
-    self.ahead = self.least_reach = uni_max(ahead, 1);
+    self.ahead = uni_max(ahead, 1);
     self.most_reach = TUNING_REACH;
     for (size_t d = 0; self.record_count > 0 && d < UNI_COUNT(drifts); d++) {
         double scores[2];

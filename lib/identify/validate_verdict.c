@@ -9,7 +9,7 @@
 /* Residuals below this share of an output's deviation are not worth a remark. */
 #define NEGLIGIBLE_RESIDUAL 1e-3
 
-#define NOTABLE_OUTSIDE_SHARE 0.01
+#define NOTABLE_OUTSIDE_SHARE 0.05
 #define LEAST_COVERAGE 0.8
 
 static const char *const rivals[UNI_FORECASTERS] = {

@@ -61,6 +61,32 @@ START_TEST(a_few_rows_set_the_latent_state)
 }
 END_TEST
 
+/* Under y = |x1| the state and its opposite look alike, but for the input's small effect. */
+START_TEST(a_rectified_output_gives_the_state_with_its_sign)
+{
+    UNI_OWNED(uni_model) model = model_of(clean, 1);
+    uni_approximator **map = &model->members[0].output_map;
+    uni_approximator_free(*map);
+    const uni_approximator form = {.family = uni_family_find(UNI_FAMILY_MLP),
+                                   .inputs = 2,
+                                   .outputs = 1,
+                                   .shape_count = 3,
+                                   .shape = (size_t[]){UNI_ACTIVATION_RELU, 1, 2}};
+    assert_ok(uni_approximator_create(map, &form));
+    uni_copy(9, (const double[]){1, 0, 0, -1, 0, 0, 1, 1, 0}, (*map)->parameters);
+    uni_approximator_refresh(*map);
+    assert_ok(uni_model_assemble(model));
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        UNI_OWNED(uni_data) data = log_of(clean, 40, seed);
+        for (size_t row = 0; row < data->rows; row++) {
+            output_at(data, row)[0] = fabs(output_at(data, row)[0]);
+            output_at(data, row)[1] *= seed % 2 ? -1 : 1;
+        }
+        ck_assert_double_lt(rmse(model, data, 10, 0), 1e-3);
+    }
+}
+END_TEST
+
 START_TEST(every_model_retraces_its_own_run_across_missing_values)
 {
     UNI_OWNED(uni_model) model = make_specimen(_i);
@@ -176,6 +202,43 @@ START_TEST(intervals_at_any_level_follow_the_noise)
 }
 END_TEST
 
+START_TEST(a_logarithmic_model_has_skewed_intervals)
+{
+    UNI_OWNED(uni_model) model = model_of(noisy, 1);
+    model->members[0].output_channels[0].transform = UNI_TRANSFORM_LOG;
+    model->signals.ranges[0] = (uni_range){exp(-2), exp(2)};
+    assert_ok(uni_model_assemble(model));
+    UNI_OWNED(uni_model) plain = model_of(noisy, 1);
+    UNI_OWNED(uni_data) data = log_of(noisy, 500, 1);
+    assert_ok(uni_predict_calibrate(plain, data, &(uni_stretch){0, 500, 20}, 1, 1));
+    for (size_t row = 0; row < data->rows; row++)
+        *output_at(data, row) = exp(*output_at(data, row));
+    assert_ok(uni_predict_calibrate(model, data, &(uni_stretch){0, 500, 20}, 1, 1));
+    double bounds[4];
+    assert_ok(uni_model_interval(plain, 0.9, 3, (const double[]){1}, &bounds[0], &bounds[1]));
+    assert_ok(uni_model_interval(model, 0.9, 3, (const double[]){M_E}, &bounds[2], &bounds[3]));
+    assert_near(bounds[2], exp(bounds[0]), 1e-6);
+    assert_near(bounds[3], exp(bounds[1]), 1e-6);
+}
+END_TEST
+
+START_TEST(the_intervals_of_a_random_walk_go_on_growing)
+{
+    UNI_OWNED(uni_model) model = model_of((linear_plant){1, 0, 0, 0}, 1);
+    UNI_OWNED(uni_data) data = log_of(clean, 6000, 1);
+    uni_random random = uni_random_stream(1, 1);
+    uni_stretch stretches[100];
+    for (size_t row = 1; row < data->rows; row++) {
+        *output_at(data, row) = *output_at(data, row - 1) + 0.01 * uni_random_normal(&random);
+        stretches[row / 60] = (uni_stretch){row / 60 * 60, 60, 10};
+    }
+    assert_ok(uni_predict_calibrate(model, data, stretches, 100, 0));
+    double y = 0, lower, upper;
+    assert_ok(uni_model_interval(model, 0.9, 400, &y, &lower, &upper));
+    assert_near(upper, 1.645 * 0.01 * sqrt(400), 0.08);
+}
+END_TEST
+
 START_TEST(bad_requests_are_refused)
 {
     UNI_OWNED(uni_model) model = make_specimen(SPECIMEN_AB3);
@@ -204,5 +267,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_unstable_model_is_flagged_and_then_stopped);
     tcase_add_loop_test(tests, intervals_cover_what_they_promise, 0, 3);
     tcase_add_test(tests, intervals_at_any_level_follow_the_noise);
+    tcase_add_test(tests, a_rectified_output_gives_the_state_with_its_sign);
+    tcase_add_test(tests, a_logarithmic_model_has_skewed_intervals);
+    tcase_add_test(tests, the_intervals_of_a_random_walk_go_on_growing);
     tcase_add_test(tests, bad_requests_are_refused);
 }

@@ -1,7 +1,8 @@
 /* Fails each of the library's allocations in turn: an error comes back, and nothing leaks.
  * The linker sends the library's calloc() and free() here. */
 #include "data/system.h"
-#include "model/stepper.h"
+#include "identify/predict.h"
+#include "model/integrate.h"
 #include "support/suite.h"
 #include "support/systems.h"
 #include "support/zoo.h"
@@ -124,6 +125,61 @@ START_TEST(observing_predicting_and_validating)
 }
 END_TEST
 
+static uni_status calibrate(const void *source)
+{
+    UNI_OWNED(uni_model) model = NULL;
+    UNI_OWNED(uni_data) data = NULL;
+    UNI_TRY(uni_model_copy(&model, source));
+    UNI_TRY(record_run(&data, ZOO_OUTPUTS, uni_model_inputs(model), uni_model_dt(model)));
+    return uni_predict_calibrate(model, data, &(uni_stretch){0, 12, 2}, 1, 1);
+}
+
+START_TEST(calibrating)
+{
+    UNI_OWNED(uni_model) model = zoo_model_named("latent-ensemble");
+    fail_each_allocation(calibrate, model);
+}
+END_TEST
+
+START_TEST(an_observer_runs_without_allocating)
+{
+    UNI_OWNED(uni_model) model = zoo_model(_i);
+    uni_observer *observer = NULL;
+    assert_ok(uni_observer_create(&observer, model));
+    const double u[ZOO_MAX_INPUTS] = {0};
+    double forecast[3 * ZOO_OUTPUTS];
+    requests = 0;
+    uni_status status = UNI_OK;
+    for (int k = 0; k < 3 && status == UNI_OK; k++)
+        status = uni_observer_update(observer, k * uni_model_dt(model),
+                                     (const double[]){0.1, k % 2 ? NAN : 0.2}, u);
+    status = status ? status : uni_observer_forecast(observer, 3, NULL, 0, forecast);
+    const size_t made = requests;
+    assert_ok(status);
+    ck_assert_uint_eq(made, 0);
+    uni_observer_free(observer);
+}
+END_TEST
+
+static uni_status integrate(const void *system)
+{
+    UNI_OWNED(uni_integrator) integrator = NULL;
+    const double t[] = {0, 1};
+    double path[4];
+    UNI_TRY(uni_integrator_from_system(&integrator, system, UNI_METHOD_AM4));
+    UNI_TRY(uni_integrator_set_step(integrator, 0.1));
+    UNI_TRY(uni_integrator_set_inputs(integrator, 2, t, t, 1, UNI_HOLD_LINEAR));
+    UNI_TRY(uni_integrator_set_breaks(integrator, 2, t));
+    return uni_integrator_run(integrator, 2, t, t, path, NULL);
+}
+
+START_TEST(integrating)
+{
+    UNI_OWNED(uni_system) system = driven_pendulum_system();
+    fail_each_allocation(integrate, system);
+}
+END_TEST
+
 typedef struct recipe {
     uni_method method;
     uni_family family;
@@ -198,6 +254,9 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, observing_predicting_and_validating, 0, 2);
+    tcase_add_test(tests, calibrating);
+    tcase_add_loop_test(tests, an_observer_runs_without_allocating, 0, zoo_size());
+    tcase_add_test(tests, integrating);
     tcase_add_loop_test(tests, training, 0, sizeof recipes / sizeof *recipes);
 #ifdef WITH_GSL
     tcase_add_loop_test(tests, learning, 0, 2);
