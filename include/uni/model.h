@@ -12,7 +12,8 @@ UNI_BEGIN_DECLARATIONS
 typedef struct uni_model uni_model;
 
 /** A model with nothing learnt: the system's own f inside the explicit integrator that `options`
- * names (default RK4), taking `substeps` of it per step. The system may be freed afterwards. */
+ * names (default RK4), taking `substeps` of it per step: if 0, enough for an
+ * error near 1e-4 of each range. The system may be freed afterwards. */
 UNI_API uni_status uni_model_from_system(uni_model **model, const uni_system *system, double dt,
                                          size_t substeps, const uni_options *options);
 

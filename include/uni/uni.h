@@ -4,7 +4,9 @@
 #ifndef UNI_UNI_H
 #define UNI_UNI_H
 
+#include <uni/adapt.h>
 #include <uni/compare.h>
+#include <uni/control.h>
 #include <uni/custom.h>
 #include <uni/data.h>
 #include <uni/fit.h>

@@ -62,4 +62,20 @@ static inline void uni_range_include(uni_range *range, double value)
     range->high = value > range->high ? value : range->high;
 }
 
+static inline bool uni_range_has_width(uni_range range)
+{
+    return range.high > range.low && isfinite(range.high - range.low);
+}
+
+/* The usual size and value of a channel, with or without a range. */
+static inline double uni_scale_of(uni_range range)
+{
+    return uni_range_has_width(range) ? uni_range_half_width(range) : 1;
+}
+
+static inline double uni_middle_of(uni_range range)
+{
+    return isfinite(range.high - range.low) ? uni_range_middle(range) : 0;
+}
+
 #endif

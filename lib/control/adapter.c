@@ -1,0 +1,346 @@
+/* Recursive Gauss-Newton on a model's prediction errors.
+ *
+ * The adapter predicts with a state of its own, and carries that state's derivative with respect to
+ * the parameters through every step and correction. So histories, moving-average terms and latent
+ * states all learn in the same way. */
+#include "control/dynamics.h"
+#include "control/recursion.h"
+#include "model/stepper.h"
+#include "scheme/functions.h"
+
+#include <uni/adapt.h>
+#include <uni/observer.h>
+
+enum {
+    MOST_WEIGHTS = 4096,
+    SETTLING_STEPS = 20 /* that the observer gets to find latent states, before any update */
+};
+
+/* How far an approximator's scaled values may be off, as a standard deviation. */
+static const double WIDEST_ERROR = 0.2;
+
+/* Measurements do not correct latent states, so these go this far towards the observer's. */
+static const double LATENT_PULL = 0.05;
+
+struct uni_adapter {
+    uni_pool pool;
+    uni_model *model;
+    uni_observer *observer; /* for latent states only */
+    uni_frame frames[UNI_ROLE_COUNT];
+    uni_recursion recursion;
+    uni_error_record *records;
+    size_t *adapted; /* the parameter that each weight of the recursion is */
+    size_t samples;  /* of this run */
+    size_t settled;  /* the samples after which the state is true enough to learn from */
+    double *parameters, *x, *y, *slopes;
+    double *x_tangent, *next_tangent, *y_tangent; /* variables x parameters, by rows */
+};
+UNI_OWNABLE(uni_adapter);
+
+/* The model */
+
+/* Widens the spreads to the size of f at the middle of each face of the box. */
+static void measure_derivative(const uni_model *model, double *point, double *f, uni_scale *scales)
+{
+    const uni_signals *signals = &model->signals;
+    const size_t channels = signals->outputs + signals->inputs;
+    for (size_t face = 0; face < 2 * channels; face++) {
+        for (size_t i = 0; i < channels; i++)
+            point[i] = uni_middle_of(signals->ranges[i]);
+        point[face / 2] += (face % 2 ? 1 : -1) * uni_scale_of(signals->ranges[face / 2]);
+        if (uni_call_known_part(&model->members[0].known_part, uni_middle_of(signals->time),
+                                signals->outputs, signals->inputs, point, f) != UNI_OK)
+            continue;
+        for (size_t i = 0; i < signals->outputs; i++)
+            if (isfinite(f[i]))
+                scales[i].spread = fmax(scales[i].spread, fabs(f[i]));
+    }
+}
+
+static uni_status add_remainder(uni_model *model)
+{
+    const uni_signals *signals = &model->signals;
+    const size_t outputs = signals->outputs, channels = outputs + signals->inputs;
+    uni_scheme *scheme = &model->members[0];
+    for (size_t i = 0; i < outputs; i++)
+        scheme->output_channels[i].known = false;
+    for (size_t j = 0; j < signals->inputs; j++)
+        scheme->input_channels[j].lags = 1;
+    const uni_approximator form = {
+        .family = uni_family_find(UNI_FAMILY_LINEAR), .inputs = channels, .outputs = outputs};
+    UNI_TRY(uni_approximator_create(&scheme->dynamics, &form));
+    for (size_t i = 0; i < channels; i++)
+        scheme->dynamics->input_scales[i] =
+            (uni_scale){uni_middle_of(signals->ranges[i]), uni_scale_of(signals->ranges[i])};
+    for (size_t i = 0; i < outputs; i++) /* at least a scale in 1,000 steps */
+        scheme->dynamics->output_scales[i].spread =
+            uni_scale_of(signals->ranges[i]) / (1000 * model->dt);
+    UNI_SCOPED_POOL(pool);
+    double *point = UNI_TAKE(&pool, double, channels + outputs);
+    UNI_TRY(pool.status);
+    measure_derivative(model, point, point + channels, scheme->dynamics->output_scales);
+    return uni_model_assemble(model);
+}
+
+static uni_status copy_model(uni_adapter *adapter, const uni_model *source)
+{
+    UNI_REQUIRE(source->dt > 0, "a backward model cannot adapt; use the forward one");
+    UNI_TRY(uni_model_copy(&adapter->model, source));
+    uni_model *model = adapter->model;
+    if (model->backward) {
+        uni_model_free(UNI_MOVE(model->backward));
+        model->why_forward_only = "it was updated online, which a backward network cannot follow";
+    }
+    return model->parameter_count == 0 ? add_remainder(model) : UNI_OK;
+}
+
+/* Lists the read-outs' weights that are not frozen, with the ceilings of their variances. */
+static size_t list_weights(const uni_model *model, size_t *adapted, double *ceilings)
+{
+    size_t count = 0, offset = 0;
+    for (size_t i = 0; i < 2 * model->member_count; i++) {
+        const uni_scheme *member = &model->members[i / 2];
+        const uni_approximator *next = i % 2 == 0 ? member->dynamics : member->output_map;
+        if (!next)
+            continue;
+        for (size_t j = next->inner_count; j < next->parameter_count; j++)
+            if (!next->frozen[j]) {
+                adapted[count] = offset + j;
+                ceilings[count++] = WIDEST_ERROR * WIDEST_ERROR / (double)next->basis;
+            }
+        offset += next->parameter_count;
+    }
+    return count;
+}
+
+static uni_status prepare(uni_adapter *adapter)
+{
+    const uni_model *model = adapter->model;
+    const size_t all = model->parameter_count, outputs = model->signals.outputs;
+    uni_pool *pool = &adapter->pool;
+    adapter->adapted = UNI_TAKE(pool, size_t, all);
+    adapter->slopes = UNI_TAKE(pool, double, all);
+    UNI_TRY(pool->status);
+    const size_t count = list_weights(model, adapter->adapted, adapter->slopes);
+    UNI_REQUIRE(count <= MOST_WEIGHTS,
+                "the model has %zu read-out weights, and at most %d can adapt; use a smaller one",
+                count, MOST_WEIGHTS);
+    UNI_TRY(uni_recursion_init(&adapter->recursion, pool, count));
+    uni_copy(count, adapter->slopes, adapter->recursion.ceilings);
+    uni_recursion_reset(&adapter->recursion);
+
+    for (uni_role role = 0; role < UNI_ROLE_COUNT; role++) {
+        const bool starts = role == UNI_ROLE_START || role == UNI_ROLE_SEED;
+        UNI_TRY(uni_frame_init(&adapter->frames[role], pool, &model->programs[role], 1,
+                               (uni_frame_needs){starts ? 0 : all, !starts, false}));
+        *adapter->frames[role].step = model->dt;
+    }
+    adapter->records = UNI_TAKE(pool, uni_error_record, outputs);
+    adapter->parameters = UNI_TAKE(pool, double, all);
+    adapter->x = UNI_TAKE(pool, double, model->states);
+    adapter->y = UNI_TAKE(pool, double, outputs);
+    adapter->x_tangent = UNI_TAKE(pool, double, (model->states * all));
+    adapter->next_tangent = UNI_TAKE(pool, double, (model->states * all));
+    adapter->y_tangent = UNI_TAKE(pool, double, (outputs * all));
+    UNI_TRY(pool->status);
+    uni_model_get_parameters(model, adapter->parameters);
+    bool latent = false;
+    for (size_t i = 0; i < model->member_count; i++)
+        latent |= model->members[i].order > 0;
+    return latent ? uni_observer_create(&adapter->observer, model) : UNI_OK;
+}
+
+uni_status uni_adapter_create(uni_adapter **adapter, const uni_model *model)
+{
+    UNI_REQUIRE_GIVEN(adapter);
+    UNI_REQUIRE_GIVEN(model);
+    UNI_OWNED(uni_adapter) made = uni_allocate(1, sizeof *made);
+    if (!made)
+        return UNI_ERR_MEMORY;
+    UNI_TRY(copy_model(made, model));
+    UNI_TRY(prepare(made));
+    *adapter = UNI_MOVE(made);
+    return UNI_OK;
+}
+
+void uni_adapter_free(uni_adapter *adapter)
+{
+    if (!adapter)
+        return;
+    uni_observer_free(adapter->observer);
+    uni_model_free(adapter->model);
+    uni_pool_free(&adapter->pool);
+    uni_release(adapter);
+}
+
+const uni_model *uni_adapter_model(const uni_adapter *adapter)
+{
+    return adapter ? adapter->model : NULL;
+}
+
+uni_status uni_adapter_set_forgetting(uni_adapter *adapter, double factor)
+{
+    UNI_REQUIRE_GIVEN(adapter);
+    UNI_REQUIRE(factor >= 0.9 && factor <= 1,
+                "the forgetting factor is %g; it must be between 0.9 and 1", factor);
+    adapter->recursion.forgetting = factor;
+    return UNI_OK;
+}
+
+void uni_adapter_restart(uni_adapter *adapter)
+{
+    if (!adapter)
+        return;
+    adapter->samples = 0;
+    if (adapter->observer)
+        uni_observer_reset(adapter->observer);
+}
+
+/* An update */
+
+/* Runs a program on x and y into `values` and, unless that is NULL, their tangents into `tangent`.
+ */
+static uni_status run(uni_adapter *adapter, uni_role role, double t, const double *u,
+                      double *values, double *tangent)
+{
+    uni_frame *frame = &adapter->frames[role];
+    const uni_program *program = frame->program;
+    *frame->time = t;
+    uni_copy(program->states, adapter->x, frame->state);
+    uni_copy(program->inputs, u, frame->input);
+    uni_copy(program->inputs, u, frame->next_input);
+    uni_copy(program->outputs, adapter->y, frame->measured);
+    const uni_tangent directions = {.directions = adapter->model->parameter_count,
+                                    .parameters = true,
+                                    .state = adapter->x_tangent,
+                                    .measured =
+                                        role == UNI_ROLE_CORRECT ? adapter->y_tangent : NULL,
+                                    .results = tangent};
+    UNI_TRY(tangent ? uni_frame_tangent(frame, &directions) : uni_frame_run(frame));
+    if (!uni_all_finite(program->result_count, frame->results))
+        return UNI_FAIL(UNI_ERR_DIVERGED,
+                        "at t = %g the model's prediction is not finite; check the measurements",
+                        t);
+    uni_copy(program->result_count, frame->results, values);
+    return UNI_OK;
+}
+
+static uni_status advance(uni_adapter *adapter, uni_role role, double t, const double *u)
+{
+    double *next = adapter->next_tangent;
+    UNI_TRY(run(adapter, role, t, u, adapter->x, next));
+    adapter->next_tangent = adapter->x_tangent;
+    adapter->x_tangent = next;
+    return UNI_OK;
+}
+
+static const double *slopes_in(uni_adapter *adapter, const double *tangents, size_t variable)
+{
+    const double *row = tangents + variable * adapter->model->parameter_count;
+    for (size_t i = 0; i < adapter->recursion.count; i++)
+        adapter->slopes[i] = row[adapter->adapted[i]];
+    return adapter->slopes;
+}
+
+/* Moves the weights, and the predictions with them. */
+static void learn(uni_adapter *adapter, const double *y)
+{
+    uni_recursion *recursion = &adapter->recursion;
+    const size_t count = recursion->count, outputs = adapter->model->signals.outputs;
+    uni_recursion_begin(recursion);
+    for (size_t i = 0; i < outputs; i++)
+        uni_recursion_learn(recursion, &adapter->records[i],
+                            slopes_in(adapter, adapter->y_tangent, i), y[i] - adapter->y[i]);
+    if (!recursion->informed || !uni_all_finite(count, recursion->change))
+        return;
+    for (size_t i = 0; i < count; i++)
+        adapter->parameters[adapter->adapted[i]] += recursion->change[i];
+    uni_model_set_parameters(adapter->model, adapter->parameters);
+    for (size_t i = 0; i < adapter->model->states; i++)
+        adapter->x[i] +=
+            uni_dot(count, slopes_in(adapter, adapter->x_tangent, i), recursion->change);
+    for (size_t i = 0; i < outputs; i++)
+        adapter->y[i] +=
+            uni_dot(count, slopes_in(adapter, adapter->y_tangent, i), recursion->change);
+}
+
+/* A measured output no longer depends on the parameters; a missing one keeps its prediction. */
+static uni_status correct(uni_adapter *adapter, double t, const double *y, const double *u)
+{
+    const size_t all = adapter->model->parameter_count;
+    for (size_t i = 0; i < adapter->model->signals.outputs; i++)
+        if (!isnan(y[i])) {
+            adapter->y[i] = y[i];
+            uni_fill(all, 0, adapter->y_tangent + i * all);
+        }
+    return advance(adapter, UNI_ROLE_CORRECT, t, u);
+}
+
+static uni_status follow_observer(uni_adapter *adapter, double t, const double *y, const double *u)
+{
+    const size_t states = adapter->model->states;
+    UNI_TRY(uni_observer_update_held(adapter->observer, t, y, u));
+    const double *observed = uni_observer_state(adapter->observer);
+    const double pull = adapter->samples < SETTLING_STEPS ? 1 : LATENT_PULL;
+    for (size_t i = 0; i < states; i++)
+        adapter->x[i] += pull * (observed[i] - adapter->x[i]);
+    for (size_t i = 0; i < states * adapter->model->parameter_count; i++)
+        adapter->x_tangent[i] *= 1 - pull;
+    return UNI_OK;
+}
+
+/* Outputs that are missing at the start begin in the middle of their ranges. */
+static uni_status start(uni_adapter *adapter, double t, const double *y, const double *u)
+{
+    const uni_model *model = adapter->model;
+    adapter->settled = adapter->observer ? SETTLING_STEPS : 1;
+    for (size_t i = 0; i < model->member_count; i++)
+        adapter->settled = uni_max(adapter->settled, 1 + uni_scheme_memory(&model->members[i]));
+    for (size_t i = 0; i < model->signals.outputs; i++) {
+        adapter->y[i] = isnan(y[i]) ? uni_middle_of(model->signals.ranges[i]) : y[i];
+        adapter->settled = uni_max(adapter->settled, isnan(y[i]) ? SETTLING_STEPS : 0);
+        adapter->records[i].last_error = NAN;
+    }
+    uni_fill(model->states * model->parameter_count, 0, adapter->x_tangent);
+    return run(adapter, UNI_ROLE_START, t, u, adapter->x, NULL);
+}
+
+static uni_status update(uni_adapter *adapter, double t, const double *y, const double *u,
+                         double *error)
+{
+    const size_t outputs = adapter->model->signals.outputs;
+    if (adapter->samples == 0) {
+        UNI_TRY(start(adapter, t, y, u));
+    } else {
+        UNI_TRY(advance(adapter, UNI_ROLE_STEP, t - adapter->model->dt, u));
+        UNI_TRY(run(adapter, UNI_ROLE_OUTPUT, t, u, adapter->y, adapter->y_tangent));
+        for (size_t i = 0; error && i < outputs; i++)
+            error[i] = y[i] - adapter->y[i];
+        if (adapter->samples >= adapter->settled)
+            learn(adapter, y);
+        UNI_TRY(correct(adapter, t, y, u));
+    }
+    return adapter->observer ? follow_observer(adapter, t, y, u) : UNI_OK;
+}
+
+uni_status uni_adapter_update(uni_adapter *adapter, double t, const double *y,
+                              const double *applied, double *error)
+{
+    UNI_REQUIRE_GIVEN(adapter);
+    UNI_REQUIRE_GIVEN(y);
+    const uni_signals *signals = &adapter->model->signals;
+    uni_status status = uni_check_inputs(adapter->model, applied);
+    for (size_t i = 0; i < signals->outputs; i++)
+        if (isinf(y[i]))
+            status = UNI_FAIL(UNI_ERR_ARGUMENT,
+                              "the measurement of '%s' is %g; mark a missing one with NaN",
+                              signals->names[i], y[i]);
+    if (error)
+        uni_fill(signals->outputs, NAN, error);
+    if (status == UNI_OK)
+        status = update(adapter, t, y, applied, error);
+    adapter->samples++;
+    if (status != UNI_OK)
+        uni_adapter_restart(adapter);
+    return status;
+}

@@ -1,0 +1,225 @@
+/* The life of a controller, and one step of its loop. */
+#include "control/controller.h"
+
+#include <stdio.h>
+
+static uni_status check_request(const uni_model *model, uni_control structure, size_t horizon)
+{
+    UNI_REQUIRE((unsigned)structure <= UNI_CONTROL_ADAPTIVE, "%d is not a control structure",
+                (int)structure);
+    UNI_REQUIRE(model->signals.inputs > 0,
+                "the model has no inputs, so there is nothing to control it with; learn it from "
+                "equations or data that have one");
+    UNI_REQUIRE(model->dt > 0, "a backward model cannot control; use the forward one");
+    UNI_REQUIRE(horizon <= UNI_MAX_HORIZON, "the horizon is %zu steps; the limit is %d", horizon,
+                UNI_MAX_HORIZON);
+    /* The tangents of every register, at every stage, are the bulk. */
+    const double size = (double)(model->states + model->signals.inputs);
+    const double registers = (double)model->programs[UNI_ROLE_STEP].register_count;
+    return uni_check_memory(registers * size * fmax((double)horizon, 100) * sizeof(double),
+                            "the controller");
+}
+
+static uni_status take_arrays(uni_controller *controller, size_t horizon)
+{
+    uni_pool *pool = &controller->pool;
+    const uni_dynamics *point = &controller->point;
+    const size_t rows = uni_most_rows(point), size = point->states + point->inputs;
+    controller->settings = UNI_TAKE(pool, uni_row_setting, rows);
+    controller->reference = UNI_TAKE(pool, double, (point->outputs * horizon));
+    controller->disturbances = UNI_TAKE(pool, double, (point->inputs * horizon));
+    controller->applied = UNI_TAKE(pool, double, point->inputs);
+    controller->measured = UNI_TAKE(pool, double, point->outputs);
+    controller->setpoint = UNI_TAKE(pool, double, point->outputs);
+    controller->start = UNI_TAKE(pool, double, size);
+    controller->near = UNI_TAKE(pool, double, size);
+    controller->weights = UNI_TAKE(pool, double, rows);
+    controller->task = (uni_control_task){.horizon = horizon,
+                                          .start = controller->start,
+                                          .drift = controller->estimate.drift,
+                                          .bias = controller->estimate.bias,
+                                          .given = UNI_TAKE(pool, bool, point->inputs),
+                                          .limits = UNI_TAKE(pool, uni_limit, rows),
+                                          .weights = UNI_TAKE(pool, double, (rows * horizon)),
+                                          .aims = UNI_TAKE(pool, double, (rows * horizon))};
+    return pool->status;
+}
+
+uni_status uni_controller_create(uni_controller **controller, const uni_model *model,
+                                 uni_control structure, size_t horizon)
+{
+    UNI_REQUIRE_GIVEN(controller);
+    UNI_REQUIRE_GIVEN(model);
+    UNI_TRY(check_request(model, structure, horizon));
+    UNI_OWNED(uni_controller) made = uni_allocate(1, sizeof *made);
+    if (!made)
+        return UNI_ERR_MEMORY;
+    if (structure == UNI_CONTROL_ADAPTIVE) {
+        UNI_TRY(uni_adapter_create(&made->adapter, model));
+        model = uni_adapter_model(made->adapter);
+    }
+    made->structure = structure;
+    made->model = model;
+    uni_pool *pool = &made->pool;
+    UNI_TRY(uni_dynamics_init(&made->point, pool, model, 1));
+    UNI_TRY(uni_survey_model(&made->survey, pool, model, &made->point));
+    UNI_TRY(uni_estimate_init(&made->estimate, pool, model, &made->point));
+    UNI_TRY(take_arrays(made, horizon > 0 ? horizon : made->survey.horizon));
+    UNI_TRY(uni_target_init(&made->target, pool, &made->point, &made->survey, &made->task));
+    UNI_TRY(uni_planner_init(&made->planner, pool, model, &made->task, &made->point));
+    made->task.terminal = made->target.terminal;
+    made->task.centre = made->target.z;
+    uni_controller_set_defaults(made);
+    *controller = UNI_MOVE(made);
+    return UNI_OK;
+}
+
+void uni_controller_free(uni_controller *controller)
+{
+    if (!controller)
+        return;
+    uni_observer_free(controller->estimate.observer);
+    uni_adapter_free(controller->adapter);
+    uni_pool_free(&controller->pool);
+    uni_release(controller);
+}
+
+size_t uni_controller_horizon(const uni_controller *controller)
+{
+    return controller ? controller->task.horizon : 0;
+}
+
+size_t uni_controller_iterations(const uni_controller *controller)
+{
+    return controller ? controller->planner.iterations : 0;
+}
+
+uni_adapter *uni_controller_adapter(uni_controller *controller)
+{
+    return controller ? controller->adapter : NULL;
+}
+
+static void start_afresh(uni_controller *controller)
+{
+    uni_estimate_reset(&controller->estimate);
+    uni_adapter_restart(controller->adapter);
+    controller->planner.warm = controller->target.found = false;
+}
+
+uni_status uni_controller_reset(uni_controller *controller, const double *u)
+{
+    UNI_REQUIRE_GIVEN(controller);
+    UNI_REQUIRE(!u || uni_all_finite(controller->point.inputs, u),
+                "the input to take over from is not finite");
+    start_afresh(controller);
+    controller->has_plan = false;
+    controller->knows_input = u != NULL;
+    if (u)
+        uni_copy(controller->point.inputs, u, controller->applied);
+    return UNI_OK;
+}
+
+static void assume_rest(uni_controller *controller)
+{
+    const uni_control_task *task = &controller->task;
+    for (size_t j = 0; j < controller->point.inputs; j++)
+        controller->applied[j] = task->given[j]
+                                     ? controller->disturbances[j * task->horizon]
+                                     : uni_clamp(0, task->limits[j].low, task->limits[j].high);
+}
+
+static uni_status observe(uni_controller *controller, double t)
+{
+    uni_estimate *estimate = &controller->estimate;
+    /* A model that cannot learn from this sample can still control. */
+    if (controller->adapter)
+        (void)uni_adapter_update(controller->adapter, t, controller->measured, controller->applied,
+                                 NULL);
+    if (controller->structure == UNI_CONTROL_INTERNAL_MODEL)
+        estimate->pull = fmax(0, 1 - (1 - estimate->gain) / controller->growth);
+    return uni_estimate_update(estimate, t, controller->measured, controller->applied);
+}
+
+static uni_status plan(uni_controller *controller, double t, const double *y)
+{
+    UNI_REQUIRE(y, "uni_controller_step: 'y' is NULL");
+    UNI_REQUIRE(isfinite(t), "the time is %g; it must be finite", t);
+    UNI_REQUIRE(controller->has_reference,
+                "the controller has nothing to follow; give it a set-point or a reference first");
+    uni_controller_review_measurement(controller, y);
+    UNI_TRY(observe(controller, t));
+    if (!controller->estimate.started)
+        return UNI_OK;
+    uni_controller_pose(controller, t);
+    UNI_TRY(uni_planner_solve(&controller->planner));
+    controller->has_plan = true;
+    uni_controller_review_plan(controller);
+    return UNI_OK;
+}
+
+/* The plan's first input or, without a plan, the last input again. */
+static void apply(uni_controller *controller)
+{
+    const uni_control_task *task = &controller->task;
+    const size_t n = controller->point.states, m = controller->point.inputs;
+    const double *planned = controller->planner.plan.z + 2 * n + m;
+    for (size_t j = 0; j < m; j++) {
+        const double last = controller->applied[j];
+        const double wanted = controller->has_plan && isfinite(planned[j]) ? planned[j] : last;
+        controller->applied[j] = task->given[j] ? controller->disturbances[j * task->horizon]
+                                                : uni_clip_input(task, m, j, last, wanted);
+    }
+    controller->knows_input = true;
+}
+
+/* Moves the reference and the forecasts on by a step, holding their last values. */
+static void move_on(uni_controller *controller)
+{
+    const size_t outputs = controller->point.outputs, horizon = controller->task.horizon;
+    uni_copy(outputs * (horizon - 1), controller->reference + outputs, controller->reference);
+    for (size_t j = 0; j < controller->point.inputs; j++) {
+        double *values = controller->disturbances + j * horizon;
+        uni_copy(horizon - 1, values + 1, values);
+    }
+}
+
+uni_status uni_controller_step(uni_controller *controller, double t, const double *y, double *u,
+                               unsigned *alerts)
+{
+    UNI_REQUIRE_GIVEN(controller);
+    UNI_REQUIRE_GIVEN(u);
+    controller->alerts = 0;
+    uni_controller_resolve(controller);
+    if (!controller->knows_input)
+        assume_rest(controller);
+    uni_planner_shift(&controller->planner);
+    const uni_status status = plan(controller, t, y);
+    if (status != UNI_OK) {
+        controller->alerts |= UNI_ALERT_FAILED;
+        snprintf(controller->failure, sizeof controller->failure, "%s", uni_last_error());
+        start_afresh(controller);
+    }
+    apply(controller);
+    move_on(controller);
+    uni_copy(controller->point.inputs, controller->applied, u);
+    if (alerts)
+        *alerts = controller->alerts;
+    return status;
+}
+
+uni_status uni_controller_plan(const uni_controller *controller, double *u, double *y)
+{
+    UNI_REQUIRE_GIVEN(controller);
+    UNI_REQUIRE(controller->has_plan, "there is no plan yet; take a step first");
+    const uni_dynamics *point = &controller->point;
+    const uni_control_task *task = &controller->task;
+    for (size_t k = 0; k < task->horizon; k++) {
+        const double *values =
+            controller->planner.plan.values + k * controller->planner.problem.riccati.rows;
+        for (size_t j = 0; u && j < point->inputs; j++)
+            *u++ = uni_clamp(values[j], task->limits[j].low, task->limits[j].high);
+        if (y)
+            uni_copy(point->outputs, values + uni_first_output_row(point), y + k * point->outputs);
+    }
+    return UNI_OK;
+}

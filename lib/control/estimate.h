@@ -1,0 +1,39 @@
+/* The state that a controller plans from, and the mismatch that keeps its tracking offset-free.
+ *
+ * A model runs beside the plant under the same inputs, and each step pulls it some way towards the
+ * observer's estimate. What the pull adds is filtered into a drift of the state, and what it leaves
+ * between measured and modelled output into a bias. With both, the model stands still exactly where
+ * the plant does, whatever their difference.
+ *
+ * Predictive control pulls all the way. Internal model control does not pull, so only the filtered
+ * bias is fed back, unless the model has modes that are slower than the filter. Those would ring
+ * on undamped, or grow under mismatch, so they are pulled just enough to fade as the filter does.
+ */
+#ifndef UNI_CONTROL_ESTIMATE_H
+#define UNI_CONTROL_ESTIMATE_H
+
+#include "control/dynamics.h"
+
+#include <uni/observer.h>
+
+typedef struct uni_estimate {
+    uni_dynamics *point;
+    uni_observer *observer;
+    double gain; /* of the filter, in each step */
+    double pull;
+    bool started;
+    double *z, *drift, *bias;
+    double *y;
+} uni_estimate;
+
+uni_status uni_estimate_init(uni_estimate *estimate, uni_pool *pool, const uni_model *model,
+                             uni_dynamics *point);
+void uni_estimate_reset(uni_estimate *estimate);
+void uni_estimate_drop_mismatch(uni_estimate *estimate);
+
+/* Advances to t under the inputs `applied`, and takes in y. NaN marks a missing value; with none
+ * present, an estimate that has not started stays so. */
+uni_status uni_estimate_update(uni_estimate *estimate, double t, const double *y,
+                               const double *applied);
+
+#endif

@@ -1,0 +1,338 @@
+#include "control/planner.h"
+
+enum {
+    LINE_SEARCH_TRIALS = 12
+};
+
+static const double SUFFICIENT_DECREASE = 0.1; /* of what the slope promises */
+static const double COST_ROUNDING = 1e-13;
+
+static size_t size_of(const uni_planner *planner)
+{
+    return planner->path.states + planner->path.inputs;
+}
+
+uni_status uni_planner_init(uni_planner *planner, uni_pool *pool, const uni_model *model,
+                            const uni_control_task *task, uni_dynamics *point)
+{
+    const size_t horizon = task->horizon;
+    *planner = (uni_planner){.task = task, .point = point};
+    UNI_TRY(uni_dynamics_init(&planner->path, pool, model, horizon));
+    uni_plan *plans[] = {&planner->plan, &planner->trial, &planner->guide};
+    for (size_t i = 0; i < UNI_COUNT(plans); i++) {
+        plans[i]->z = UNI_TAKE(pool, double, (horizon + 1) * size_of(planner));
+        plans[i]->values = UNI_TAKE(pool, double, uni_most_rows(point) * horizon);
+    }
+    planner->terminal_slope = UNI_TAKE(pool, double, size_of(planner));
+    planner->defect = UNI_TAKE(pool, double, (model->states * horizon));
+    return uni_limited_init(&planner->problem, pool, &planner->path, horizon, task->given);
+}
+
+/* Plans */
+
+/* The rows of a stage, from its z(k) and z(k+1). */
+static uni_status fill_rows(uni_planner *planner, uni_plan *plan, size_t k)
+{
+    const uni_control_task *task = planner->task;
+    uni_dynamics *point = planner->point;
+    const size_t n = point->states, m = point->inputs;
+    const double *now = plan->z + k * (n + m), *next = now + n + m;
+    double *values = plan->values + k * task->rows;
+    for (size_t j = 0; j < m; j++) {
+        values[j] = next[n + j];
+        values[m + j] = next[n + j] - now[n + j];
+    }
+    uni_copy(task->rows - uni_first_state_row(point), next, values + uni_first_state_row(point));
+    return uni_dynamics_output(point, task->t + (double)(k + 1) * point->dt, next, task->bias,
+                               values + uni_first_output_row(point));
+}
+
+/* The terminal cost; its gradient is left in terminal_slope. */
+static double terminal_cost(uni_planner *planner, const uni_plan *plan)
+{
+    const uni_control_task *task = planner->task;
+    const size_t size = size_of(planner);
+    const double *z = plan->z + task->horizon * size;
+    double cost = 0;
+    for (size_t i = 0; i < size; i++) {
+        double slope = 0;
+        for (size_t j = 0; j < size; j++)
+            slope += task->terminal[i * size + j] * (z[j] - task->centre[j]);
+        planner->terminal_slope[i] = slope;
+        cost += slope * (z[i] - task->centre[i]) / 2;
+    }
+    return cost;
+}
+
+static double cost_of(uni_planner *planner, const uni_plan *plan)
+{
+    const uni_control_task *task = planner->task;
+    const size_t rows = task->rows, first_soft = uni_first_output_row(planner->point);
+    double cost = terminal_cost(planner, plan);
+    for (size_t row = 0; row < rows; row++) {
+        const uni_limit *limit = &task->limits[row];
+        double errors = 0, excesses = 0;
+        for (size_t cell = row; cell < rows * task->horizon; cell += rows) {
+            const double error = plan->values[cell] - task->aims[cell];
+            const double excess = uni_excess(limit, plan->values[cell]);
+            errors += task->weights[cell] * error * error;
+            excesses += excess * excess;
+        }
+        cost += (errors + (row < first_soft ? 0 : limit->stiffness * excesses)) / 2;
+    }
+    return isfinite(cost) ? cost : INFINITY;
+}
+
+/* The input that the latest solution gives at z, a `length` of the way from the guide. */
+static double steer(const uni_planner *planner, const uni_plan *guide, double length, size_t k,
+                    size_t j, const double *z)
+{
+    const size_t size = size_of(planner), n = planner->path.states;
+    const double *gain = planner->problem.riccati.gains + (k * (size - n) + j) * (size + 1);
+    const double *guided = guide->z + k * size;
+    double input = guided[size + n + j] + length * gain[size];
+    for (size_t i = 0; i < size; i++)
+        input += gain[i] * (z[i] - guided[i]);
+    return input;
+}
+
+/* Runs the model into `trial`: about a guide or, without one, towards constant inputs that lie a
+ * `length` of the way across their ranges. A path that fails has an infinite cost. */
+static uni_status roll_out(uni_planner *planner, const uni_plan *guide, double length)
+{
+    const uni_control_task *task = planner->task;
+    const size_t n = planner->path.states, m = planner->path.inputs;
+    uni_plan *trial = &planner->trial;
+    trial->cost = INFINITY;
+    uni_copy(n + m, task->start, trial->z);
+    for (size_t k = 0; k < task->horizon; k++) {
+        double *z = trial->z + k * (n + m), *next = z + n + m;
+        for (size_t j = 0; j < m; j++) {
+            const uni_limit *range = &task->limits[j];
+            const double wanted = guide ? steer(planner, guide, length, k, j, z)
+                                        : range->low + length * (range->high - range->low);
+            next[n + j] = task->given[j] ? task->aims[k * task->rows + j]
+                                         : uni_clip_input(task, m, j, z[n + j],
+                                                          isfinite(wanted) ? wanted : z[n + j]);
+        }
+        UNI_TRY(uni_dynamics_step(planner->point, task->t + (double)k * planner->path.dt, z,
+                                  next + n, task->drift, next));
+        UNI_TRY(fill_rows(planner, trial, k));
+    }
+    trial->cost = cost_of(planner, trial);
+    return UNI_OK;
+}
+
+static void take_trial(uni_planner *planner)
+{
+    const uni_plan taken = planner->trial;
+    planner->trial = planner->plan;
+    planner->plan = taken;
+}
+
+static void shift(void *array, size_t count, size_t bytes)
+{
+    memmove(array, (char *)array + bytes, (count - 1) * bytes);
+}
+
+void uni_planner_shift(uni_planner *planner)
+{
+    uni_limited *problem = &planner->problem;
+    const size_t horizon = planner->task->horizon, size = size_of(planner);
+    const size_t rows = problem->riccati.rows;
+    planner->iterations = 0;
+    shift(planner->plan.z, horizon + 1, size * sizeof(double));
+    shift(planner->plan.values, horizon, rows * sizeof(double));
+    shift(problem->riccati.gains, horizon, planner->path.inputs * (size + 1) * sizeof(double));
+    shift(problem->sides, horizon, rows * sizeof(uni_side));
+}
+
+/* Steps */
+
+static uni_status linearise(uni_planner *planner, const uni_plan *plan)
+{
+    const uni_control_task *task = planner->task;
+    uni_dynamics *path = &planner->path;
+    const double *next = plan->z + size_of(planner);
+    UNI_TRY(
+        uni_dynamics_linearise_step(path, task->t, task->horizon, plan->z, next + path->states));
+    return uni_dynamics_linearise_output(path, task->t + path->dt, task->horizon, next);
+}
+
+/* Solves the linear-quadratic problem about a plan that has been linearised. */
+static bool find_step(uni_planner *planner, const uni_plan *plan, const double *defect)
+{
+    const uni_control_task *task = planner->task;
+    uni_limited *problem = &planner->problem;
+    for (size_t cell = 0; cell < task->rows * task->horizon; cell++)
+        problem->slope[cell] = task->weights[cell] * (plan->values[cell] - task->aims[cell]);
+    terminal_cost(planner, plan);
+    problem->curvature = task->weights;
+    problem->values = plan->values;
+    problem->limits = task->limits;
+    problem->riccati.defect = defect;
+    problem->riccati.terminal = task->terminal;
+    problem->riccati.terminal_slope = planner->terminal_slope;
+    const double stage_cost = fmax(task->unit, plan->cost / (double)task->horizon);
+    if (uni_limited_solve(problem, stage_cost))
+        return true;
+    uni_dynamics_mend(&planner->path);
+    return uni_limited_solve(problem, stage_cost);
+}
+
+/* The largest change of an input, over its scale. */
+static double step_size(const uni_planner *planner)
+{
+    const uni_control_task *task = planner->task;
+    double largest = 0;
+    for (size_t j = 0; j < planner->path.inputs; j++)
+        for (size_t cell = j; cell < task->rows * task->horizon; cell += task->rows) {
+            const double value = planner->plan.values[cell];
+            const double changed = value + planner->problem.riccati.changes[cell];
+            const double change = uni_clamp(changed, task->limits[j].low, task->limits[j].high);
+            const double size = fabs(change - value) / task->limits[j].scale;
+            largest = size > largest ? size : largest;
+        }
+    return largest;
+}
+
+/* The derivative of the cost along the step. */
+static double descent(const uni_planner *planner)
+{
+    const uni_control_task *task = planner->task;
+    const uni_limited *problem = &planner->problem;
+    const size_t size = size_of(planner), rows = task->rows;
+    const double *changes = problem->riccati.changes;
+    double slope =
+        uni_dot(rows * task->horizon, problem->slope, changes) +
+        uni_dot(size, planner->terminal_slope, problem->riccati.steps + task->horizon * size);
+    for (size_t row = uni_first_output_row(planner->point); row < rows; row++)
+        for (size_t cell = row; cell < rows * task->horizon; cell += rows)
+            slope += task->limits[row].stiffness * changes[cell] *
+                     uni_excess(&task->limits[row], problem->values[cell]);
+    return slope;
+}
+
+/* Backtracks to the minimum of a parabola; false if no length lowers the cost. */
+static bool search_line(uni_planner *planner)
+{
+    const double cost = planner->plan.cost, slope = fmin(descent(planner), 0);
+    double length = 1;
+    for (size_t trial = 0; trial < LINE_SEARCH_TRIALS; trial++) {
+        (void)roll_out(planner, &planner->plan, length);
+        const double rise = planner->trial.cost - cost;
+        if (rise <= SUFFICIENT_DECREASE * length * slope + COST_ROUNDING * cost) {
+            take_trial(planner);
+            return true;
+        }
+        length *= uni_clamp(-slope * length / (2 * (rise - slope * length)), 0.1, 0.6);
+    }
+    return false;
+}
+
+/* A step within the tolerance is linear enough to be taken without running the model. */
+static void take_last_step(uni_planner *planner)
+{
+    const uni_riccati *solution = &planner->problem.riccati;
+    for (size_t i = 0; i < (solution->horizon + 1) * size_of(planner); i++)
+        planner->plan.z[i] += solution->steps[i];
+    for (size_t cell = 0; cell < solution->horizon * solution->rows; cell++)
+        planner->plan.values[cell] += solution->changes[cell];
+}
+
+/* Starts */
+
+static void offer(uni_planner *planner, const uni_plan *guide, double length, uni_status *status)
+{
+    const uni_status ran = roll_out(planner, guide, length);
+    *status = ran == UNI_OK ? *status : ran;
+    if (planner->trial.cost < planner->plan.cost)
+        take_trial(planner);
+}
+
+/* The linear controller for a plant that stayed where it is. The model would not stay there, which
+ * the defects tell; unlike a free run, this guide is good for an unstable plant too. */
+static uni_status solve_standing_still(uni_planner *planner, bool *solved)
+{
+    const uni_control_task *task = planner->task;
+    const uni_dynamics *path = &planner->path;
+    const size_t n = path->states, size = size_of(planner);
+    uni_plan *guide = &planner->guide;
+    uni_copy(size, task->start, guide->z);
+    for (size_t k = 0; k < task->horizon; k++) {
+        double *next = guide->z + (k + 1) * size;
+        for (size_t i = 0; i < size; i++)
+            next[i] =
+                i >= n && task->given[i - n] ? task->aims[k * task->rows + i - n] : task->start[i];
+        UNI_TRY(fill_rows(planner, guide, k));
+    }
+    UNI_TRY(linearise(planner, guide));
+    for (size_t k = 0; k < task->horizon; k++)
+        for (size_t i = 0; i < n; i++)
+            planner->defect[k * n + i] =
+                path->step.results[i * path->lanes + k] + task->drift[i] - task->start[i];
+    guide->cost = cost_of(planner, guide);
+    *solved = find_step(planner, guide, planner->defect);
+    return UNI_OK;
+}
+
+/* Leaves the cheapest of the starts in `plan`. A plan that converged has no rivals. */
+static uni_status start(uni_planner *planner)
+{
+    static const double constant_inputs[] = {NAN /* as they are */, 0.5, 0, 1};
+    uni_status status = UNI_OK;
+    planner->plan.cost = INFINITY;
+    if (planner->warm)
+        offer(planner, &planner->plan, 0, &status);
+    if (planner->plan.cost < INFINITY && (planner->converged || planner->task->iterations == 1))
+        return UNI_OK;
+
+    bool solved = false;
+    if (solve_standing_still(planner, &solved) == UNI_OK && solved)
+        offer(planner, &planner->guide, 1, &status);
+    for (size_t i = 0; i < UNI_COUNT(constant_inputs); i++)
+        offer(planner, NULL, constant_inputs[i], &status);
+    if (planner->plan.cost < INFINITY)
+        return UNI_OK;
+    UNI_TRY(status);
+    return UNI_FAIL(UNI_ERR_DIVERGED,
+                    "at t = %g the model's prediction is not finite for any input that was tried; "
+                    "check the measurement, or shorten the horizon",
+                    planner->task->t);
+}
+
+static uni_status improve(uni_planner *planner)
+{
+    const uni_control_task *task = planner->task;
+    while (!planner->converged && planner->iterations < task->iterations) {
+        planner->iterations++;
+        UNI_TRY(linearise(planner, &planner->plan));
+        if (!find_step(planner, &planner->plan, NULL))
+            return UNI_FAIL(UNI_ERR_NUMERIC,
+                            "at t = %g the model has no finite slope along the plan; keep the "
+                            "plant within the model's region",
+                            task->t);
+        planner->converged = step_size(planner) <= task->tolerance;
+        if (planner->converged)
+            take_last_step(planner);
+        else if (!search_line(planner))
+            break;
+    }
+    return UNI_OK;
+}
+
+uni_status uni_planner_solve(uni_planner *planner)
+{
+    uni_limited *problem = &planner->problem;
+    const uni_control_task *task = planner->task;
+    if (!planner->warm || problem->riccati.rows != task->rows) {
+        problem->riccati.rows = task->rows;
+        uni_limited_forget(problem);
+    }
+    uni_status status = start(planner);
+    planner->converged = false;
+    if (status == UNI_OK)
+        status = improve(planner);
+    planner->warm = status == UNI_OK;
+    return status;
+}

@@ -1,0 +1,284 @@
+/* What the user may set, and the defaults. */
+#include "control/controller.h"
+
+/* What an excess costs, beside a tracking error of the same size. */
+static const double HARD = 1e11, SOFT = 1e5, REGION = 1e2;
+
+/* Internal model control refuses a model that grows by more than this over its horizon. */
+static const double GREATEST_GROWTH = 1.1;
+
+enum {
+    DEFAULT_ITERATIONS = 50,
+    FILTERS_PER_HORIZON = 8
+};
+
+typedef enum row_kind {
+    INPUT,
+    MOVE,
+    OUTPUT,
+    STATE
+} row_kind;
+
+/* Rows from `first` up to `end`. */
+typedef struct span {
+    uni_row_setting *first, *end;
+} span;
+
+static void default_row(uni_controller *controller, size_t row, double weight, uni_range range,
+                        double hardness, double scale)
+{
+    const bool known = uni_range_is_known(range);
+    controller->task.limits[row].scale = scale;
+    controller->settings[row] = (uni_row_setting){.weight = weight,
+                                                  .aim = NAN,
+                                                  .low = known ? range.low : -INFINITY,
+                                                  .high = known ? range.high : INFINITY,
+                                                  .hardness = hardness};
+}
+
+void uni_controller_set_defaults(uni_controller *controller)
+{
+    const uni_dynamics *point = &controller->point;
+    const size_t n = point->states, m = point->inputs;
+    const uni_range *ranges = controller->model->signals.ranges;
+    const double *scales = controller->survey.scales;
+    for (size_t j = 0; j < m; j++) {
+        default_row(controller, j, 0, ranges[point->outputs + j], HARD, scales[n + j]);
+        default_row(controller, m + j, NAN, UNI_NO_RANGE, HARD, scales[n + j]);
+    }
+    for (size_t i = 0; i < point->outputs; i++)
+        default_row(controller, uni_first_output_row(point) + i, NAN, ranges[i], REGION,
+                    scales[n + m + i]);
+    for (size_t i = 0; i < n; i++)
+        default_row(controller, uni_first_state_row(point) + i, 0, UNI_NO_RANGE, SOFT, scales[i]);
+    uni_fill(point->outputs * controller->task.horizon, NAN, controller->reference);
+    controller->terminal_multiple = 1;
+    controller->task.iterations = DEFAULT_ITERATIONS;
+    controller->task.tolerance = 1e-6;
+    (void)uni_controller_set_filter(controller, (double)controller->survey.horizon * point->dt /
+                                                    FILTERS_PER_HORIZON);
+}
+
+static uni_status select_rows(uni_controller *controller, row_kind kind, size_t index, span *rows)
+{
+    static const char *const words[] = {"input", "input", "output", "state"};
+    UNI_REQUIRE(controller, "the controller is NULL");
+    const uni_dynamics *point = &controller->point;
+    const size_t firsts[] = {0, point->inputs, uni_first_output_row(point),
+                             uni_first_state_row(point), uni_most_rows(point)};
+    const size_t count = firsts[kind + 1] - firsts[kind];
+    UNI_REQUIRE(index < count || index == UNI_ALL,
+                "there is no %s %zu: the model has %zu, counted from 0", words[kind], index, count);
+    rows->first = controller->settings + firsts[kind] + (index == UNI_ALL ? 0 : index);
+    rows->end = rows->first + (index == UNI_ALL ? count : 1);
+    return UNI_OK;
+}
+
+static uni_status check_weight(double weight)
+{
+    UNI_REQUIRE(weight >= 0 && isfinite(weight),
+                "the weight is %g; it must be finite and 0 or more", weight);
+    return UNI_OK;
+}
+
+/* The reference */
+
+static uni_status check_stability(uni_controller *controller, const double *setpoint)
+{
+    uni_target *target = &controller->target;
+    uni_controller_resolve(controller);
+    uni_controller_aim(controller,
+                       controller->estimate.started ? controller->task.t : controller->survey.t,
+                       setpoint);
+    const double growth = target->found ? uni_target_growth(target) : 1;
+    if (pow(growth, (double)controller->survey.horizon) > GREATEST_GROWTH) {
+        target->found = false;
+        return UNI_FAIL(UNI_ERR_UNSUPPORTED,
+                        "internal model control needs a stable plant, since its model runs beside "
+                        "the plant in open loop; at this set-point the model is unstable, and a "
+                        "deviation grows by %.3g%% in each step. Use predictive control (mpc)",
+                        100 * (growth - 1));
+    }
+    controller->growth = growth;
+    return UNI_OK;
+}
+
+uni_status uni_controller_set_reference(uni_controller *controller, size_t count, const double *y,
+                                        size_t ldy)
+{
+    UNI_REQUIRE_GIVEN(controller);
+    UNI_REQUIRE_GIVEN(y);
+    const size_t outputs = controller->point.outputs, horizon = controller->task.horizon;
+    UNI_REQUIRE(count > 0, "the reference has no columns; give at least one");
+    UNI_REQUIRE(ldy >= outputs, "ldy is %zu, less than the model's %zu outputs", ldy, outputs);
+    count = uni_min(count, horizon);
+    for (size_t k = 0; k < count; k++)
+        for (size_t i = 0; i < outputs; i++)
+            UNI_REQUIRE(!isinf(y[k * ldy + i]),
+                        "the set-point of '%s' is %g; give a finite value, or NaN for none",
+                        controller->model->signals.names[i], y[k * ldy + i]);
+    if (controller->structure == UNI_CONTROL_INTERNAL_MODEL)
+        UNI_TRY(check_stability(controller, y + (count - 1) * ldy));
+    for (size_t k = 0; k < horizon; k++)
+        uni_copy(outputs, y + uni_min(k, count - 1) * ldy, controller->reference + k * outputs);
+    controller->has_reference = true;
+    return UNI_OK;
+}
+
+uni_status uni_controller_set_setpoint(uni_controller *controller, const double *y)
+{
+    UNI_REQUIRE_GIVEN(controller);
+    return uni_controller_set_reference(controller, 1, y, controller->point.outputs);
+}
+
+uni_status uni_controller_set_disturbance(uni_controller *controller, size_t input, size_t count,
+                                          const double *values)
+{
+    span rows;
+    UNI_TRY(select_rows(controller, INPUT, input, &rows));
+    UNI_REQUIRE(input != UNI_ALL, "if all inputs are disturbances, none is left to control with");
+    UNI_REQUIRE(values || count == 0, "%s: 'values' is NULL", __func__);
+    const size_t horizon = controller->task.horizon;
+    count = uni_min(count, horizon);
+    UNI_REQUIRE(uni_all_finite(count, values),
+                "a value of the disturbance '%s' is not finite; its earlier values stand",
+                uni_model_input_name(controller->model, input));
+    controller->task.given[input] = count > 0;
+    for (size_t k = 0; count > 0 && k < horizon; k++)
+        controller->disturbances[input * horizon + k] = values[uni_min(k, count - 1)];
+    return UNI_OK;
+}
+
+/* The cost */
+
+static uni_status set_weights(uni_controller *controller, row_kind kind, size_t index,
+                              double weight, double aim)
+{
+    span rows;
+    UNI_TRY(select_rows(controller, kind, index, &rows));
+    UNI_TRY(check_weight(weight));
+    for (uni_row_setting *row = rows.first; row < rows.end; row++) {
+        row->weight = weight;
+        row->aim = aim;
+    }
+    return UNI_OK;
+}
+
+uni_status uni_controller_set_output_weight(uni_controller *controller, size_t output,
+                                            double weight)
+{
+    return set_weights(controller, OUTPUT, output, weight, NAN);
+}
+
+uni_status uni_controller_set_input_weight(uni_controller *controller, size_t input, double weight,
+                                           double target)
+{
+    UNI_REQUIRE(!isinf(target), "the input's target is %g; give a finite value, or NaN", target);
+    return set_weights(controller, INPUT, input, weight, target);
+}
+
+uni_status uni_controller_set_move_weight(uni_controller *controller, size_t input, double weight)
+{
+    return set_weights(controller, MOVE, input, weight, NAN);
+}
+
+uni_status uni_controller_set_terminal_cost(uni_controller *controller, double multiple)
+{
+    UNI_REQUIRE_GIVEN(controller);
+    UNI_TRY(check_weight(multiple));
+    controller->terminal_multiple = multiple;
+    return UNI_OK;
+}
+
+uni_status uni_controller_set_terminal_weight(uni_controller *controller, size_t output,
+                                              double weight)
+{
+    span rows;
+    UNI_TRY(select_rows(controller, OUTPUT, output, &rows));
+    UNI_TRY(check_weight(weight));
+    for (uni_row_setting *row = rows.first; row < rows.end; row++)
+        row->end_weight = weight;
+    return UNI_OK;
+}
+
+/* Limits */
+
+static uni_status set_limits(uni_controller *controller, row_kind kind, size_t index, double low,
+                             double high)
+{
+    span rows;
+    UNI_TRY(select_rows(controller, kind, index, &rows));
+    UNI_REQUIRE(low <= high && low < INFINITY && high > -INFINITY,
+                "no value lies between the limits %g and %g; give the lower one first", low, high);
+    const double unit = kind == MOVE ? controller->point.dt : 1;
+    for (uni_row_setting *row = rows.first; row < rows.end; row++) {
+        row->low = low * unit;
+        row->high = high * unit;
+        row->limited = true;
+        row->hardness = kind == INPUT || kind == MOVE ? HARD : SOFT;
+    }
+    return UNI_OK;
+}
+
+uni_status uni_controller_set_input_limits(uni_controller *controller, size_t input, double low,
+                                           double high)
+{
+    return set_limits(controller, INPUT, input, low, high);
+}
+
+uni_status uni_controller_set_rate_limits(uni_controller *controller, size_t input, double low,
+                                          double high)
+{
+    UNI_REQUIRE(low <= 0 && high >= 0,
+                "rate limits of %g and %g would not let the input stand still; they must include 0",
+                low, high);
+    return set_limits(controller, MOVE, input, low, high);
+}
+
+uni_status uni_controller_set_output_limits(uni_controller *controller, size_t output, double low,
+                                            double high)
+{
+    return set_limits(controller, OUTPUT, output, low, high);
+}
+
+uni_status uni_controller_set_state_limits(uni_controller *controller, size_t state, double low,
+                                           double high)
+{
+    return set_limits(controller, STATE, state, low, high);
+}
+
+/* Feedback and the loop */
+
+uni_status uni_controller_set_filter(uni_controller *controller, double time_constant)
+{
+    UNI_REQUIRE_GIVEN(controller);
+    UNI_REQUIRE(time_constant >= 0, "the filter's time constant is %g; it must be 0 or more",
+                time_constant);
+    controller->estimate.gain = -expm1(-controller->point.dt / fabs(time_constant));
+    if (isinf(time_constant))
+        uni_estimate_drop_mismatch(&controller->estimate);
+    return UNI_OK;
+}
+
+uni_status uni_controller_set_noise(uni_controller *controller, size_t output, double deviation)
+{
+    UNI_REQUIRE_GIVEN(controller);
+    return uni_observer_set_noise(controller->estimate.observer, output, deviation);
+}
+
+uni_status uni_controller_set_iterations(uni_controller *controller, size_t iterations)
+{
+    UNI_REQUIRE_GIVEN(controller);
+    UNI_REQUIRE(iterations > 0, "a step needs at least 1 iteration");
+    controller->task.iterations = iterations;
+    return UNI_OK;
+}
+
+uni_status uni_controller_set_tolerance(uni_controller *controller, double tolerance)
+{
+    UNI_REQUIRE_GIVEN(controller);
+    UNI_REQUIRE(tolerance > 0 && tolerance < 1, "the tolerance is %g; it must be between 0 and 1",
+                tolerance);
+    controller->task.tolerance = tolerance;
+    return UNI_OK;
+}

@@ -1,0 +1,123 @@
+#include "control/survey.h"
+
+#include "model/stepper.h"
+
+enum {
+    RESPONSE_STEPS = 1000,
+    SHORTEST_HORIZON = 30,
+    LONGEST_HORIZON = 200 /* beyond the dead time; the terminal cost stands for the rest */
+};
+
+static const double RISEN = 0.63;      /* of its peak: a first-order lag's time constant */
+static const double NEGLIGIBLE = 0.05; /* an output's peak, beside the largest */
+
+/* A model that cannot be run in the middle of its region gets plain defaults, not an error. */
+static uni_status find_middle(uni_survey *survey, const uni_model *model, double *y)
+{
+    const uni_signals *signals = &model->signals;
+    double *u = survey->middle + model->states;
+    for (size_t i = 0; i < signals->outputs; i++)
+        y[i] = uni_middle_of(signals->ranges[i]);
+    for (size_t j = 0; j < signals->inputs; j++)
+        u[j] = uni_middle_of(signals->ranges[signals->outputs + j]);
+    survey->t = uni_middle_of(signals->time);
+    UNI_OWNED(uni_stepper) stepper = NULL;
+    UNI_TRY(uni_stepper_create(&stepper, model));
+    (void)uni_stepper_start(stepper, survey->t, model->dt, y, u, survey->middle);
+    return UNI_OK;
+}
+
+/* Lags and histories have no range, so they take the size of what flows into them. */
+static void find_scales(double *scales, const uni_model *model, const uni_dynamics *point)
+{
+    const size_t n = point->states, size = n + point->inputs;
+    for (size_t i = 0; i < size; i++)
+        scales[i] = i >= n || uni_range_has_width(model->state_ranges[i])
+                        ? uni_scale_of(model->state_ranges[i])
+                        : 0;
+    for (size_t i = 0; i < point->outputs; i++) {
+        scales[size + i] = uni_scale_of(model->signals.ranges[i]);
+        if (point->direct)
+            scales[i] = scales[size + i];
+    }
+    for (size_t i = 0; i < n; i++) {
+        double inflow = 0;
+        for (size_t j = 0; j < size; j++)
+            inflow = fmax(inflow, fabs(point->step_jacobian[i * size + j]) * scales[j]);
+        if (scales[i] == 0)
+            scales[i] = inflow > 0 && isfinite(inflow) ? inflow : 1;
+    }
+}
+
+/* The linearised response to a step of input j: reach (outputs x steps) becomes at least the
+ * furthest that each output has come by each step. `z` is room for two. */
+static void respond(const uni_survey *survey, const uni_dynamics *point, size_t j, size_t steps,
+                    double *z, double *reach)
+{
+    const size_t n = point->states, size = n + point->inputs, outputs = point->outputs;
+    uni_fill(size, 0, z);
+    z[n + j] = survey->scales[n + j];
+    for (size_t k = 0; k < steps; k++, reach += outputs) {
+        for (size_t i = 0; i < n; i++)
+            z[size + i] = uni_dot(size, point->step_jacobian + i * size, z);
+        uni_copy(n, z + size, z);
+        for (size_t i = 0; i < outputs; i++) {
+            const double y = uni_dot(size, point->output_jacobian + i * size, z);
+            const double before = k > 0 ? (reach - outputs)[i] : 0;
+            if (isfinite(y))
+                reach[i] = fmax(reach[i], fmin(fabs(y) / survey->scales[size + i], 1));
+            reach[i] = fmax(reach[i], before);
+        }
+    }
+}
+
+static size_t longest_dead_time(const uni_model *model)
+{
+    size_t longest = 0;
+    for (size_t i = 0; i < model->member_count; i++)
+        for (size_t j = 0; j < model->signals.inputs; j++)
+            longest = uni_max(longest, model->members[i].input_channels[j].dead_time);
+    return longest;
+}
+
+/* Three times what the slowest output takes to rise: time to get there, to brake and to settle. */
+static size_t choose_horizon(size_t outputs, size_t steps, size_t dead_time, const double *reach)
+{
+    const double *peaks = reach + (steps - 1) * outputs;
+    double largest = 0;
+    for (size_t i = 0; i < outputs; i++)
+        largest = fmax(largest, peaks[i]);
+    size_t rise = dead_time;
+    for (size_t i = 0; i < outputs; i++)
+        while (peaks[i] > NEGLIGIBLE * largest && reach[rise * outputs + i] < RISEN * peaks[i])
+            rise++;
+    return dead_time + uni_min(uni_max(3 * (rise - dead_time), SHORTEST_HORIZON), LONGEST_HORIZON);
+}
+
+uni_status uni_survey_model(uni_survey *survey, uni_pool *pool, const uni_model *model,
+                            uni_dynamics *point)
+{
+    const size_t outputs = point->outputs, inputs = point->inputs, size = point->states + inputs;
+    const size_t dead_time = longest_dead_time(model), steps = dead_time + RESPONSE_STEPS;
+    *survey = (uni_survey){.middle = UNI_TAKE(pool, double, size),
+                           .scales = UNI_TAKE(pool, double, size + outputs),
+                           .authority = UNI_TAKE(pool, double, (outputs * inputs))};
+    UNI_TRY(pool->status);
+    UNI_SCOPED_POOL(scratch);
+    double *z = UNI_TAKE(&scratch, double, 2 * size + outputs);
+    double *reach = UNI_TAKE(&scratch, double, (outputs * steps));
+    UNI_TRY(scratch.status);
+    UNI_TRY(find_middle(survey, model, z));
+    (void)uni_dynamics_linearise(point, survey->t, survey->middle);
+    find_scales(survey->scales, model, point);
+
+    for (size_t j = 0; j < inputs; j++)
+        respond(survey, point, j, steps, z, reach);
+    const size_t horizon = survey->horizon = choose_horizon(outputs, steps, dead_time, reach);
+    for (size_t j = 0; j < inputs; j++) {
+        uni_fill(outputs * horizon, 0, reach);
+        respond(survey, point, j, horizon, z, reach);
+        uni_copy(outputs, reach + (horizon - 1) * outputs, survey->authority + j * outputs);
+    }
+    return UNI_OK;
+}

@@ -1,0 +1,173 @@
+/* From the settings and the estimate to the planner's task. */
+#include "control/controller.h"
+
+/* Defaults for a row that is off by its scale, beside 1 for an output with a set-point. */
+static const double MOVE_WEIGHT = 0.1, RESTING_WEIGHT = 0.01;
+static const double LEAST_AUTHORITY = 1e-3;
+
+/* A weak input has to move further for the same effect, so its moves are charged by their effect.
+ */
+static double default_move_weight(const uni_controller *controller, size_t input)
+{
+    const size_t outputs = controller->point.outputs;
+    double authority = 0;
+    for (size_t i = 0; i < outputs; i++)
+        if (!isnan(controller->reference[i]))
+            authority = fmax(authority, controller->survey.authority[input * outputs + i]);
+    authority = authority > 0 ? fmax(authority, LEAST_AUTHORITY) : 1;
+    return MOVE_WEIGHT * authority * authority;
+}
+
+static void resolve_weights(uni_controller *controller)
+{
+    const size_t inputs = controller->point.inputs, rows = uni_most_rows(&controller->point);
+    uni_control_task *task = &controller->task;
+    double unit = 0;
+    for (size_t row = 0; row < rows; row++) {
+        const uni_limit *limit = &task->limits[row];
+        const bool move = row >= inputs && row < 2 * inputs;
+        double weight = controller->settings[row].weight;
+        if (isnan(weight))
+            weight = (move ? default_move_weight(controller, row - inputs) : 1) /
+                     (limit->scale * limit->scale);
+        controller->weights[row] = weight;
+        unit = fmax(unit, weight * limit->scale * limit->scale);
+    }
+    task->unit = unit > 0 ? unit : 1;
+}
+
+/* The states are rows only while one of them has a limit. */
+static void resolve_limits(uni_controller *controller)
+{
+    const size_t inputs = controller->point.inputs, rows = uni_most_rows(&controller->point);
+    uni_control_task *task = &controller->task;
+    task->rows = uni_first_state_row(&controller->point);
+    for (size_t row = 0; row < rows; row++) {
+        const uni_row_setting *setting = &controller->settings[row];
+        uni_limit *limit = &task->limits[row];
+        const bool given = row < 2 * inputs && task->given[row < inputs ? row : row - inputs];
+        limit->low = given ? -INFINITY : setting->low;
+        limit->high = given ? INFINITY : setting->high;
+        limit->stiffness = setting->hardness * task->unit / (limit->scale * limit->scale);
+        if (row >= task->rows && (isfinite(limit->low) || isfinite(limit->high)))
+            task->rows = rows;
+    }
+}
+
+void uni_controller_resolve(uni_controller *controller)
+{
+    resolve_weights(controller);
+    resolve_limits(controller);
+}
+
+static double within(const uni_limit *limit, double value)
+{
+    return uni_clamp(value, limit->low, limit->high);
+}
+
+void uni_controller_aim(uni_controller *controller, double t, const double *setpoint)
+{
+    const uni_dynamics *point = &controller->point;
+    const uni_control_task *task = &controller->task;
+    const size_t first = uni_first_output_row(point), horizon = task->horizon;
+    const uni_estimate *estimate = &controller->estimate;
+    uni_copy(point->states + point->inputs,
+             estimate->started ? estimate->z : controller->survey.middle, controller->near);
+    for (size_t j = 0; j < point->inputs; j++)
+        if (task->given[j])
+            controller->near[point->states + j] = controller->disturbances[(j + 1) * horizon - 1];
+    for (size_t i = 0; i < point->outputs; i++)
+        controller->setpoint[i] = within(&task->limits[first + i], setpoint[i]);
+    uni_target_find(&controller->target, t, controller->setpoint, controller->weights + first,
+                    controller->near);
+}
+
+/* An output that never has a set-point may be brought to rest, unless a path keeps it moving. */
+static bool may_rest(const uni_controller *controller, size_t output)
+{
+    return controller->steady && isnan(controller->reference[output]) &&
+           controller->weights[uni_first_output_row(&controller->point) + output] > 0;
+}
+
+static bool needs_target(const uni_controller *controller)
+{
+    bool needed = controller->terminal_multiple > 0;
+    for (size_t j = 0; j < controller->point.inputs; j++)
+        needed |= controller->weights[j] > 0 && isnan(controller->settings[j].aim);
+    for (size_t i = 0; i < controller->point.outputs; i++)
+        needed |= may_rest(controller, i);
+    return needed;
+}
+
+static void pose_input(uni_controller *controller, size_t j)
+{
+    uni_control_task *task = &controller->task;
+    const size_t move = controller->point.inputs + j, at = controller->point.states + j;
+    const double aim = controller->settings[j].aim;
+    for (size_t k = 0, first = 0; k < task->horizon; k++, first += task->rows) {
+        task->aims[first + j] = task->given[j] ? controller->disturbances[j * task->horizon + k]
+                                : isnan(aim)   ? controller->target.z[at]
+                                               : aim;
+        task->aims[first + move] = 0;
+        task->weights[first + j] = task->given[j] ? 0 : controller->weights[j];
+        task->weights[first + move] = task->given[j] ? 0 : controller->weights[move];
+    }
+    controller->start[at] = within(&task->limits[j], controller->start[at]);
+}
+
+static void pose_output(uni_controller *controller, size_t i)
+{
+    uni_control_task *task = &controller->task;
+    const uni_target *target = &controller->target;
+    const size_t row = uni_first_output_row(&controller->point) + i;
+    const bool rests = may_rest(controller, i) && target->found && !target->moving[i];
+    const double weight = controller->weights[row], resting_aim = rests ? target->y[i] : 0;
+    const double resting_weight = rests ? RESTING_WEIGHT * weight : 0;
+    for (size_t k = 0, cell = row; k < task->horizon; k++, cell += task->rows) {
+        const double wanted = controller->reference[k * controller->point.outputs + i];
+        task->aims[cell] = within(&task->limits[row], isnan(wanted) ? resting_aim : wanted);
+        task->weights[cell] = isnan(wanted) ? resting_weight : weight;
+    }
+}
+
+static bool reference_is_steady(const uni_controller *controller)
+{
+    const size_t outputs = controller->point.outputs;
+    const double *wanted = controller->reference;
+    bool steady = true;
+    for (size_t i = outputs; i < outputs * controller->task.horizon; i++)
+        steady &=
+            wanted[i] == wanted[i - outputs] || (isnan(wanted[i]) && isnan(wanted[i - outputs]));
+    return steady;
+}
+
+void uni_controller_pose(uni_controller *controller, double t)
+{
+    const uni_dynamics *point = &controller->point;
+    uni_control_task *task = &controller->task;
+    const size_t last = task->horizon - 1, first_output = uni_first_output_row(point);
+    const double *setpoint = controller->reference + last * point->outputs;
+    task->t = t;
+    uni_copy(point->states + point->inputs, controller->estimate.z, controller->start);
+    controller->steady = reference_is_steady(controller);
+    if (needs_target(controller))
+        uni_controller_aim(controller, t + (double)task->horizon * point->dt, setpoint);
+    else
+        controller->target.found = false;
+
+    if (task->rows > uni_first_state_row(point))
+        uni_fill(task->rows * task->horizon, 0, task->weights);
+    for (size_t j = 0; j < point->inputs; j++)
+        pose_input(controller, j);
+    for (size_t i = 0; i < point->outputs; i++)
+        pose_output(controller, i);
+
+    double *last_weights = task->weights + last * task->rows;
+    uni_target_weigh(&controller->target, last_weights, controller->terminal_multiple);
+    for (size_t i = 0; i < point->outputs; i++)
+        if (!isnan(setpoint[i]))
+            last_weights[first_output + i] += controller->settings[first_output + i].end_weight;
+    /* A move from an input that was only assumed costs next to nothing. */
+    for (size_t j = 0; !controller->knows_input && j < point->inputs; j++)
+        task->weights[point->inputs + j] *= RESTING_WEIGHT;
+}

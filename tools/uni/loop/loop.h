@@ -1,0 +1,64 @@
+/* A controller in a loop with the true plant of an equation file. */
+#ifndef LOOP_LOOP_H
+#define LOOP_LOOP_H
+
+#include "cli/deliver.h"
+#include "equations/equations.h"
+
+enum {
+    ALERT_KINDS = 7 /* the bits of uni_alert */
+};
+
+typedef struct alert_count {
+    size_t steps, first, last;
+    const char *message; /* of the first */
+} alert_count;
+
+typedef struct loop {
+    const uni_model *model;
+    uni_controller *controller;
+    equations plant;
+    size_t outputs, inputs; /* the model's */
+    const char **names;     /* of those */
+    size_t *wires;          /* for each of those, the plant's state or input */
+
+    size_t steps;
+    double *t;         /* for the steps + 1 rows, and a horizon beyond them */
+    double *reference; /* outputs x the same; NaN where there is none */
+    double *schedule;  /* the same x the plant's inputs: the values of those not chosen */
+    bool *given;       /* for each of the model's inputs: it is a measured disturbance */
+    double *noise;     /* a deviation for each output */
+    variable *limits;  /* that the user gave, for each channel; without a name if none */
+
+    double *states, *applied, *measured; /* a column for each row */
+    double *seconds;                     /* of each solve */
+    size_t iterations;
+    alert_count alerts[ALERT_KINDS];
+} loop;
+
+/* The rows of `t`, `reference` and `schedule`. */
+static inline size_t loop_span(const loop *closed)
+{
+    return closed->steps + 1 + uni_controller_horizon(closed->controller);
+}
+
+const char **variable_names(arena *memory, const variable *variables, size_t count);
+
+/* The values of a repeated option NAME=VALUE, one for each of the names, or NULL where it has none.
+ * A value without a name goes to all of them if `may_omit_name`. */
+bool named_texts(const char ***texts, invocation *call, const char *option,
+                 const char *const *names, size_t count, bool may_omit_name);
+
+/* The same as numbers, with NaN where there is none. */
+bool named_numbers(double **numbers, invocation *call, const char *option, const char *const *names,
+                   size_t count, bool may_omit_name);
+
+/* Joins the model's channels to the plant's, and reads what is to be followed. */
+bool loop_connect(loop *closed, invocation *call);
+
+bool loop_run(loop *closed, invocation *call);
+
+/* Writes the path, the plot and the summary. */
+bool loop_report(loop *closed, invocation *call);
+
+#endif
