@@ -10,6 +10,7 @@ if gsl.found()
                                             compile_args: '-DHAVE_CVODE')
   endif
   benchmarks += {'stepping': []}
+  benchmarks += {'control': []}
   benchmarks += {'precision': classical_solvers}
 endif
 

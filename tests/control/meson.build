@@ -1,0 +1,1 @@
+suites = ['adapting', 'optimum', 'safety', 'tracking']
