@@ -113,7 +113,8 @@ UNI_API uni_status uni_controller_set_state_limits(uni_controller *controller, s
 
 /** The time constant with which the difference between plant and model is taken up, which makes
  * tracking offset-free. It is the robustness filter of internal model control: longer is calmer
- * under noise and model error. INFINITY turns it off. Default: an eighth of the horizon. */
+ * under noise and model error. INFINITY turns it off. Default: 4 to 10 steps, by the
+ * model's step response, and more with dead time. */
 UNI_API uni_status uni_controller_set_filter(uni_controller *controller, double time_constant);
 
 /** The standard deviation of the noise on an output; see uni_observer_set_noise(). */

@@ -251,7 +251,7 @@ static void learn(uni_adapter *adapter, const double *y)
     for (size_t i = 0; i < outputs; i++)
         uni_recursion_learn(recursion, &adapter->records[i],
                             slopes_in(adapter, adapter->y_tangent, i), y[i] - adapter->y[i]);
-    if (!recursion->informed || !uni_all_finite(count, recursion->change))
+    if (!uni_all_finite(count, recursion->change))
         return;
     for (size_t i = 0; i < count; i++)
         adapter->parameters[adapter->adapted[i]] += recursion->change[i];

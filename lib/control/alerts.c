@@ -3,8 +3,9 @@
 
 #include <stdio.h>
 
-/* In scales: an excess that soft limits allow for, and a measurement that no sensor would give. */
-static const double NOTABLE_EXCESS = 1e-3, ABSURD_DISTANCE = 1e4;
+/* In scales: what the softness of a limit and of the region allows for, and a measurement that no
+ * sensor would give. */
+static const double NOTABLE_EXCESS = 1e-3, NOTABLE_DISTANCE = 2e-2, ABSURD_DISTANCE = 1e4;
 
 static uni_finding *finding_of(uni_controller *controller, uni_alert alert)
 {
@@ -37,7 +38,7 @@ void uni_controller_review_measurement(uni_controller *controller, const double 
         controller->measured[i] = usable ? y[i] : NAN;
         if (!usable)
             raise_alert(controller, UNI_ALERT_MEASUREMENT, i, y[i]);
-        else if (distance > NOTABLE_EXCESS)
+        else if (distance > NOTABLE_DISTANCE)
             raise_alert(controller, UNI_ALERT_STATE_OUTSIDE, i, y[i]);
 
         const uni_range range = controller->model->signals.ranges[i];

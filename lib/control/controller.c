@@ -136,7 +136,7 @@ static uni_status observe(uni_controller *controller, double t)
         (void)uni_adapter_update(controller->adapter, t, controller->measured, controller->applied,
                                  NULL);
     if (controller->structure == UNI_CONTROL_INTERNAL_MODEL)
-        estimate->pull = fmax(0, 1 - (1 - estimate->gain) / controller->growth);
+        uni_estimate_pull_slow_modes(estimate, controller->growth);
     return uni_estimate_update(estimate, t, controller->measured, controller->applied);
 }
 

@@ -26,6 +26,14 @@ void uni_estimate_drop_mismatch(uni_estimate *estimate)
     uni_fill(estimate->point->outputs, 0, estimate->bias);
 }
 
+/* A pull of p shrinks every mode by 1 - p. Twice the least that would do keeps the pull and the
+ * filter, which act in series, from ringing together. */
+void uni_estimate_pull_slow_modes(uni_estimate *estimate, double growth)
+{
+    const double pole = 1 - estimate->gain;
+    estimate->pull = growth > pole ? fmin(2 * (1 - pole / growth), 1) : 0;
+}
+
 /* Without a measurement the prediction stands, and the observer is told the same. */
 static uni_status coast(uni_estimate *estimate, double t, const double *applied)
 {

@@ -7,7 +7,7 @@
  *
  * Predictive control pulls all the way. Internal model control does not pull, so only the filtered
  * bias is fed back, unless the model has modes that are slower than the filter. Those would ring
- * on undamped, or grow under mismatch, so they are pulled just enough to fade as the filter does.
+ * on undamped, or grow under mismatch, so they are pulled until they fade as the filter does.
  */
 #ifndef UNI_CONTROL_ESTIMATE_H
 #define UNI_CONTROL_ESTIMATE_H
@@ -30,6 +30,9 @@ uni_status uni_estimate_init(uni_estimate *estimate, uni_pool *pool, const uni_m
                              uni_dynamics *point);
 void uni_estimate_reset(uni_estimate *estimate);
 void uni_estimate_drop_mismatch(uni_estimate *estimate);
+
+/* Sets the pull of internal model control, for a model with this spectral radius. */
+void uni_estimate_pull_slow_modes(uni_estimate *estimate, double growth);
 
 /* Advances to t under the inputs `applied`, and takes in y. NaN marks a missing value; with none
  * present, an estimate that has not started stays so. */

@@ -2,11 +2,13 @@
 
 enum {
     ACTIVE_SET_SWEEPS = 8,
-    INTERIOR_ITERATIONS = 40
+    INTERIOR_ITERATIONS = 40,
+    MULTIPLIER_ROUNDS = 3
 };
 
 /* The interior method ends when its gap and its residuals have fallen by this factor. */
 static const double INTERIOR_REDUCTION = 1e-12;
+static const double HARD_TOLERANCE = 1e-8; /* in scales */
 static const double FRACTION_TO_BOUNDARY = 0.995;
 
 /* One finite limit of one row: with the excess e = sign (change - room), the conditions are
@@ -22,6 +24,8 @@ uni_status uni_limited_init(uni_limited *problem, uni_pool *pool, const uni_dyna
                             size_t horizon, const bool *given)
 {
     const size_t cells = uni_most_rows(dynamics) * horizon;
+    problem->values = UNI_TAKE(pool, double, cells);
+    problem->curvature = UNI_TAKE(pool, double, cells);
     problem->slope = UNI_TAKE(pool, double, cells);
     problem->sides = UNI_TAKE(pool, uni_side, cells);
     problem->barriers = UNI_TAKE(pool, barrier, 2 * cells);
@@ -189,10 +193,36 @@ static bool solve_by_interior_point(uni_limited *problem, double first_gap)
     return solve_by_active_set(problem, 2) || aim_at(problem, count, gap);
 }
 
-bool uni_limited_solve(uni_limited *problem, double cost)
+/* The method of multipliers: each hard row is moved out by its excess, so that the next solution
+ * bears the same force at the limit itself. True if no row had to move notably. */
+static bool take_up_excess(uni_limited *problem, const double *values)
 {
-    if (solve_by_active_set(problem, ACTIVE_SET_SWEEPS) || solve_by_interior_point(problem, cost))
-        return true;
-    uni_limited_forget(problem);
-    return false;
+    const uni_riccati *riccati = &problem->riccati;
+    const size_t rows = riccati->rows, cells = rows * riccati->horizon;
+    bool exact = true;
+    for (size_t row = 0; row < uni_first_output_row(riccati->dynamics); row++) {
+        const uni_limit *limit = &problem->limits[row];
+        for (size_t cell = row; cell < cells; cell += rows) {
+            const double moved =
+                values[cell] + uni_excess(limit, problem->values[cell] + riccati->changes[cell]);
+            exact &= fabs(moved - problem->values[cell]) <= HARD_TOLERANCE * limit->scale;
+            problem->values[cell] = moved;
+        }
+    }
+    return exact;
+}
+
+bool uni_limited_solve(uni_limited *problem, const double *values, double cost)
+{
+    uni_copy(problem->riccati.rows * problem->riccati.horizon, values, problem->values);
+    for (size_t round = 0; round < MULTIPLIER_ROUNDS; round++) {
+        if (!solve_by_active_set(problem, ACTIVE_SET_SWEEPS) &&
+            !solve_by_interior_point(problem, cost)) {
+            uni_limited_forget(problem);
+            return false;
+        }
+        if (take_up_excess(problem, values))
+            break;
+    }
+    return true;
 }

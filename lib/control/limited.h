@@ -1,7 +1,7 @@
 /* The linear-quadratic problem with limits on its rows.
  *
- * A row that passes a limit by e costs stiffness e^2 / 2. A hard limit is one so stiff that the
- * excess is lost when the inputs are clipped, so the problem always has a solution.
+ * A row that passes a limit by e costs stiffness e^2 / 2. The hard limits, on inputs and moves, are
+ * so stiff that hardly any excess is left, and multipliers take that up.
  *
  * The limits that bind hardly change from one solve to the next, so an active-set method usually
  * needs a single Riccati sweep. Where it does not settle at once, an interior-point method takes
@@ -26,11 +26,10 @@ typedef struct uni_limited {
     uni_riccati riccati;     /* its `changes`, `steps` and `gains` are the solution */
     const uni_limit *limits; /* for each row */
     /* rows x horizon: */
-    const double *values;    /* before the change */
-    const double *curvature; /* of the cost without the limits */
-    double *slope;           /* likewise */
-    uni_side *sides;         /* a guess going in, the answer coming out */
+    double *curvature, *slope; /* of the cost without the limits */
+    uni_side *sides;           /* a guess going in, the answer coming out */
 
+    double *values;
     struct uni_barrier *barriers;
 } uni_limited;
 
@@ -40,8 +39,9 @@ uni_status uni_limited_init(uni_limited *problem, uni_pool *pool, const uni_dyna
 /* Guesses that no limit binds. */
 void uni_limited_forget(uni_limited *problem);
 
-/* `cost` is the rough size of a stage's cost. False unless the solution is finite. */
-bool uni_limited_solve(uni_limited *problem, double cost);
+/* `values` are the rows before the change, and `cost` is the rough size of a stage's cost. False
+ * unless the solution is finite. */
+bool uni_limited_solve(uni_limited *problem, const double *values, double cost);
 
 /* How far a value lies beyond its limits, with its sign. */
 static inline double uni_excess(const uni_limit *limit, double value)

@@ -5,6 +5,7 @@ enum {
 };
 
 static const double SUFFICIENT_DECREASE = 0.1; /* of what the slope promises */
+static const double DAMPING_DECAY = 0.3;
 static const double COST_ROUNDING = 1e-13;
 
 static size_t size_of(const uni_planner *planner)
@@ -18,20 +19,20 @@ uni_status uni_planner_init(uni_planner *planner, uni_pool *pool, const uni_mode
     const size_t horizon = task->horizon;
     *planner = (uni_planner){.task = task, .point = point};
     UNI_TRY(uni_dynamics_init(&planner->path, pool, model, horizon));
-    uni_plan *plans[] = {&planner->plan, &planner->trial, &planner->guide};
+    uni_plan *plans[] = {&planner->plan, &planner->trial, &planner->guide, &planner->kept};
     for (size_t i = 0; i < UNI_COUNT(plans); i++) {
         plans[i]->z = UNI_TAKE(pool, double, (horizon + 1) * size_of(planner));
         plans[i]->values = UNI_TAKE(pool, double, uni_most_rows(point) * horizon);
     }
     planner->terminal_slope = UNI_TAKE(pool, double, size_of(planner));
+    planner->no_terminal = UNI_TAKE(pool, double, size_of(planner) * size_of(planner));
     planner->defect = UNI_TAKE(pool, double, (model->states * horizon));
     return uni_limited_init(&planner->problem, pool, &planner->path, horizon, task->given);
 }
 
 /* Plans */
 
-/* The rows of a stage, from its z(k) and z(k+1). */
-static uni_status fill_rows(uni_planner *planner, uni_plan *plan, size_t k)
+uni_status uni_planner_fill_rows(uni_planner *planner, uni_plan *plan, size_t k)
 {
     const uni_control_task *task = planner->task;
     uni_dynamics *point = planner->point;
@@ -64,7 +65,7 @@ static double terminal_cost(uni_planner *planner, const uni_plan *plan)
     return cost;
 }
 
-static double cost_of(uni_planner *planner, const uni_plan *plan)
+double uni_planner_cost(uni_planner *planner, const uni_plan *plan)
 {
     const uni_control_task *task = planner->task;
     const size_t rows = task->rows, first_soft = uni_first_output_row(planner->point);
@@ -96,9 +97,7 @@ static double steer(const uni_planner *planner, const uni_plan *guide, double le
     return input;
 }
 
-/* Runs the model into `trial`: about a guide or, without one, towards constant inputs that lie a
- * `length` of the way across their ranges. A path that fails has an infinite cost. */
-static uni_status roll_out(uni_planner *planner, const uni_plan *guide, double length)
+uni_status uni_planner_roll_out(uni_planner *planner, const uni_plan *guide, double length)
 {
     const uni_control_task *task = planner->task;
     const size_t n = planner->path.states, m = planner->path.inputs;
@@ -117,17 +116,10 @@ static uni_status roll_out(uni_planner *planner, const uni_plan *guide, double l
         }
         UNI_TRY(uni_dynamics_step(planner->point, task->t + (double)k * planner->path.dt, z,
                                   next + n, task->drift, next));
-        UNI_TRY(fill_rows(planner, trial, k));
+        UNI_TRY(uni_planner_fill_rows(planner, trial, k));
     }
-    trial->cost = cost_of(planner, trial);
+    trial->cost = uni_planner_cost(planner, trial);
     return UNI_OK;
-}
-
-static void take_trial(uni_planner *planner)
-{
-    const uni_plan taken = planner->trial;
-    planner->trial = planner->plan;
-    planner->plan = taken;
 }
 
 static void shift(void *array, size_t count, size_t bytes)
@@ -149,7 +141,7 @@ void uni_planner_shift(uni_planner *planner)
 
 /* Steps */
 
-static uni_status linearise(uni_planner *planner, const uni_plan *plan)
+uni_status uni_planner_linearise(uni_planner *planner, const uni_plan *plan)
 {
     const uni_control_task *task = planner->task;
     uni_dynamics *path = &planner->path;
@@ -159,25 +151,26 @@ static uni_status linearise(uni_planner *planner, const uni_plan *plan)
     return uni_dynamics_linearise_output(path, task->t + path->dt, task->horizon, next);
 }
 
-/* Solves the linear-quadratic problem about a plan that has been linearised. */
-static bool find_step(uni_planner *planner, const uni_plan *plan, const double *defect)
+bool uni_planner_find_step(uni_planner *planner, const uni_plan *plan, const double *defect)
 {
     const uni_control_task *task = planner->task;
     uni_limited *problem = &planner->problem;
     for (size_t cell = 0; cell < task->rows * task->horizon; cell++)
         problem->slope[cell] = task->weights[cell] * (plan->values[cell] - task->aims[cell]);
     terminal_cost(planner, plan);
-    problem->curvature = task->weights;
-    problem->values = plan->values;
+    uni_copy(task->rows * task->horizon, task->weights, problem->curvature);
+    for (size_t j = 0; planner->damping > 0 && j < planner->path.inputs; j++)
+        for (size_t cell = j; cell < task->rows * task->horizon; cell += task->rows)
+            problem->curvature[cell] += planner->damping / pow(task->limits[j].scale, 2);
     problem->limits = task->limits;
     problem->riccati.defect = defect;
     problem->riccati.terminal = task->terminal;
     problem->riccati.terminal_slope = planner->terminal_slope;
     const double stage_cost = fmax(task->unit, plan->cost / (double)task->horizon);
-    if (uni_limited_solve(problem, stage_cost))
+    if (uni_limited_solve(problem, plan->values, stage_cost))
         return true;
     uni_dynamics_mend(&planner->path);
-    return uni_limited_solve(problem, stage_cost);
+    return uni_limited_solve(problem, plan->values, stage_cost);
 }
 
 /* The largest change of an input, over its scale. */
@@ -209,8 +202,21 @@ static double descent(const uni_planner *planner)
     for (size_t row = uni_first_output_row(planner->point); row < rows; row++)
         for (size_t cell = row; cell < rows * task->horizon; cell += rows)
             slope += task->limits[row].stiffness * changes[cell] *
-                     uni_excess(&task->limits[row], problem->values[cell]);
+                     uni_excess(&task->limits[row], planner->plan.values[cell]);
     return slope;
+}
+
+/* Gauss-Newton ignores how the model bends. A step that had to be shortened tells how much
+ * curvature was missing, and the inputs get that for the next. */
+static void adjust_damping(uni_planner *planner, double slope, double length)
+{
+    const uni_control_task *task = planner->task;
+    double squares = 0;
+    for (size_t j = 0; length < 1 && j < planner->path.inputs; j++)
+        for (size_t cell = j; cell < task->rows * task->horizon; cell += task->rows)
+            squares += pow(planner->problem.riccati.changes[cell] / task->limits[j].scale, 2);
+    planner->damping = length < 1 ? planner->damping - (1 / length - 1) * slope / squares
+                                  : planner->damping * DAMPING_DECAY;
 }
 
 /* Backtracks to the minimum of a parabola; false if no length lowers the cost. */
@@ -219,10 +225,11 @@ static bool search_line(uni_planner *planner)
     const double cost = planner->plan.cost, slope = fmin(descent(planner), 0);
     double length = 1;
     for (size_t trial = 0; trial < LINE_SEARCH_TRIALS; trial++) {
-        (void)roll_out(planner, &planner->plan, length);
+        (void)uni_planner_roll_out(planner, &planner->plan, length);
         const double rise = planner->trial.cost - cost;
         if (rise <= SUFFICIENT_DECREASE * length * slope + COST_ROUNDING * cost) {
-            take_trial(planner);
+            uni_swap_plans(&planner->plan, &planner->trial);
+            adjust_damping(planner, slope, length);
             return true;
         }
         length *= uni_clamp(-slope * length / (2 * (rise - slope * length)), 0.1, 0.6);
@@ -240,74 +247,17 @@ static void take_last_step(uni_planner *planner)
         planner->plan.values[cell] += solution->changes[cell];
 }
 
-/* Starts */
-
-static void offer(uni_planner *planner, const uni_plan *guide, double length, uni_status *status)
-{
-    const uni_status ran = roll_out(planner, guide, length);
-    *status = ran == UNI_OK ? *status : ran;
-    if (planner->trial.cost < planner->plan.cost)
-        take_trial(planner);
-}
-
-/* The linear controller for a plant that stayed where it is. The model would not stay there, which
- * the defects tell; unlike a free run, this guide is good for an unstable plant too. */
-static uni_status solve_standing_still(uni_planner *planner, bool *solved)
+uni_status uni_planner_improve(uni_planner *planner)
 {
     const uni_control_task *task = planner->task;
-    const uni_dynamics *path = &planner->path;
-    const size_t n = path->states, size = size_of(planner);
-    uni_plan *guide = &planner->guide;
-    uni_copy(size, task->start, guide->z);
-    for (size_t k = 0; k < task->horizon; k++) {
-        double *next = guide->z + (k + 1) * size;
-        for (size_t i = 0; i < size; i++)
-            next[i] =
-                i >= n && task->given[i - n] ? task->aims[k * task->rows + i - n] : task->start[i];
-        UNI_TRY(fill_rows(planner, guide, k));
-    }
-    UNI_TRY(linearise(planner, guide));
-    for (size_t k = 0; k < task->horizon; k++)
-        for (size_t i = 0; i < n; i++)
-            planner->defect[k * n + i] =
-                path->step.results[i * path->lanes + k] + task->drift[i] - task->start[i];
-    guide->cost = cost_of(planner, guide);
-    *solved = find_step(planner, guide, planner->defect);
-    return UNI_OK;
-}
-
-/* Leaves the cheapest of the starts in `plan`. A plan that converged has no rivals. */
-static uni_status start(uni_planner *planner)
-{
-    static const double constant_inputs[] = {NAN /* as they are */, 0.5, 0, 1};
-    uni_status status = UNI_OK;
-    planner->plan.cost = INFINITY;
-    if (planner->warm)
-        offer(planner, &planner->plan, 0, &status);
-    if (planner->plan.cost < INFINITY && (planner->converged || planner->task->iterations == 1))
-        return UNI_OK;
-
-    bool solved = false;
-    if (solve_standing_still(planner, &solved) == UNI_OK && solved)
-        offer(planner, &planner->guide, 1, &status);
-    for (size_t i = 0; i < UNI_COUNT(constant_inputs); i++)
-        offer(planner, NULL, constant_inputs[i], &status);
-    if (planner->plan.cost < INFINITY)
-        return UNI_OK;
-    UNI_TRY(status);
-    return UNI_FAIL(UNI_ERR_DIVERGED,
-                    "at t = %g the model's prediction is not finite for any input that was tried; "
-                    "check the measurement, or shorten the horizon",
-                    planner->task->t);
-}
-
-static uni_status improve(uni_planner *planner)
-{
-    const uni_control_task *task = planner->task;
+    planner->problem.riccati.horizon = task->horizon;
+    planner->iterations = 0;
+    planner->converged = false;
+    planner->damping = 0;
     while (!planner->converged && planner->iterations < task->iterations) {
         planner->iterations++;
-        UNI_TRY(linearise(planner, &planner->plan));
-        if (!find_step(planner, &planner->plan, NULL))
+        UNI_TRY(uni_planner_linearise(planner, &planner->plan));
+        if (!uni_planner_find_step(planner, &planner->plan, NULL))
             return UNI_FAIL(UNI_ERR_NUMERIC,
                             "at t = %g the model has no finite slope along the plan; keep the "
                             "plant within the model's region",
@@ -319,20 +269,4 @@ static uni_status improve(uni_planner *planner)
             break;
     }
     return UNI_OK;
-}
-
-uni_status uni_planner_solve(uni_planner *planner)
-{
-    uni_limited *problem = &planner->problem;
-    const uni_control_task *task = planner->task;
-    if (!planner->warm || problem->riccati.rows != task->rows) {
-        problem->riccati.rows = task->rows;
-        uni_limited_forget(problem);
-    }
-    uni_status status = start(planner);
-    planner->converged = false;
-    if (status == UNI_OK)
-        status = improve(planner);
-    planner->warm = status == UNI_OK;
-    return status;
 }

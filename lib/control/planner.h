@@ -35,11 +35,12 @@ typedef struct uni_planner {
     const uni_control_task *task;
     uni_dynamics *point, path;
     uni_limited problem;
-    uni_plan plan, trial, guide;
-    double *terminal_slope, *defect;
+    uni_plan plan, trial, guide, kept;
+    double *terminal_slope, *no_terminal, *defect;
     bool warm; /* `plan` is that of the previous step */
 
     size_t iterations;
+    double damping;
     bool converged;
 } uni_planner;
 
@@ -52,6 +53,30 @@ void uni_planner_shift(uni_planner *planner);
 
 /* Improves the plan. If the model cannot be run at all, the plan stays as it was. */
 uni_status uni_planner_solve(uni_planner *planner);
+
+/* The parts of a solve, which its start uses too. */
+
+/* The rows of a stage, from its z(k) and z(k+1). */
+uni_status uni_planner_fill_rows(uni_planner *planner, uni_plan *plan, size_t k);
+double uni_planner_cost(uni_planner *planner, const uni_plan *plan);
+
+/* Runs the model into `trial`: a `length` of the latest step from a guide or, without one, towards
+ * constant inputs that lie that far across their ranges. A path that fails has an infinite cost. */
+uni_status uni_planner_roll_out(uni_planner *planner, const uni_plan *guide, double length);
+uni_status uni_planner_linearise(uni_planner *planner, const uni_plan *plan);
+
+/* Solves the linear-quadratic problem about a plan that has been linearised. */
+bool uni_planner_find_step(uni_planner *planner, const uni_plan *plan, const double *defect);
+
+/* Iterates on `plan`, which the model must have run. */
+uni_status uni_planner_improve(uni_planner *planner);
+
+static inline void uni_swap_plans(uni_plan *first, uni_plan *second)
+{
+    const uni_plan kept = *first;
+    *first = *second;
+    *second = kept;
+}
 
 /* The nearest that input j can come to `wanted` in one step. Its range wins over its rate. */
 static inline double uni_clip_input(const uni_control_task *task, size_t inputs, size_t j,

@@ -4,7 +4,7 @@
 
 static const double FIRST_VARIANCE = 0.05; /* of the ceiling */
 static const double LEAST_NOISE = 1e-9;    /* of the variance that the ceilings allow an output */
-static const double NOISE_GAIN = 0.1, TREND_GAIN = 0.25;
+static const double NOISE_GAIN = 0.1, LATEST_GAIN = 0.5, TREND_GAIN = 0.25;
 
 /* In deviations. One clipped error leaves the trend below its alarm, and two do not. */
 static const double CLIP = 4, TREND_ALARM = 1.4, QUIET_ERROR = 3;
@@ -16,6 +16,7 @@ uni_status uni_recursion_init(uni_recursion *recursion, uni_pool *pool, size_t c
                                  .ceilings = UNI_TAKE(pool, double, count),
                                  .covariance = UNI_TAKE(pool, double, (count * count)),
                                  .change = UNI_TAKE(pool, double, count),
+                                 .guess = UNI_TAKE(pool, double, count),
                                  .gain = UNI_TAKE(pool, double, count)};
     return pool->status;
 }
@@ -75,7 +76,10 @@ void uni_recursion_begin(uni_recursion *recursion)
         for (size_t i = 0; i < count * count; i++)
             recursion->covariance[i] *= factor;
     recursion->informed = false;
-    uni_fill(count, 0, recursion->change);
+    for (size_t i = 0; i < count; i++) {
+        recursion->change[i] = -recursion->guess[i];
+        recursion->guess[i] = 0;
+    }
 }
 
 /* The variance of the prediction; covariance times slopes is left in `gain`. */
@@ -87,18 +91,31 @@ static double uncertainty(uni_recursion *recursion, const double *slopes)
     return uni_dot(count, recursion->gain, slopes);
 }
 
-/* A model's error is smooth in time and noise is not, so successive differences tell the noise. */
+/* A model's error is smooth in time and noise is not, so successive differences tell the noise. The
+ * estimate rises slowly, and drops at once when the latest are far too small for it. */
 static void track_noise(uni_error_record *record, double error, double least)
 {
     const double difference = error - record->last_error;
-    if (record->noise == 0)
-        record->noise = error * error;
-    else if (!isnan(difference))
-        record->noise +=
-            NOISE_GAIN *
-            (fmin(difference * difference / 2, CLIP * CLIP * record->noise) - record->noise);
-    record->noise = fmax(record->noise, least);
+    if (record->noise == 0) {
+        record->noise = record->latest = error * error;
+    } else if (!isnan(difference)) {
+        const double sample = fmin(difference * difference / 2, CLIP * CLIP * record->noise);
+        record->latest += LATEST_GAIN * (sample - record->latest);
+        record->noise += NOISE_GAIN * (sample - record->noise);
+    }
+    record->noise = fmax(fmin(record->noise, CLIP * CLIP * record->latest), least);
     record->last_error = error;
+}
+
+/* An error that was clipped may be the first of a run. If a change of the plant could explain it,
+ * it is believed until the next step. */
+static void guess(uni_recursion *recursion, const double *slopes, double error, double widest)
+{
+    for (size_t i = 0; error * error < widest && i < recursion->count; i++) {
+        const double change = recursion->ceilings[i] * slopes[i] * error / widest;
+        recursion->guess[i] += change;
+        recursion->change[i] += change;
+    }
 }
 
 void uni_recursion_learn(uni_recursion *recursion, uni_error_record *record, const double *slopes,
@@ -110,8 +127,8 @@ void uni_recursion_learn(uni_recursion *recursion, uni_error_record *record, con
         widest += slopes[i] * slopes[i] * recursion->ceilings[i];
     if (!(widest > 0 && isfinite(widest + error * error)))
         return;
-    track_noise(record, error, LEAST_NOISE * widest);
     error -= uni_dot(count, slopes, recursion->change);
+    track_noise(record, error, LEAST_NOISE * widest);
 
     double variance = uncertainty(recursion, slopes);
     if (variance < 0) { /* lost to rounding */
@@ -129,6 +146,7 @@ void uni_recursion_learn(uni_recursion *recursion, uni_error_record *record, con
     } else if (familiar && fabs(error) < QUIET_ERROR * deviation) {
         return;
     } else {
+        guess(recursion, slopes, error - clipped, widest);
         error = clipped;
     }
     for (size_t i = 0; i < count; i++)

@@ -13,6 +13,7 @@
 /* What is known of one output's errors. */
 typedef struct uni_error_record {
     double noise;      /* a variance; 0 until the first sample */
+    double latest;     /* the same, from the last few samples */
     double last_error; /* NaN if there is none */
     double trend;      /* the recent mean, in deviations */
 } uni_error_record;
@@ -23,6 +24,7 @@ typedef struct uni_recursion {
     double *ceilings;   /* of each weight's variance */
     double *covariance; /* count x count */
     double *change;     /* of the weights, in this step */
+    double *guess;      /* the part of that which the next step takes back */
     double *gain;
     bool informed; /* by a sample of this step */
     bool has_room; /* below the ceilings, to forget or to widen */
@@ -32,7 +34,7 @@ typedef struct uni_recursion {
 uni_status uni_recursion_init(uni_recursion *recursion, uni_pool *pool, size_t count);
 void uni_recursion_reset(uni_recursion *recursion);
 
-/* Forgets a little, if the last step learnt anything, and clears `change`. */
+/* Forgets a little, if the last step learnt anything, and starts `change`. */
 void uni_recursion_begin(uni_recursion *recursion);
 
 /* Takes in one output's error, whose prediction has these slopes in the weights. */

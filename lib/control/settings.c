@@ -8,8 +8,7 @@ static const double HARD = 1e11, SOFT = 1e5, REGION = 1e2;
 static const double GREATEST_GROWTH = 1.1;
 
 enum {
-    DEFAULT_ITERATIONS = 50,
-    FILTERS_PER_HORIZON = 8
+    DEFAULT_ITERATIONS = 50
 };
 
 typedef enum row_kind {
@@ -55,8 +54,7 @@ void uni_controller_set_defaults(uni_controller *controller)
     controller->terminal_multiple = 1;
     controller->task.iterations = DEFAULT_ITERATIONS;
     controller->task.tolerance = 1e-6;
-    (void)uni_controller_set_filter(controller, (double)controller->survey.horizon * point->dt /
-                                                    FILTERS_PER_HORIZON);
+    (void)uni_controller_set_filter(controller, controller->survey.filter * point->dt);
 }
 
 static uni_status select_rows(uni_controller *controller, row_kind kind, size_t index, span *rows)

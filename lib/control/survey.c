@@ -5,11 +5,13 @@
 enum {
     RESPONSE_STEPS = 1000,
     SHORTEST_HORIZON = 30,
-    LONGEST_HORIZON = 200 /* beyond the dead time; the terminal cost stands for the rest */
+    FILTERED_HORIZON = 80, /* a longer one does not slow the filter further */
+    LONGEST_HORIZON = 200  /* beyond the dead time; the terminal cost stands for the rest */
 };
 
-static const double RISEN = 0.63;      /* of its peak: a first-order lag's time constant */
-static const double NEGLIGIBLE = 0.05; /* an output's peak, beside the largest */
+static const double FILTER_SHARE = 0.125; /* of the horizon */
+static const double RISEN = 0.63;         /* of its peak: a first-order lag's time constant */
+static const double NEGLIGIBLE = 0.05;    /* an output's peak, beside the largest */
 
 /* A model that cannot be run in the middle of its region gets plain defaults, not an error. */
 static uni_status find_middle(uni_survey *survey, const uni_model *model, double *y)
@@ -114,6 +116,7 @@ uni_status uni_survey_model(uni_survey *survey, uni_pool *pool, const uni_model 
     for (size_t j = 0; j < inputs; j++)
         respond(survey, point, j, steps, z, reach);
     const size_t horizon = survey->horizon = choose_horizon(outputs, steps, dead_time, reach);
+    survey->filter = FILTER_SHARE * (double)uni_min(horizon, dead_time + FILTERED_HORIZON);
     for (size_t j = 0; j < inputs; j++) {
         uni_fill(outputs * horizon, 0, reach);
         respond(survey, point, j, horizon, z, reach);

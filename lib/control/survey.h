@@ -8,6 +8,7 @@ typedef struct uni_survey {
     double t, *middle; /* a z */
     double *scales;    /* the usual size of each entry of z, and then of each output */
     size_t horizon;    /* that covers the response */
+    double filter;     /* the time constant for mismatch, in steps */
     /* outputs x inputs: how far an input's step of one scale moves an output within the horizon,
      * in scales, up to 1. */
     double *authority;

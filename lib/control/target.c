@@ -176,9 +176,13 @@ void uni_target_find(uni_target *target, double t, const double *setpoint, const
                      const double *near)
 {
     const size_t n = target->point->states, size = size_of(target);
-    for (size_t i = 0; i < size; i++)
-        if (!target->found || (i >= n && target->task->given[i - n]))
-            target->z[i] = near[i];
+    /* An input may have no slope at its limit, so a target that ended there is not built on. */
+    const bool afresh = !target->found || target->limited;
+    for (size_t i = 0; i < size; i++) {
+        const bool chosen = i >= n && !target->task->given[i - n];
+        if (afresh || (i >= n && !chosen))
+            target->z[i] = chosen ? target->survey->middle[i] : near[i];
+    }
     double length = INFINITY;
     bool evaluated = evaluate(target, t);
     for (size_t i = 0; evaluated && length > SETTLED_STEP && i < TARGET_ITERATIONS; i++) {

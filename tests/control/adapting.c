@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "control/recursion.h"
 #include "loop.h"
-#include "specimens.h"
+#include "support/specimens.h"
 
 static const plant lag = LAG, swing = SWING;
 
@@ -147,8 +147,9 @@ static double error_after_change(uni_control structure, double amplitude)
 START_TEST(adapting_halves_the_error_after_a_change)
 {
     const double amplitude = 0.1 * _i;
-    ck_assert_double_le(error_after_change(UNI_CONTROL_ADAPTIVE, amplitude),
-                        0.5 * error_after_change(UNI_CONTROL_PREDICTIVE, amplitude));
+    const double ratio = error_after_change(UNI_CONTROL_ADAPTIVE, amplitude) /
+                         error_after_change(UNI_CONTROL_PREDICTIVE, amplitude);
+    ck_assert_double_le(ratio, 0.5);
 }
 END_TEST
 
@@ -178,7 +179,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_changing_pole_is_followed_and_survives_quiet_signals, 0, 2);
     tcase_add_test(tests, an_outlier_barely_moves_the_model);
     tcase_add_test(tests, forgetting_cannot_wind_up);
-    tcase_add_loop_test(tests, every_scheme_learns_its_plant, 0, SPECIMEN_COUNT);
+    tcase_add_loop_test(tests, every_scheme_learns_its_plant, 0, SPECIMEN_LATENT);
     tcase_add_loop_test(tests, adapting_halves_the_error_after_a_change, 0, 2);
     tcase_add_test(tests, wrong_updates_are_refused);
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_CONTROL_LOOP_H
 #define TESTS_CONTROL_LOOP_H
 
-#include "suite.h"
+#include "support/suite.h"
 
 #include <uni/uni.h>
 

@@ -1,8 +1,8 @@
 /* The planner against optima found in other ways. */
-#include "arrays.h"
 #include "control/controller.h"
 #include "loop.h"
-#include "specimens.h"
+#include "support/arrays.h"
+#include "support/specimens.h"
 
 enum {
     STAGES = 8,
@@ -20,8 +20,11 @@ static int linear_rhs(double t, const double y[], const double u[], double f[], 
 {
     (void)t;
     const linear *map = user;
-    for (size_t i = 0; i < map->n; i++)
-        f[i] = uni_dot(map->n, map->a[i], y) + uni_dot(map->m, map->b[i], u);
+    for (size_t i = 0; i < map->n; i++) {
+        f[i] = 0;
+        for (size_t j = 0; j < MOST; j++)
+            f[i] += (j < map->n ? map->a[i][j] * y[j] : 0) + (j < map->m ? map->b[i][j] * u[j] : 0);
+    }
     return 0;
 }
 
@@ -54,17 +57,17 @@ typedef struct dense {
 
 /* Costs and limits on the quantity row' u + offset. */
 static void add_quantity(dense *problem, const double *row, double offset, double weight,
-                         double limit, double compliance)
+                         double low, double high, double compliance)
 {
     for (size_t i = 0; i < problem->size; i++) {
         problem->gradient[i] += weight * offset * row[i];
         for (size_t j = 0; j < problem->size; j++)
             problem->hessian[i][j] += weight * row[i] * row[j];
     }
-    for (int sign = -1; isfinite(limit) && sign <= 1; sign += 2, problem->count++) {
+    for (int sign = -1; isfinite(high) && sign <= 1; sign += 2, problem->count++) {
         for (size_t i = 0; i < problem->size; i++)
             problem->rows[problem->count][i] = sign * row[i];
-        problem->bounds[problem->count] = limit - sign * offset;
+        problem->bounds[problem->count] = sign * ((sign > 0 ? high : low) - offset);
         problem->compliance[problem->count] = compliance;
     }
 }
@@ -126,7 +129,7 @@ static void certify(const dense *problem, const double *u, double *optimum)
             ck_assert_double_le(row_excess(problem, r, optimum), 1e-6);
 }
 
-static const double INPUT_LIMIT = 0.5, RATE_LIMIT = 0.23, STATE_LIMIT = 0.8;
+static const double INPUT_LIMIT = 0.5, RISE = 0.23, FALL = -0.3141, STATE_LIMIT = 0.8;
 static const double INPUT_WEIGHT = 0.05, MOVE_WEIGHT = 0.2, END_WEIGHT = 3, SOFTNESS = 1e-5;
 
 /* The states as functions of all inputs; the last is limited. */
@@ -141,10 +144,10 @@ static void condense(dense *problem, const linear *map, const double *x0, const 
         for (size_t j = 0; j < map->m; j++) {
             double row[MOST_UNKNOWNS] = {0};
             row[k * map->m + j] = 1;
-            add_quantity(problem, row, 0, INPUT_WEIGHT, INPUT_LIMIT, 0);
+            add_quantity(problem, row, 0, INPUT_WEIGHT, -INPUT_LIMIT, INPUT_LIMIT, 0);
             if (k > 0)
                 row[(k - 1) * map->m + j] = -1;
-            add_quantity(problem, row, k > 0 ? 0 : -last_input[j], MOVE_WEIGHT, RATE_LIMIT, 0);
+            add_quantity(problem, row, k > 0 ? 0 : -last_input[j], MOVE_WEIGHT, FALL, RISE, 0);
             for (size_t i = 0; i < map->n; i++)
                 next[i][k * map->m + j] += map->b[i][j];
         }
@@ -153,7 +156,7 @@ static void condense(dense *problem, const linear *map, const double *x0, const 
                 for (size_t c = 0; c <= MOST_UNKNOWNS; c++)
                     next[i][c] += map->a[i][l] * x[l][c];
             add_quantity(problem, next[i], next[i][MOST_UNKNOWNS],
-                         1 + (k == STAGES - 1 ? END_WEIGHT : 0),
+                         1 + (k == STAGES - 1 ? END_WEIGHT : 0), -STATE_LIMIT,
                          i == map->n - 1 ? STATE_LIMIT : INFINITY, SOFTNESS);
         }
         memcpy(x, next, sizeof x);
@@ -174,7 +177,7 @@ START_TEST(a_linear_model_gets_the_constrained_optimum)
     assert_ok(uni_controller_set_terminal_cost(controller, 0));
     assert_ok(uni_controller_set_terminal_weight(controller, UNI_ALL, END_WEIGHT));
     assert_ok(uni_controller_set_input_limits(controller, UNI_ALL, -INPUT_LIMIT, INPUT_LIMIT));
-    assert_ok(uni_controller_set_rate_limits(controller, UNI_ALL, -RATE_LIMIT, RATE_LIMIT));
+    assert_ok(uni_controller_set_rate_limits(controller, UNI_ALL, FALL, RISE));
     assert_ok((_i % 2 ? uni_controller_set_state_limits : uni_controller_set_output_limits)(
         controller, map.n - 1, -STATE_LIMIT, STATE_LIMIT));
     assert_ok(uni_controller_reset(controller, u));

@@ -2,7 +2,7 @@
 #include "base/numbers.h"
 #include "base/random.h"
 #include "loop.h"
-#include "specimens.h"
+#include "support/specimens.h"
 
 static const plant lag = LAG, swing = SWING;
 

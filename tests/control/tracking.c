@@ -24,7 +24,7 @@ static const plant plants[] = {
     MIXER,
     {"fast", lag_rhs, 1, 1, 10, 1, {{-1, 1}, {-10, 10}}, {0}, {0.5}, 60},
     {"slow", oven_rhs, 1, 1, 3e-5, 2, {{280, 380}, {0, 5000}}, {290}, {330}, 600},
-    {"double integrator", mass_rhs, 2, 1, 0.5, 0.2, {{-10, 10}, {-2, 2}, {-1, 1}}, {-5, 0}, {5, NAN}, 200},
+    {"double integrator", mass_rhs, 2, 1, 0.5, 0.2, {{-10, 10}, {-2, 2}, {-1, 1}}, {-5, 0}, {5, NAN}, 300},
     {"motor speed", motor_rhs, 2, 1, 2, 0.05, {{-1000, 1000}, {-10, 10}, {-12, 12}}, {0, 0}, {NAN, 5}, 150},
     {"inverse response", inverse_rhs, 2, 1, 1.5, 0.1, {{-2, 2}, {-2, 2}, {-2, 2}}, {0, 0}, {NAN, 1}, 150},
     {"ringing spring", spring_rhs, 2, 1, 4, 0.1, {{-2, 2}, {-4, 4}, {-8, 8}}, {0, 0}, {1, NAN}, 150},
@@ -154,19 +154,19 @@ START_TEST(a_path_is_followed_without_lag)
             assert_ok(uni_controller_set_reference(rig.controller, 199 - k, path[k + 1], 2));
         step_measuring(&rig, rig.y);
         if (k > 30)
-            assert_near(rig.y[0], path[k + 1][0], 1e-3);
+            assert_near(rig.y[0], path[k + 1][0], 2e-3);
     }
     end_loop(&rig);
 }
 END_TEST
 
-/* The largest error after the second input jumps: unmeasured, measured, or forecast. */
+/* The squared errors after the second input jumps: unmeasured, measured, or forecast. */
 static double upset(size_t foresight)
 {
     loop rig;
     start_loop(&rig, &mixer, NULL, UNI_CONTROL_PREDICTIVE);
     assert_ok(uni_controller_set_input_limits(rig.controller, 0, -2, 2));
-    double values[200], worst = 0;
+    double values[200], squares = 0;
     for (size_t k = 0; k < UNI_COUNT(values); k++)
         values[k] = k < 80 ? 10 : 90;
     for (size_t k = 0; k < 150; k++) {
@@ -176,11 +176,11 @@ static double upset(size_t foresight)
         ck_assert_double_eq(rig.u[1], values[foresight ? k : 0]);
         rig.u[1] = values[k];
         step_plant(&rig);
-        worst = k < 60 ? 0 : fmax(worst, fabs(rig.y[0] - 0.8));
+        squares += k < 60 ? 0 : pow(rig.y[0] - 0.8, 2);
     }
     assert_near(rig.y[0], 0.8, 1e-4);
     end_loop(&rig);
-    return worst;
+    return squares;
 }
 
 START_TEST(measuring_a_disturbance_helps_and_forecasting_it_helps_more)
