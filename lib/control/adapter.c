@@ -28,7 +28,6 @@ struct uni_adapter {
     uni_observer *observer; /* for latent states only */
     uni_frame frames[UNI_ROLE_COUNT];
     uni_recursion recursion;
-    uni_error_record *records;
     size_t *adapted; /* the parameter that each weight of the recursion is */
     size_t samples;  /* of this run */
     size_t settled;  /* the samples after which the state is true enough to learn from */
@@ -125,9 +124,7 @@ static uni_status prepare(uni_adapter *adapter)
     UNI_REQUIRE(count <= MOST_WEIGHTS,
                 "the model has %zu read-out weights, and at most %d can adapt; use a smaller one",
                 count, MOST_WEIGHTS);
-    UNI_TRY(uni_recursion_init(&adapter->recursion, pool, count));
-    uni_copy(count, adapter->slopes, adapter->recursion.ceilings);
-    uni_recursion_reset(&adapter->recursion);
+    UNI_TRY(uni_recursion_init(&adapter->recursion, pool, count, adapter->slopes, outputs));
 
     for (uni_role role = 0; role < UNI_ROLE_COUNT; role++) {
         const bool starts = role == UNI_ROLE_START || role == UNI_ROLE_SEED;
@@ -135,7 +132,6 @@ static uni_status prepare(uni_adapter *adapter)
                                (uni_frame_needs){starts ? 0 : all, !starts, false}));
         *adapter->frames[role].step = model->dt;
     }
-    adapter->records = UNI_TAKE(pool, uni_error_record, outputs);
     adapter->parameters = UNI_TAKE(pool, double, all);
     adapter->x = UNI_TAKE(pool, double, model->states);
     adapter->y = UNI_TAKE(pool, double, outputs);
@@ -247,10 +243,11 @@ static void learn(uni_adapter *adapter, const double *y)
 {
     uni_recursion *recursion = &adapter->recursion;
     const size_t count = recursion->count, outputs = adapter->model->signals.outputs;
-    uni_recursion_begin(recursion);
-    for (size_t i = 0; i < outputs; i++)
-        uni_recursion_learn(recursion, &adapter->records[i],
-                            slopes_in(adapter, adapter->y_tangent, i), y[i] - adapter->y[i]);
+    for (size_t i = 0; i < outputs; i++) {
+        uni_copy(count, slopes_in(adapter, adapter->y_tangent, i), recursion->channels[i].slopes);
+        recursion->channels[i].error = y[i] - adapter->y[i];
+    }
+    uni_recursion_step(recursion);
     if (!uni_all_finite(count, recursion->change))
         return;
     for (size_t i = 0; i < count; i++)
@@ -260,8 +257,7 @@ static void learn(uni_adapter *adapter, const double *y)
         adapter->x[i] +=
             uni_dot(count, slopes_in(adapter, adapter->x_tangent, i), recursion->change);
     for (size_t i = 0; i < outputs; i++)
-        adapter->y[i] +=
-            uni_dot(count, slopes_in(adapter, adapter->y_tangent, i), recursion->change);
+        adapter->y[i] += uni_dot(count, recursion->channels[i].slopes, recursion->change);
 }
 
 /* A measured output no longer depends on the parameters; a missing one keeps its prediction. */
@@ -299,7 +295,7 @@ static uni_status start(uni_adapter *adapter, double t, const double *y, const d
     for (size_t i = 0; i < model->signals.outputs; i++) {
         adapter->y[i] = isnan(y[i]) ? uni_middle_of(model->signals.ranges[i]) : y[i];
         adapter->settled = uni_max(adapter->settled, isnan(y[i]) ? SETTLING_STEPS : 0);
-        adapter->records[i].last_error = NAN;
+        adapter->recursion.channels[i].last_error = NAN;
     }
     uni_fill(model->states * model->parameter_count, 0, adapter->x_tangent);
     return run(adapter, UNI_ROLE_START, t, u, adapter->x, NULL);

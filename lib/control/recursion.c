@@ -2,6 +2,10 @@
 
 #include "base/numbers.h"
 
+enum {
+    GUESS_SWEEPS = 4
+};
+
 static const double FIRST_VARIANCE = 0.05; /* of the ceiling */
 static const double LEAST_NOISE = 1e-9;    /* of the variance that the ceilings allow an output */
 static const double NOISE_GAIN = 0.1, LATEST_GAIN = 0.5, TREND_GAIN = 0.25;
@@ -9,28 +13,36 @@ static const double NOISE_GAIN = 0.1, LATEST_GAIN = 0.5, TREND_GAIN = 0.25;
 /* In deviations. One clipped error leaves the trend below its alarm, and two do not. */
 static const double CLIP = 4, TREND_ALARM = 1.4, QUIET_ERROR = 3;
 
-uni_status uni_recursion_init(uni_recursion *recursion, uni_pool *pool, size_t count)
-{
-    *recursion = (uni_recursion){.count = count,
-                                 .forgetting = 0.99,
-                                 .ceilings = UNI_TAKE(pool, double, count),
-                                 .covariance = UNI_TAKE(pool, double, (count * count)),
-                                 .change = UNI_TAKE(pool, double, count),
-                                 .guess = UNI_TAKE(pool, double, count),
-                                 .gain = UNI_TAKE(pool, double, count)};
-    return pool->status;
-}
-
 static void widen(uni_recursion *recursion, double share)
 {
     for (size_t i = 0; i < recursion->count; i++)
         recursion->covariance[i * (recursion->count + 1)] += share * recursion->ceilings[i];
 }
 
-void uni_recursion_reset(uni_recursion *recursion)
+static void reset(uni_recursion *recursion)
 {
     uni_fill(recursion->count * recursion->count, 0, recursion->covariance);
     widen(recursion, FIRST_VARIANCE);
+}
+
+uni_status uni_recursion_init(uni_recursion *recursion, uni_pool *pool, size_t count,
+                              const double *ceilings, size_t outputs)
+{
+    *recursion = (uni_recursion){.count = count,
+                                 .outputs = outputs,
+                                 .forgetting = 0.99,
+                                 .channels = UNI_TAKE(pool, uni_error_channel, outputs),
+                                 .ceilings = UNI_COPY(pool, double, ceilings, count),
+                                 .covariance = UNI_TAKE(pool, double, (count * count)),
+                                 .change = UNI_TAKE(pool, double, count),
+                                 .guess = UNI_TAKE(pool, double, count),
+                                 .gain = UNI_TAKE(pool, double, count)};
+    double *slopes = UNI_TAKE(pool, double, (outputs * count));
+    UNI_TRY(pool->status);
+    for (size_t i = 0; i < outputs; i++)
+        recursion->channels[i].slopes = slopes + i * count;
+    reset(recursion);
+    return UNI_OK;
 }
 
 /* covariance -= gain gain' / variance, which stays symmetric to the last bit. */
@@ -67,90 +79,121 @@ static bool keep_below_ceilings(uni_recursion *recursion)
     return true;
 }
 
-void uni_recursion_begin(uni_recursion *recursion)
-{
-    const size_t count = recursion->count;
-    recursion->has_room = keep_below_ceilings(recursion);
-    const double factor = 1 / recursion->forgetting;
-    if (recursion->has_room && recursion->informed)
-        for (size_t i = 0; i < count * count; i++)
-            recursion->covariance[i] *= factor;
-    recursion->informed = false;
-    for (size_t i = 0; i < count; i++) {
-        recursion->change[i] = -recursion->guess[i];
-        recursion->guess[i] = 0;
-    }
-}
-
-/* The variance of the prediction; covariance times slopes is left in `gain`. */
+/* The variance of a prediction; covariance times slopes is left in `gain`. */
 static double uncertainty(uni_recursion *recursion, const double *slopes)
 {
     const size_t count = recursion->count;
     for (size_t i = 0; i < count; i++)
         recursion->gain[i] = uni_dot(count, recursion->covariance + i * count, slopes);
-    return uni_dot(count, recursion->gain, slopes);
+    const double variance = uni_dot(count, recursion->gain, slopes);
+    if (variance >= 0)
+        return variance;
+    reset(recursion); /* lost to rounding */
+    return uncertainty(recursion, slopes);
+}
+
+/* The error that the change so far leaves. */
+static double residual(const uni_recursion *recursion, const uni_error_channel *channel)
+{
+    return channel->error - uni_dot(recursion->count, channel->slopes, recursion->change);
 }
 
 /* A model's error is smooth in time and noise is not, so successive differences tell the noise. The
  * estimate rises slowly, and drops at once when the latest are far too small for it. */
-static void track_noise(uni_error_record *record, double error, double least)
+static void track_noise(uni_error_channel *channel, double error)
 {
-    const double difference = error - record->last_error;
-    if (record->noise == 0) {
-        record->noise = record->latest = error * error;
+    const double difference = error - channel->last_error;
+    if (channel->noise == 0) {
+        channel->noise = channel->latest = error * error;
     } else if (!isnan(difference)) {
-        const double sample = fmin(difference * difference / 2, CLIP * CLIP * record->noise);
-        record->latest += LATEST_GAIN * (sample - record->latest);
-        record->noise += NOISE_GAIN * (sample - record->noise);
+        const double sample = fmin(difference * difference / 2, CLIP * CLIP * channel->noise);
+        channel->latest += LATEST_GAIN * (sample - channel->latest);
+        channel->noise += NOISE_GAIN * (sample - channel->noise);
     }
-    record->noise = fmax(fmin(record->noise, CLIP * CLIP * record->latest), least);
-    record->last_error = error;
+    channel->noise =
+        fmax(fmin(channel->noise, CLIP * CLIP * channel->latest), LEAST_NOISE * channel->widest);
+    channel->last_error = error;
 }
 
-/* An error that was clipped may be the first of a run. If a change of the plant could explain it,
- * it is believed until the next step. */
-static void guess(uni_recursion *recursion, const double *slopes, double error, double widest)
+/* The share of the ceilings by which a sample asks to widen the variances. */
+static double review(uni_recursion *recursion, uni_error_channel *channel)
 {
-    for (size_t i = 0; error * error < widest && i < recursion->count; i++) {
-        const double change = recursion->ceilings[i] * slopes[i] * error / widest;
-        recursion->guess[i] += change;
-        recursion->change[i] += change;
+    const double error = residual(recursion, channel);
+    channel->widest = 0;
+    for (size_t i = 0; i < recursion->count; i++)
+        channel->widest += channel->slopes[i] * channel->slopes[i] * recursion->ceilings[i];
+    if (!(channel->widest > 0 && isfinite(channel->widest + error * error))) {
+        channel->error = channel->last_error = NAN;
+        return 0;
     }
+    track_noise(channel, error);
+    const double deviation = sqrt(uncertainty(recursion, channel->slopes) + channel->noise);
+    channel->trend += TREND_GAIN * (uni_clamp(error / deviation, -CLIP, CLIP) - channel->trend);
+    if (fabs(channel->trend) <= TREND_ALARM)
+        return 0;
+    channel->trend /= 2;
+    return fmin(error * error / channel->widest, 1);
 }
 
-void uni_recursion_learn(uni_recursion *recursion, uni_error_record *record, const double *slopes,
-                         double error)
+static void learn(uni_recursion *recursion, uni_error_channel *channel)
+{
+    const double error = residual(recursion, channel);
+    const double variance = uncertainty(recursion, channel->slopes);
+    const double total = variance + channel->noise, deviation = sqrt(total);
+    const double believed = uni_clamp(error, -CLIP * deviation, CLIP * deviation);
+    const bool familiar = variance < 2 * (1 - recursion->forgetting) * channel->noise;
+    channel->clipped = error - believed;
+    if (familiar && fabs(error) < QUIET_ERROR * deviation)
+        return;
+    for (size_t i = 0; i < recursion->count; i++)
+        recursion->change[i] += recursion->gain[i] * believed / total;
+    narrow(recursion, total);
+    recursion->informed = true;
+}
+
+/* What was clipped may be the first of a run. If a change of the plant could explain it, the
+ * smallest such change, by Kaczmarz's method, is believed until the next step. */
+static void guess(uni_recursion *recursion)
+{
+    const uni_error_channel *first = recursion->channels, *end = first + recursion->outputs;
+    bool clipped = false, plausible = true;
+    for (const uni_error_channel *channel = first; channel < end; channel++) {
+        clipped |= channel->clipped != 0;
+        plausible &= channel->clipped == 0 || channel->clipped * channel->clipped < channel->widest;
+    }
+    for (size_t sweep = 0; clipped && plausible && sweep < GUESS_SWEEPS; sweep++)
+        for (const uni_error_channel *channel = first; channel < end; channel++) {
+            const double left =
+                channel->clipped - uni_dot(recursion->count, channel->slopes, recursion->guess);
+            for (size_t i = 0; !isnan(channel->error) && i < recursion->count; i++)
+                recursion->guess[i] +=
+                    recursion->ceilings[i] * channel->slopes[i] * left / channel->widest;
+        }
+}
+
+void uni_recursion_step(uni_recursion *recursion)
 {
     const size_t count = recursion->count;
-    double widest = 0;
+    const bool has_room = keep_below_ceilings(recursion);
+    const double factor = 1 / recursion->forgetting;
+    if (has_room && recursion->informed)
+        for (size_t i = 0; i < count * count; i++)
+            recursion->covariance[i] *= factor;
+    recursion->informed = false;
     for (size_t i = 0; i < count; i++)
-        widest += slopes[i] * slopes[i] * recursion->ceilings[i];
-    if (!(widest > 0 && isfinite(widest + error * error)))
-        return;
-    error -= uni_dot(count, slopes, recursion->change);
-    track_noise(record, error, LEAST_NOISE * widest);
+        recursion->change[i] = -recursion->guess[i];
+    uni_fill(count, 0, recursion->guess);
 
-    double variance = uncertainty(recursion, slopes);
-    if (variance < 0) { /* lost to rounding */
-        uni_recursion_reset(recursion);
-        variance = uncertainty(recursion, slopes);
+    double share = 0;
+    for (size_t i = 0; i < recursion->outputs; i++)
+        share = fmax(share, review(recursion, &recursion->channels[i]));
+    widen(recursion, has_room ? share : 0);
+    for (size_t i = 0; i < recursion->outputs; i++) {
+        recursion->channels[i].clipped = 0;
+        if (!isnan(recursion->channels[i].error))
+            learn(recursion, &recursion->channels[i]);
     }
-    const double deviation = sqrt(variance + record->noise);
-    const double clipped = uni_clamp(error, -CLIP * deviation, CLIP * deviation);
-    record->trend += TREND_GAIN * (clipped / deviation - record->trend);
-    const bool familiar = variance < 2 * (1 - recursion->forgetting) * record->noise;
-    if (fabs(record->trend) > TREND_ALARM && recursion->has_room) {
-        record->trend /= 2;
-        widen(recursion, fmin(error * error / widest, 1));
-        variance = uncertainty(recursion, slopes);
-    } else if (familiar && fabs(error) < QUIET_ERROR * deviation) {
-        return;
-    } else {
-        guess(recursion, slopes, error - clipped, widest);
-        error = clipped;
-    }
+    guess(recursion);
     for (size_t i = 0; i < count; i++)
-        recursion->change[i] += recursion->gain[i] * error / (variance + record->noise);
-    narrow(recursion, variance + record->noise);
-    recursion->informed = true;
+        recursion->change[i] += recursion->guess[i];
 }

@@ -68,17 +68,14 @@ START_TEST(forgetting_cannot_wind_up)
 {
     UNI_SCOPED_POOL(pool);
     uni_recursion recursion;
-    uni_error_record record = {0};
-    assert_ok(uni_recursion_init(&recursion, &pool, 40));
+    double ones[40];
+    uni_fill(40, 1, ones);
+    assert_ok(uni_recursion_init(&recursion, &pool, 40, ones, 1));
     recursion.forgetting = 0.9;
-    uni_fill(40, 1, recursion.ceilings);
-    uni_recursion_reset(&recursion);
-    double slopes[40];
-    uni_fill(40, 1, slopes);
-    for (size_t k = 0; k < 2000; k++) { /* always the same direction, and always a surprise */
-        uni_recursion_begin(&recursion);
-        uni_recursion_learn(&recursion, &record, slopes, 1);
-    }
+    uni_copy(40, ones, recursion.channels[0].slopes);
+    recursion.channels[0].error = 1;
+    for (size_t k = 0; k < 2000; k++) /* always the same direction, and always a surprise */
+        uni_recursion_step(&recursion);
     for (size_t i = 0; i < 40; i++)
         ck_assert(recursion.covariance[41 * i] > 0 && recursion.covariance[41 * i] < 3);
 }

@@ -129,11 +129,12 @@ static void certify(const dense *problem, const double *u, double *optimum)
             ck_assert_double_le(row_excess(problem, r, optimum), 1e-6);
 }
 
-static const double INPUT_LIMIT = 0.5, RISE = 0.23, FALL = -0.3141, STATE_LIMIT = 0.8;
+static const double INPUT_LIMIT = 0.5, STATE_LIMIT = 0.8;
 static const double INPUT_WEIGHT = 0.05, MOVE_WEIGHT = 0.2, END_WEIGHT = 3, SOFTNESS = 1e-5;
 
 /* The states as functions of all inputs; the last is limited. */
-static void condense(dense *problem, const linear *map, const double *x0, const double *last_input)
+static void condense(dense *problem, const linear *map, const double *x0, const double *last_input,
+                     double rise, double fall)
 {
     *problem = (dense){.size = STAGES * map->m};
     double x[MOST][MOST_UNKNOWNS + 1] = {{0}}, next[MOST][MOST_UNKNOWNS + 1];
@@ -147,7 +148,7 @@ static void condense(dense *problem, const linear *map, const double *x0, const 
             add_quantity(problem, row, 0, INPUT_WEIGHT, -INPUT_LIMIT, INPUT_LIMIT, 0);
             if (k > 0)
                 row[(k - 1) * map->m + j] = -1;
-            add_quantity(problem, row, k > 0 ? 0 : -last_input[j], MOVE_WEIGHT, FALL, RISE, 0);
+            add_quantity(problem, row, k > 0 ? 0 : -last_input[j], MOVE_WEIGHT, fall, rise, 0);
             for (size_t i = 0; i < map->n; i++)
                 next[i][k * map->m + j] += map->b[i][j];
         }
@@ -177,7 +178,6 @@ START_TEST(a_linear_model_gets_the_constrained_optimum)
     assert_ok(uni_controller_set_terminal_cost(controller, 0));
     assert_ok(uni_controller_set_terminal_weight(controller, UNI_ALL, END_WEIGHT));
     assert_ok(uni_controller_set_input_limits(controller, UNI_ALL, -INPUT_LIMIT, INPUT_LIMIT));
-    assert_ok(uni_controller_set_rate_limits(controller, UNI_ALL, FALL, RISE));
     assert_ok((_i % 2 ? uni_controller_set_state_limits : uni_controller_set_output_limits)(
         controller, map.n - 1, -STATE_LIMIT, STATE_LIMIT));
     assert_ok(uni_controller_reset(controller, u));
@@ -186,7 +186,11 @@ START_TEST(a_linear_model_gets_the_constrained_optimum)
 
     static dense problem;
     for (size_t k = 0; k < 3; k++) {
-        condense(&problem, &map, x, u);
+        /* Unrelated rates keep the binding limits independent, as the certificate needs. */
+        const double rise = uni_random_uniform(&random, 0.1, 0.4),
+                     fall = uni_random_uniform(&random, -0.4, -0.1);
+        assert_ok(uni_controller_set_rate_limits(controller, UNI_ALL, fall, rise));
+        condense(&problem, &map, x, u, rise, fall);
         assert_ok(uni_controller_step(controller, (double)k, x, u, NULL));
         assert_ok(uni_controller_plan(controller, plan, NULL));
         certify(&problem, plan, optimum);
