@@ -6,8 +6,8 @@ if gsl.found()
   cvode = cc.find_library('sundials_cvode', has_headers: 'cvode/cvode.h', required: false)
   classical_solvers = [command_parts_dep, declare_dependency(sources: 'precision_peers.c')]
   if cvode.found()
-    classical_solvers += declare_dependency(sources: 'precision_cvode.c', dependencies: cvode,
-                                            compile_args: '-DHAVE_CVODE')
+    classical_solvers += declare_dependency(sources: 'precision_cvode.c', compile_args: '-DHAVE_CVODE',
+      dependencies: [cvode, cc.find_library('sundials_core', required: false)])
   endif
   benchmarks += {'stepping': []}
   benchmarks += {'control': []}

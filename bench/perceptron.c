@@ -5,8 +5,8 @@
 #include "base/numbers.h"
 
 enum {
-    /* A tanh costs 17 vector operations, each as long as a fused multiply and add. */
-    TANH_OPERATIONS = 2 * 17,
+    /* A tanh keeps the multipliers as busy as 11 fused multiplies and adds. */
+    TANH_OPERATIONS = 2 * 11,
     BLOCK_LANES = 64
 };
 

@@ -2,7 +2,6 @@
  * Every setting that was tried is drawn in NAME.svg. */
 #include "precision.h"
 
-#include "approx/approximator.h"
 #include "base/numbers.h"
 #include "base/random.h"
 #include "draw/chart.h"
@@ -225,9 +224,9 @@ static void report(const contest *c, const char *row, const curve *ours, size_t 
         return;
     }
     const char *note =
-        bench_text("%s of %zu, error %.1e, learnt in %.2g s, which %.1e steps repay",
+        bench_text("%s of %zu, error %.1e, learnt in %.2g s, repaid after %.0f steps",
                    ours->solver.name, units_at((int)ours->count - 1), ours->errors[ours->count - 1],
-                   ours->set_up_seconds, ours->set_up_seconds / (best - seconds));
+                   ours->set_up_seconds, ceil(ours->set_up_seconds / (best - seconds)));
     bench_report((bench_result){row, BENCH_LIBUNI, seconds, target, note});
 }
 
@@ -235,8 +234,6 @@ static const curve *enter_libuni(contest *c)
 {
     static const uni_family perceptron = UNI_FAMILY_MLP, polynomial = UNI_FAMILY_POLYNOMIAL;
     const curve *network = enter(c, learnt_solver("perceptron", &perceptron), LEARNT_EFFORTS);
-    if (!uni_family_find(polynomial))
-        return network;
     const curve *terms = enter(c, learnt_solver("polynomial", &polynomial), LEARNT_EFFORTS);
     return seconds_of(c, terms) < seconds_of(c, network) ? terms : network;
 }

@@ -11,6 +11,7 @@
 enum {
     TRAJECTORY_STEPS = 2000,
     BATCH = 4096,
+    LARGE_BATCH = 10 * BATCH,
     BATCH_STEPS = 10,
     MOST_STATES = 4
 };
@@ -60,13 +61,14 @@ typedef struct job {
     uni_pool pool;
     uni_model *model;
     uni_stepper *stepper;
+    size_t count; /* of a batch */
     double *starts, *results, *scratch;
 } job;
 
 static job begin(uni_model *model)
 {
-    const size_t count = uni_model_outputs(model) * BATCH;
-    job j = {.model = model};
+    const size_t count = uni_model_outputs(model) * LARGE_BATCH;
+    job j = {.model = model, .count = BATCH};
     bench_check(uni_stepper_create(&j.stepper, model));
     j.starts = UNI_TAKE(&j.pool, double, count);
     j.results = UNI_TAKE(&j.pool, double, count);
@@ -105,8 +107,8 @@ static void run_batch(void *context)
 {
     job *j = context;
     const size_t outputs = uni_model_outputs(j->model);
-    uni_copy(outputs * BATCH, j->starts, j->results);
-    bench_check(uni_stepper_run_batch(j->stepper, 0, dt, BATCH_STEPS, BATCH, j->results, outputs,
+    uni_copy(outputs * j->count, j->starts, j->results);
+    bench_check(uni_stepper_run_batch(j->stepper, 0, dt, BATCH_STEPS, j->count, j->results, outputs,
                                       &force, 0, NULL));
 }
 
@@ -147,10 +149,11 @@ static void time_network(const char *name, uni_model *model, int row, double sin
     end(&j);
 }
 
-static void time_scheme(uni_method method, double calls)
+static void time_scheme(uni_method method, double calls, size_t states, size_t width,
+                        const char *name)
 {
-    job j = begin(learn(2, 1, 30, method));
-    const char *row = bench_text("A step of %s, 2-30-2", uni_method_name(method));
+    job j = begin(learn(states, 1, width, method));
+    const char *row = bench_text("A step of %s, %s", uni_method_name(method), name);
     bench_report((bench_result){row, BENCH_LIBUNI,
                                 bench_time(run_trajectory, &j) / TRAJECTORY_STEPS, 1 / 1.2, NULL});
     bench_report((bench_result){row, "its approximator calls",
@@ -158,15 +161,37 @@ static void time_scheme(uni_method method, double calls)
     end(&j);
 }
 
+/* Batches on two threads, and ten times as many trajectories. */
+static void time_scaling(void)
+{
+    job j = begin(learn(2, 1, 30, UNI_METHOD_MEAN));
+    const char *row = "Ten times the trajectories, 2-30-2";
+    const double tenth = bench_time(run_batch, &j);
+    j.count = LARGE_BATCH;
+    const double whole = bench_time(run_batch, &j);
+    bench_report((bench_result){row, BENCH_LIBUNI, whole, 10.0 / 11, NULL});
+    bench_report((bench_result){row, "ten small batches", 10 * tenth, 0, NULL});
+
+    row = "40,960 trajectories, 2-30-2, on two threads";
+    bench_check(uni_stepper_set_threads(j.stepper, 2));
+    bench_report((bench_result){row, BENCH_LIBUNI, bench_time(run_batch, &j), 1.8, NULL});
+    bench_report((bench_result){row, "one thread", whole, 0, NULL});
+    end(&j);
+}
+
 int main(void)
 {
+    static const struct {
+        uni_method method;
+        double calls;
+    } schemes[] = {{UNI_METHOD_MEAN, 1}, {UNI_METHOD_NARMAX, 1}, {UNI_METHOD_MIDPOINT, 2},
+                   {UNI_METHOD_RK4, 4},  {UNI_METHOD_AB4, 1},    {UNI_METHOD_ABM4, 2}};
     time_network("2-30-2", learn(2, 1, 30, UNI_METHOD_MEAN), 1, 2, 2);
     time_network("5-64-64-4", learn(MOST_STATES, 2, 64, UNI_METHOD_MEAN), 3, 1.5, 1.1);
-    time_scheme(UNI_METHOD_MEAN, 1);
-    time_scheme(UNI_METHOD_NARMAX, 1);
-    time_scheme(UNI_METHOD_MIDPOINT, 2);
-    time_scheme(UNI_METHOD_RK4, 4);
-    time_scheme(UNI_METHOD_AB4, 1);
-    time_scheme(UNI_METHOD_ABM4, 2);
+    for (size_t i = 0; i < UNI_COUNT(schemes); i++) {
+        time_scheme(schemes[i].method, schemes[i].calls, 2, 30, "2-30-2");
+        time_scheme(schemes[i].method, schemes[i].calls, MOST_STATES, 60, "5-60-4");
+    }
+    time_scaling();
     return 0;
 }
