@@ -224,7 +224,7 @@ static void report(const contest *c, const char *row, const curve *ours, size_t 
         return;
     }
     const char *note =
-        bench_text("%s of %zu, error %.1e, learnt in %.2g s, repaid after %.0f steps",
+        bench_text("%s of %zu, error %.1e, learnt in %.2g s, repaid at step %.0f",
                    ours->solver.name, units_at((int)ours->count - 1), ours->errors[ours->count - 1],
                    ours->set_up_seconds, ceil(ours->set_up_seconds / (best - seconds)));
     bench_report((bench_result){row, BENCH_LIBUNI, seconds, target, note});

@@ -149,14 +149,17 @@ static void time_network(const char *name, uni_model *model, int row, double sin
     end(&j);
 }
 
-static void time_scheme(uni_method method, double calls, size_t states, size_t width,
-                        const char *name)
+static void time_scheme(uni_method method, size_t states, size_t width, const char *name)
 {
     job j = begin(learn(states, 1, width, method));
+    const uni_program *program = &j.model->programs[UNI_ROLE_STEP];
+    double calls = 0;
+    for (size_t i = 0; i < program->instruction_count; i++)
+        calls += program->instructions[i].operation == UNI_APPROXIMATE;
     const char *row = bench_text("A step of %s, %s", uni_method_name(method), name);
     bench_report((bench_result){row, BENCH_LIBUNI,
                                 bench_time(run_trajectory, &j) / TRAJECTORY_STEPS, 1 / 1.2, NULL});
-    bench_report((bench_result){row, "its approximator calls",
+    bench_report((bench_result){row, bench_text("%g of its approximator's calls", calls),
                                 calls * bench_time(run_calls, &j) / TRAJECTORY_STEPS, 0, NULL});
     end(&j);
 }
@@ -181,16 +184,13 @@ static void time_scaling(void)
 
 int main(void)
 {
-    static const struct {
-        uni_method method;
-        double calls;
-    } schemes[] = {{UNI_METHOD_MEAN, 1}, {UNI_METHOD_NARMAX, 1}, {UNI_METHOD_MIDPOINT, 2},
-                   {UNI_METHOD_RK4, 4},  {UNI_METHOD_AB4, 1},    {UNI_METHOD_ABM4, 2}};
+    static const uni_method methods[] = {UNI_METHOD_MEAN, UNI_METHOD_NARMAX, UNI_METHOD_MIDPOINT,
+                                         UNI_METHOD_RK4,  UNI_METHOD_AB4,    UNI_METHOD_ABM4};
     time_network("2-30-2", learn(2, 1, 30, UNI_METHOD_MEAN), 1, 2, 2);
     time_network("5-64-64-4", learn(MOST_STATES, 2, 64, UNI_METHOD_MEAN), 3, 1.5, 1.1);
-    for (size_t i = 0; i < UNI_COUNT(schemes); i++) {
-        time_scheme(schemes[i].method, schemes[i].calls, 2, 30, "2-30-2");
-        time_scheme(schemes[i].method, schemes[i].calls, MOST_STATES, 60, "5-60-4");
+    for (size_t i = 0; i < UNI_COUNT(methods); i++) {
+        time_scheme(methods[i], 2, 30, "2-30-2");
+        time_scheme(methods[i], MOST_STATES, 60, "5-60-4");
     }
     time_scaling();
     return 0;

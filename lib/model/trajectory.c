@@ -123,18 +123,16 @@ static uni_status take_plain_steps(uni_stepper *stepper, uni_frames *frames, con
     double *y = trip->path + outputs;
     for (size_t k = 0; k < trip->steps; stepper->steps_done = ++k) {
         *frame->time = trip->t0 + (double)(ptrdiff_t)k * trip->dt;
-        for (size_t i = 0; i < inputs; i++) {
+        for (size_t i = 0; (k == 0 || trip->ldu > 0) && i < inputs; i++) {
             frame->input[i] = trip->u[k * trip->ldu + i];
             frame->next_input[i] = trip->u[(k + 1) * trip->ldu + i];
         }
         if (trip->outside)
             trip->outside[k] = !uni_model_covers(model, *frame->time, frame->state, frame->input);
         UNI_TRY(run(&frames->schedule, frame));
-        for (size_t i = 0; i < outputs; i++)
-            if (!isfinite(frame->state[i]))
+        for (const double *x = frame->state, *end = x + outputs; x < end; *y++ = *x++)
+            if (!isfinite(*x))
                 return uni_fail_diverged(*frame->time);
-        uni_copy_few(outputs, frame->state, y);
-        y += outputs;
     }
     return UNI_OK;
 }

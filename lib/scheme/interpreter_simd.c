@@ -1,8 +1,11 @@
 /* The value, the tangent and the adjoint of a program: the one derivative of every step. */
 #include "base/numbers.h"
+#include "kernel/vector.h"
 #include "scheme/functions.h"
 
-#define INLINE static inline __attribute__((always_inline))
+enum {
+    GROUP_VECTORS = UNI_LANE_GROUP / UNI_WIDTH
+};
 
 static double *row(const uni_frame *frame, size_t index)
 {
@@ -11,33 +14,51 @@ static double *row(const uni_frame *frame, size_t index)
 
 /* Values */
 
-INLINE void sum_lanes(const uni_instruction *sums, double *registers, size_t lanes, size_t width)
+static void sum_single(const uni_instruction *sums, double *registers)
 {
-    const double *h = registers + UNI_REGISTER_STEP * lanes;
+    const double h = registers[UNI_REGISTER_STEP];
+    const uni_term *term = sums->terms;
     for (size_t i = 0; i < sums->target_count; i++) {
-        const uni_term *end = sums->terms + sums->bounds[i + 1];
-        for (size_t first = 0; first < lanes; first += width) {
-            double total[UNI_LANE_GROUP] = {0};
-            for (const uni_term *term = sums->terms + sums->bounds[i]; term < end; term++) {
-                const double *source = registers + term->source * lanes + first;
-#pragma omp simd
-                for (size_t p = 0; p < width; p++)
-                    total[p] += (term->weight + h[first + p] * term->step_weight) * source[p];
-            }
-            memcpy(registers + (sums->target + i) * lanes + first, total, width * sizeof *total);
-        }
+        double total = 0;
+        for (const uni_term *end = sums->terms + sums->bounds[i + 1]; term < end; term++)
+            total += (term->weight + h * term->step_weight) * registers[term->source];
+        registers[sums->target + i] = total;
     }
 }
 
-INLINE void sum(const uni_frame *frame, const uni_instruction *sums)
+/* One group of lanes, at which `registers` points. */
+UNI_INLINE void sum_group(const uni_instruction *sums, double *registers, size_t lanes)
 {
-    if (frame->lanes == 1)
-        sum_lanes(sums, frame->registers, 1, 1);
-    else
-        sum_lanes(sums, frame->registers, frame->lanes, UNI_LANE_GROUP);
+    uni_vector h[GROUP_VECTORS];
+    UNI_UNROLLED
+    for (size_t v = 0; v < GROUP_VECTORS; v++)
+        h[v] = uni_load(registers + UNI_REGISTER_STEP * lanes + v * UNI_WIDTH);
+    const uni_term *term = sums->terms;
+    double *target = registers + sums->target * lanes;
+    for (size_t i = 0; i < sums->target_count; i++, target += lanes) {
+        uni_vector totals[GROUP_VECTORS] = {0};
+        for (const uni_term *end = sums->terms + sums->bounds[i + 1]; term < end; term++) {
+            UNI_UNROLLED
+            for (size_t v = 0; v < GROUP_VECTORS; v++)
+                totals[v] += (term->weight + h[v] * term->step_weight) *
+                             uni_load(registers + term->source * lanes + v * UNI_WIDTH);
+        }
+        UNI_UNROLLED
+        for (size_t v = 0; v < GROUP_VECTORS; v++)
+            uni_store(target + v * UNI_WIDTH, totals[v]);
+    }
 }
 
-INLINE uni_status execute(uni_frame *frame, bool recording)
+static void sum(const uni_frame *frame, const uni_instruction *sums)
+{
+    const size_t lanes = frame->lanes;
+    if (lanes == 1)
+        sum_single(sums, frame->registers);
+    for (size_t first = 0; lanes > 1 && first < lanes; first += UNI_LANE_GROUP)
+        sum_group(sums, frame->registers + first, lanes);
+}
+
+UNI_INLINE uni_status execute(uni_frame *frame, bool recording)
 {
     const uni_program *program = frame->program;
     for (size_t i = 0; i < program->instruction_count; i++) {
@@ -77,41 +98,45 @@ typedef struct combination {
     const double *weights[UNI_TERMS_AT_ONCE], *sources[UNI_TERMS_AT_ONCE];
 } combination;
 
-INLINE void combine_terms(const combination *sum, size_t count, bool begun)
+UNI_INLINE void combine_terms(const combination *sum, size_t count, bool begun)
 {
     const size_t lanes = sum->lanes, size = sum->directions * lanes;
     const double *sources[UNI_TERMS_AT_ONCE];
-    double weights[UNI_TERMS_AT_ONCE][UNI_LANE_GROUP];
+    uni_vector weights[UNI_TERMS_AT_ONCE][GROUP_VECTORS];
     double *total = sum->total;
     for (size_t first = 0; first < lanes; first += UNI_LANE_GROUP) {
         /* A single lane fills its vectors with directions instead. */
+        UNI_UNROLLED
         for (size_t j = 0; j < count; j++) {
             sources[j] = sum->sources[j];
-            if (lanes == 1)
-                uni_fill(UNI_LANE_GROUP, sum->weights[j][0], weights[j]);
-            else
-                memcpy(weights[j], sum->weights[j] + first, sizeof weights[j]);
+            UNI_UNROLLED
+            for (size_t v = 0; v < GROUP_VECTORS; v++)
+                weights[j][v] = lanes == 1 ? uni_broadcast(sum->weights[j][0])
+                                           : uni_load(sum->weights[j] + first + v * UNI_WIDTH);
         }
         size_t at = first;
         for (; at + UNI_LANE_GROUP <= size; at += uni_max(lanes, UNI_LANE_GROUP)) {
-#pragma omp simd
-            for (size_t p = 0; p < UNI_LANE_GROUP; p++) {
-                double value = begun ? total[at + p] : 0;
+            UNI_UNROLLED
+            for (size_t v = 0; v < GROUP_VECTORS; v++) {
+                const size_t p = at + v * UNI_WIDTH;
+                uni_vector value = begun ? uni_load(total + p) : uni_broadcast(0);
+                UNI_UNROLLED
                 for (size_t j = 0; j < count; j++)
-                    value += weights[j][p] * sources[j][at + p];
-                total[at + p] = value;
+                    value += weights[j][v] * uni_load(sources[j] + p);
+                uni_store(total + p, value);
             }
         }
         for (; at < size; at++) {
             double value = begun ? total[at] : 0;
+            UNI_UNROLLED
             for (size_t j = 0; j < count; j++)
-                value += weights[j][0] * sources[j][at];
+                value += weights[j][0][0] * sources[j][at];
             total[at] = value;
         }
     }
 }
 
-INLINE void combine_count(const combination *sum, size_t count)
+UNI_INLINE void combine_count(const combination *sum, size_t count)
 {
     if (sum->begun)
         combine_terms(sum, count, true);
@@ -175,6 +200,15 @@ static void finish(uni_frame *frame, combination *sum, size_t target)
     frame->tangents[target] = sum->begun ? sum->total : NULL;
 }
 
+/* A term's weight in each lane. */
+UNI_INLINE void find_weights(const uni_frame *frame, uni_term term, double *weights)
+{
+    if (frame->lanes == 1)
+        *weights = term.weight + *frame->step * term.step_weight;
+    for (size_t p = 0; frame->lanes > 1 && p < frame->lanes; p += UNI_WIDTH)
+        uni_store(weights + p, term.weight + uni_load(frame->step + p) * term.step_weight);
+}
+
 static void push_sums(uni_frame *frame, const uni_instruction *sums, const uni_tangent *tangent)
 {
     sum(frame, sums);
@@ -185,8 +219,7 @@ static void push_sums(uni_frame *frame, const uni_instruction *sums, const uni_t
             if (!frame->tangents[term.source])
                 continue;
             double *weights = frame->weights + total.waiting * frame->lanes;
-            for (size_t p = 0; p < frame->lanes; p++)
-                weights[p] = term.weight + frame->step[p] * term.step_weight;
+            find_weights(frame, term, weights);
             include(&total, weights, frame->tangents[term.source]);
         }
         finish(frame, &total, sums->target + i);
@@ -274,9 +307,12 @@ static void pull_sums(const uni_frame *frame, const uni_instruction *sums)
             if (term.source < UNI_REGISTER_STATE)
                 continue;
             double *source = bar(frame, term.source);
-#pragma omp simd
-            for (size_t p = 0; p < frame->lanes; p++)
-                source[p] += (term.weight + frame->step[p] * term.step_weight) * target[p];
+            if (frame->lanes == 1)
+                *source += (term.weight + *frame->step * term.step_weight) * *target;
+            for (size_t p = 0; frame->lanes > 1 && p < frame->lanes; p += UNI_WIDTH)
+                uni_add_to(source + p,
+                           (term.weight + uni_load(frame->step + p) * term.step_weight) *
+                               uni_load(target + p));
         }
     }
 }
