@@ -76,6 +76,7 @@ struct uni_family_operations {
     uni_family family;
     bool uncentred;       /* scale without shifting, so that terms keep their meaning */
     bool fitted_at_start; /* start() sets W too, and the direct approach has nothing to add */
+    bool least_squares;   /* ... but the patterns that the sample left out */
 
     /* Chooses the shape, the constants and a from the data, by uni_approximator_create(). */
     uni_status (*start)(uni_approximator **approximator, const uni_blueprint *blueprint,

@@ -123,6 +123,7 @@ const uni_family_operations uni_polynomial_family = {
     .family = UNI_FAMILY_POLYNOMIAL,
     .uncentred = true,
     .fitted_at_start = true,
+    .least_squares = true,
     .start = uni_polynomial_start,
     .measure = measure,
     .features = features,

@@ -68,7 +68,8 @@ static uni_block block_in(const uni_blocks *blocks, const selection *chosen, siz
     const size_t lanes = uni_round_up(count, UNI_LANE_GROUP);
     const uni_scheme *scheme = blocks->scheme;
     return (uni_block){count, lanes, values,
-                       scheme ? values + scheme->dynamics->inputs * lanes : NULL};
+                       scheme ? values + scheme->dynamics->inputs * lanes : NULL,
+                       index * blocks->lanes};
 }
 
 static void scale_rows(size_t rows, const uni_scale *scales, size_t lanes, double *values)

@@ -12,6 +12,7 @@ enum {
 typedef struct uni_block {
     size_t count, lanes; /* lanes past `count` repeat the last pattern */
     const double *z, *targets;
+    size_t first; /* its first example, counted among those that the pass visits on this rank */
 } uni_block;
 
 /* Adds a block's terms to `sums`. */

@@ -26,8 +26,6 @@ void uni_relative_penalties(const uni_approximator *approximator, double strengt
 static uni_direct_order order_for(const uni_approximator *dynamics, uni_optimiser optimiser,
                                   bool linear)
 {
-    if (dynamics->family->fitted_at_start)
-        return UNI_FIRST_ORDER;
     if (linear && uni_optimiser_is_dense(optimiser, dynamics->basis))
         return UNI_PROJECTING;
     return uni_optimiser_is_dense(optimiser, dynamics->parameter_count) ? UNI_SECOND_ORDER
@@ -49,13 +47,18 @@ uni_status uni_direct_fit(const uni_scheme *scheme, const uni_examples *examples
         frozen[i] |= goal->frozen && goal->frozen[i];
         linear &= i >= dynamics->inner_count || frozen[i];
     }
-    const uni_direct_order order = order_for(dynamics, goal->optimiser, linear);
+    const bool sampled_all = examples->subsets[UNI_TRAINING].total <=
+                             uni_sample_limit(dynamics->inputs + dynamics->outputs);
+    const bool fitted =
+        dynamics->family->fitted_at_start && (sampled_all || !dynamics->family->least_squares);
+    const uni_direct_order order =
+        fitted ? UNI_FIRST_ORDER : order_for(dynamics, goal->optimiser, linear);
     UNI_OWNED(uni_direct) direct = NULL;
     UNI_TRY(uni_direct_create(&direct, scheme, examples, order, frozen, session));
 
     uni_goal own_goal = *goal;
     own_goal.frozen = frozen;
-    if (order == UNI_PROJECTING || dynamics->family->fitted_at_start)
+    if (order == UNI_PROJECTING || fitted)
         own_goal.frozen = memset(all, true, count * sizeof *all);
     UNI_TRY(uni_blocks_keep(&direct->blocks, &pool));
     const uni_status status = uni_minimise(&direct->objective, &own_goal, session, theta, outcome);

@@ -17,10 +17,6 @@ enum {
     MOST_PASSES = 3
 };
 
-/* Added to the diagonal, over its sum, so that dependent features still factorise. It shortens the
- * correction and does not move the point that corrections converge to. */
-static const double SHIFT = 4 * DBL_EPSILON;
-
 /* The cost is measured again if its rounding may exceed this fraction of it. */
 static const double COST_PRECISION = 1e-3;
 
@@ -123,7 +119,7 @@ static double correct_all(const uni_direct *direct, double *theta, const double 
                            .frozen = direct->frozen + first};
         output.weights = theta + first;
         if (k == 0 || !same_system(basis, &output, &previous))
-            solvable = factorise(direct, &output, SHIFT * trace, &size);
+            solvable = factorise(direct, &output, UNI_GRAM_SHIFT * trace, &size);
         if (solvable)
             *cost += correct(direct, &output, size, &moved);
         previous = output;

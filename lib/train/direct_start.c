@@ -22,6 +22,11 @@ typedef struct drawn {
     double *z, *targets;
 } drawn;
 
+size_t uni_sample_limit(size_t channels)
+{
+    return uni_min(MOST_SAMPLED, MOST_SAMPLED_DOUBLES / channels);
+}
+
 /* One example from each of `count` equal stretches of the subset, into columns from `column` on. */
 static uni_status draw_subset(drawn *sample, const uni_scheme *scheme, const uni_examples *examples,
                               uni_subset subset, size_t column, size_t count)
@@ -48,7 +53,7 @@ static uni_status draw(drawn *sample, uni_pool *pool, const uni_scheme *scheme,
                        const uni_examples *examples, uni_session *session)
 {
     const size_t arguments = uni_scheme_arguments(scheme), values = uni_scheme_values(scheme);
-    const size_t most = uni_min(MOST_SAMPLED, MOST_SAMPLED_DOUBLES / (arguments + values));
+    const size_t most = uni_sample_limit(arguments + values);
     const size_t count = uni_min(examples->subsets[UNI_TRAINING].total, most);
     const size_t validation_count =
         uni_min(examples->subsets[UNI_VALIDATION].total, most / TRAINING_PER_VALIDATION);

@@ -320,13 +320,10 @@ size_t uni_example_row(const uni_examples *examples, uni_subset subset, size_t i
            examples->window.lookback + index % each;
 }
 
-uni_status uni_example_pattern(const uni_examples *examples, const uni_scheme *scheme,
-                               uni_subset subset, size_t index, double *z, double *target)
+static uni_status reversed_pattern(const uni_scheme *scheme, const uni_data *data, size_t row,
+                                   double *z, double *target)
 {
-    const uni_data *data = examples->data;
-    const size_t row = uni_example_row(examples, subset, index), width = data->width;
-    if (!examples->reversed)
-        return uni_scheme_pattern(scheme, data, row, z, target);
+    const size_t width = data->width;
 
     double rows[2 * (1 + 2 * UNI_MAX_CHANNELS)];
     uni_copy(width, data->values + (row + 1) * width, rows);
@@ -336,4 +333,18 @@ uni_status uni_example_pattern(const uni_examples *examples, const uni_scheme *s
     uni_data step = *data;
     step.values = rows;
     return uni_scheme_pattern(scheme, &step, 0, z, target);
+}
+
+uni_status uni_example_pattern(const uni_examples *examples, const uni_scheme *scheme,
+                               uni_subset subset, size_t index, double *z, double *target)
+{
+    const size_t row = uni_example_row(examples, subset, index);
+    if (examples->reversed)
+        return reversed_pattern(scheme, examples->data, row, z, target);
+    UNI_TRY(uni_scheme_pattern(scheme, examples->data, row, z, target));
+    const double *defects = examples->subsets[subset].defects;
+    const size_t values = defects ? uni_scheme_values(scheme) : 0;
+    for (size_t k = 0; k < values; k++)
+        target[k] += defects[index * values + k];
+    return UNI_OK;
 }

@@ -32,11 +32,12 @@ typedef struct uni_window {
 uni_window uni_window_of(const uni_scheme *scheme, double dt, size_t ahead);
 
 typedef struct uni_example_list {
-    size_t count;        /* on this rank */
-    size_t total;        /* on all ranks */
-    size_t before;       /* on lower ranks */
-    double stride;       /* if not 0, the list is thinned to one in so many of the whole list */
-    size_t whole_before; /* `before`, in the whole list */
+    size_t count;          /* on this rank */
+    size_t total;          /* on all ranks */
+    size_t before;         /* on lower ranks */
+    double stride;         /* if not 0, the list is thinned to one in so many of the whole list */
+    size_t whole_before;   /* `before`, in the whole list */
+    const double *defects; /* added to each example's targets (train/defects.h), or NULL */
     const struct uni_span *spans;
     size_t span_count;
 } uni_example_list;

@@ -38,9 +38,10 @@ static bool is_noisy(const uni_trainer *trainer)
            (trainer->outcome.iterations == 0 || trainer->outcome.cost > CLEAN);
 }
 
+/* Whether these fits are only the start of training through the scheme. */
 static bool is_refined(const uni_trainer *trainer)
 {
-    return trainer->recipe->refinement != UNI_REFINE_NOTHING;
+    return trainer->recipe->refinement != UNI_REFINE_NOTHING && !trainer->correcting;
 }
 
 static bool is_perceptron(const uni_blueprint *blueprint)
@@ -66,7 +67,7 @@ static bool uses_marquardt(const uni_trainer *trainer, size_t parameters)
 
 static size_t examples_for(const uni_trainer *trainer, const uni_approximator *dynamics)
 {
-    const size_t wanted = uni_examples_wanted(dynamics);
+    const size_t wanted = uni_examples_wanted(trainer, dynamics);
     const size_t present = trainer->supply->examples.subsets[UNI_TRAINING].total;
     return uni_supply_is_open(trainer->supply) ? wanted : uni_min(wanted, present);
 }
@@ -94,14 +95,11 @@ static uni_status challenge(uni_trainer *trainer, uni_approximator **other, uni_
                             double bar, bool *won)
 {
     const uni_outcome before = trainer->outcome;
-    uni_approximator *holder = trainer->scheme.dynamics;
-    trainer->scheme.dynamics = *other;
-    *other = holder;
+    uni_trainer_exchange(trainer, other);
     UNI_TRY(uni_trainer_fit(trainer, planned(trainer, round)));
     *won = trainer->outcome.validation < bar || trainer->outcome.stop == UNI_STOP_TARGET;
     if (!*won) {
-        *other = trainer->scheme.dynamics;
-        trainer->scheme.dynamics = holder;
+        uni_trainer_exchange(trainer, other);
         trainer->outcome.cost = before.cost;
         trainer->outcome.validation = before.validation;
         trainer->outcome.validation_mse = before.validation_mse;
@@ -136,7 +134,7 @@ static uni_status choose_width(uni_trainer *trainer, bool *limited)
 {
     for (bool won = true; won && !uni_trainer_is_done(trainer);) {
         UNI_OWNED(uni_approximator) wide = NULL;
-        UNI_TRY(uni_trainer_start(trainer, next_width(trainer), &wide));
+        UNI_TRY(uni_trainer_start(trainer, &trainer->supply->examples, next_width(trainer), &wide));
         *limited =
             wide->features <= trainer->scheme.dynamics->features || !is_affordable(trainer, wide);
         if (*limited)
@@ -158,7 +156,8 @@ static uni_status reach_width(uni_trainer *trainer, size_t width)
         const bool last =
             uni_trainer_is_done(trainer) || next_width(trainer) + FIRST_WIDTH / 2 > width;
         UNI_OWNED(uni_approximator) wide = NULL;
-        UNI_TRY(uni_trainer_start(trainer, last ? width : next_width(trainer), &wide));
+        UNI_TRY(uni_trainer_start(trainer, &trainer->supply->examples,
+                                  last ? width : next_width(trainer), &wide));
         UNI_TRY(uni_trainer_widen(trainer, wide));
         ease_penalty(trainer);
         bool won = false;
@@ -219,7 +218,7 @@ static uni_status begin(uni_trainer *trainer, size_t *final_width)
 {
     uni_approximator **dynamics = &trainer->scheme.dynamics;
     UNI_TRY(uni_supply_provide(trainer->supply, STARTING_EXAMPLES, trainer->session));
-    UNI_TRY(uni_trainer_start(trainer, 0, dynamics));
+    UNI_TRY(uni_trainer_start(trainer, &trainer->supply->examples, 0, dynamics));
     const bool computed = trainer->supply->system, open = size_is_open(trainer);
     const size_t parameters = (*dynamics)->parameter_count;
     const double prior = (*dynamics)->inner_count > 0 ? PRIOR_EXAMPLES : LINEAR_PRIOR_EXAMPLES;
@@ -233,8 +232,8 @@ static uni_status begin(uni_trainer *trainer, size_t *final_width)
         !uses_marquardt(trainer, parameters))
         return UNI_OK;
     uni_approximator_free(UNI_MOVE(*dynamics));
-    return uni_trainer_start(trainer, computed || !open ? FIRST_WIDTH : FIRST_WIDTH_ON_DATA,
-                             dynamics);
+    return uni_trainer_start(trainer, &trainer->supply->examples,
+                             computed || !open ? FIRST_WIDTH : FIRST_WIDTH_ON_DATA, dynamics);
 }
 
 /* The rounds that may leave examples out. */
@@ -260,7 +259,7 @@ uni_status uni_trainer_grow(uni_trainer *trainer)
 
     const uni_examples *all = &trainer->supply->examples;
     const uni_examples seen =
-        uni_examples_thinned(all, uni_examples_wanted(trainer->scheme.dynamics));
+        uni_examples_thinned(all, uni_examples_wanted(trainer, trainer->scheme.dynamics));
     const bool saw_all =
         shaped && seen.subsets[UNI_TRAINING].total == all->subsets[UNI_TRAINING].total;
     if (!saw_all || !(uni_trainer_is_done(trainer) || is_refined(trainer))) {

@@ -7,9 +7,11 @@
 #include "train/survey.h"
 #include "train/trainer.h"
 
-/* The default budget of a call, in floating-point operations; the factor on it where the user has
- * set a target; and the operations that a second of a time limit is planned to buy. */
-static const double BUDGET = 3.2e11;
+#include <uni/compare.h>
+
+/* The default budget of a network, in floating-point operations; the factor on it where the user
+ * has set a target; and the operations that a second of a time limit is planned to buy. */
+static const double BUDGET = 1.6e11;
 static const double TARGET_FACTOR = 4, WORK_PER_SECOND = 3e10;
 
 /* A mean derivative takes the step as an input if more than this share of steps are uneven. */
@@ -18,6 +20,9 @@ static const double MOST_UNEVEN = 0.2;
 /* A backward network is dropped if its scaled mean squared error is above the first of these, and
  * is the second times the forward network's. */
 static const double USELESS_ERROR = 1e-3, FAR_WORSE = 100;
+
+/* The error after a few steps, over the states' ranges, of a model that has lost the path. */
+static const double LOST_PATH = 0.25;
 
 typedef struct job {
     uni_session session;
@@ -40,12 +45,14 @@ static const char *why_not_backward(const job *self)
     return self->dt < 0 ? "its patterns run backward in time" : NULL;
 }
 
+/* A multistep method takes its history from a log. On a known system it starts itself, which pins
+ * f down: a weighted sum of its values along a path does not, where paths converge fast. */
 static uni_window window_for(const job *self, const uni_recipe *recipe, double dt)
 {
     uni_window window = uni_window_of(&recipe->scheme, dt, 1);
     const uni_window with_memory = uni_step_window(&recipe->scheme, dt);
-    const bool rows_suffice = !self->data || self->data->kind == UNI_DATA_RUNS ||
-                              self->data->run_starts[1] > with_memory.lookback + 1;
+    const bool rows_suffice = self->data && (self->data->kind == UNI_DATA_RUNS ||
+                                             self->data->run_starts[1] > with_memory.lookback + 1);
     if (recipe->refinement == UNI_REFINE_STEP && rows_suffice)
         window = with_memory;
     if (recipe->scheme.uses_step)
@@ -72,12 +79,9 @@ static uni_pattern_plan plan_for(const job *self, const uni_recipe *recipe,
 static double budget_for(const job *self)
 {
     const uni_options *options = self->session.options;
-    const double whole = options->time_limit > 0   ? WORK_PER_SECOND * options->time_limit
-                         : options->target_mse > 0 ? TARGET_FACTOR * BUDGET
-                                                   : BUDGET;
-    return whole / (options->time_limit > 0                         ? (double)self->networks
-                    : self->recipe.scheme.method == UNI_METHOD_MEAN ? 2
-                                                                    : 1);
+    if (options->time_limit > 0)
+        return WORK_PER_SECOND * options->time_limit / (double)self->networks;
+    return options->target_mse > 0 ? TARGET_FACTOR * BUDGET : BUDGET;
 }
 
 static void note_losses(const job *self, const uni_supply *supply, uni_model *model)
@@ -114,13 +118,16 @@ static uni_status train_network(job *self, bool backward, uni_model **model, dou
         UNI_TRY(uni_survey_region(&signals, &self->pool, self->data, backward, &self->session));
     }
     UNI_SCOPED_TRAINER(trainer) = {.recipe = &recipe,
+                                   .signals = &signals,
+                                   .dt = dt,
+                                   .steps = self->steps,
                                    .supply = &supply,
                                    .session = &self->session,
                                    .stage = backward ? "backward network" : "training",
                                    .from = backward / (double)self->networks,
                                    .to = (backward + 1) / (double)self->networks,
                                    .budget = budget_for(self)};
-    UNI_TRY(uni_trainer_run(&trainer, &signals, dt, self->steps, model));
+    UNI_TRY(uni_trainer_run(&trainer, model));
     *error = trainer.outcome.validation;
     note_losses(self, &supply, *model);
     return (*model)->report.notices.status;
@@ -173,6 +180,22 @@ static uni_status train_networks(job *self, uni_model **model)
     return (*model)->pool.status;
 }
 
+/* The true f is of no use in an integrator that is unstable at the step. */
+static uni_status note_instability(const job *self, uni_model *model)
+{
+    double error = 0, euler_error = 0;
+    if (uni_compare_with_euler(model, self->system, self->dt, 1, &error, &euler_error) ==
+        UNI_ERR_MEMORY)
+        return UNI_ERR_MEMORY;
+    if (error > LOST_PATH)
+        uni_text_append(
+            &model->report.notices,
+            "At a step of %g, '%s' does not follow this system; take a smaller step, or "
+            "learn it with the method 'mean'.\n",
+            self->dt, uni_method_name(self->recipe.scheme.method));
+    return model->report.notices.status;
+}
+
 static uni_status learn(job *self, uni_model **model)
 {
     const uni_options *options = self->session.options;
@@ -188,7 +211,9 @@ static uni_status learn(job *self, uni_model **model)
                     "the step %g is outside the range of steps [%g, %g]; choose one inside it",
                     self->dt, self->steps.low, self->steps.high);
     }
-    return train_networks(self, model);
+    UNI_TRY(train_networks(self, model));
+    return uni_scheme_has_derivative(&self->recipe.scheme) ? note_instability(self, *model)
+                                                           : UNI_OK;
 }
 
 static uni_status adopt_steps(job *self, const uni_survey *survey)

@@ -1,6 +1,8 @@
 sources += files(
   'adam.c',
   'blocks.c',
+  'corrected.c',
+  'defects.c',
   'direct.c',
   'direct_normal.c',
   'direct_objective.c',
@@ -13,6 +15,7 @@ sources += files(
   'learn.c',
   'marquardt.c',
   'minimise.c',
+  'network.c',
   'recipe.c',
   'recruit.c',
   'session.c',

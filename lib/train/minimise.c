@@ -10,7 +10,7 @@ enum {
     STARTING_PROJECTIONS = 2,
     MOST_PROJECTIONS = 12
 };
-static const double DEFAULT_DAMPING = 1e-3, DAMPING_PER_COST = 0.3;
+static const double DEFAULT_DAMPING = 1e-3, DAMPING_PER_COST = 1;
 static const double SETTLED = 0.9; /* of the cost before a projection */
 
 void uni_outcome_release(uni_outcome *outcome)

@@ -9,6 +9,13 @@
 
 #include "base/status.h"
 
+#include <float.h>
+
+/* A projection adds this much of the trace to its Gram matrix's diagonal, so that dependent
+ * features still factorise. That shortens a correction, and does not move the point that they
+ * converge to. */
+#define UNI_GRAM_SHIFT (4 * DBL_EPSILON)
+
 typedef struct uni_objective {
     void *context;
     size_t parameters;

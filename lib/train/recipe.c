@@ -64,15 +64,15 @@ static uni_status check_combination(const uni_recipe *recipe, const uni_options 
     return UNI_OK;
 }
 
-/* Through the integrator, a learnt f also absorbs the scheme's own error: so that is the default
- * wherever there are steps. NARMAX gives the next output itself, and has nothing to go through. */
-static uni_refinement choose_refinement(const uni_scheme *scheme, bool has_steps,
+/* By default f is fitted directly wherever it is known, so that it is the true f at any step.
+ * NARMAX gives the next output itself, and has nothing to go through. */
+static uni_refinement choose_refinement(const uni_scheme *scheme, bool knows_f,
                                         const uni_options *options)
 {
     if (options->horizon > 1 || has_error_lags(scheme))
         return UNI_REFINE_HORIZON;
     const bool indirect = options->approach == UNI_APPROACH_AUTO
-                              ? has_steps && uni_scheme_has_derivative(scheme)
+                              ? !knows_f && uni_scheme_has_derivative(scheme)
                               : options->approach == UNI_APPROACH_INDIRECT;
     return indirect && scheme->method != UNI_METHOD_NARMAX ? UNI_REFINE_STEP : UNI_REFINE_NOTHING;
 }
@@ -104,7 +104,7 @@ uni_status uni_recipe_init(uni_recipe *recipe, uni_pool *pool, const uni_signals
     if (!options->blueprint.bypass.given && suits_bypass(scheme, &options->blueprint))
         recipe->blueprint.bypass = (uni_choice){.given = true, .value = true};
 
-    recipe->refinement = choose_refinement(scheme, has_steps, options);
+    recipe->refinement = choose_refinement(scheme, !data || !has_steps, options);
     UNI_TRY(check_source(scheme, data, options));
     return check_combination(recipe, options);
 }

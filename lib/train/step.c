@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "kernel/blas.h"
+#include "kernel/cholesky.h"
 #include "train/step_chain.h"
 
 /* Of the velocity, in the central difference for r_vv. */
@@ -30,6 +31,9 @@ typedef struct problem {
     worker *workers;
     double *spreads; /* of each output's derivative; 0 where it is known, and has no residual */
     double *sums, *displaced;
+    uni_session *session;
+    const bool *frozen;
+    size_t first_column; /* of the Jacobian, in the Gram matrix under way */
 } problem;
 
 static size_t outputs_of(const problem *self)
@@ -91,7 +95,9 @@ static uni_status add_normal(void *context, const uni_block *block, size_t index
         UNI_TRY(uni_chain_pull_back(&own->chains[HERE], own->seed, own->jacobian, NULL));
         for (size_t p = 0; p < lanes; p++)
             own->jacobian[n * lanes + p] = weights[p] * own->chains[HERE].misses[k * lanes + p];
-        uni_syrk('T', n + 1, block->count, 1, own->jacobian, lanes, 1, sums, n + 1);
+        const size_t columns = n + 1 - self->first_column;
+        uni_syrk('T', columns, block->count, 1, own->jacobian + self->first_column * lanes, lanes,
+                 1, sums, columns);
     }
     return UNI_OK;
 }
@@ -159,12 +165,64 @@ static uni_status normal_equations(void *context, const double *theta, double *m
 {
     problem *self = context;
     const size_t n = parameters_of(self);
+    self->first_column = 0;
     UNI_TRY(average(self, theta, (uni_pass){.visit = add_normal, .length = (n + 1) * (n + 1)}));
     for (size_t j = 0; j < n; j++) {
         uni_copy(n, self->sums + j * (n + 1), matrix + j * n);
         gradient[j] = self->sums[j * (n + 1) + n];
     }
     *cost = self->sums[n * (n + 2)];
+    return UNI_OK;
+}
+
+/* Turns the Gram matrix of [J r], of order m + 1, into the factor of J'J + P, and gives the step.
+ */
+static bool solve_read_out(const problem *self, const double *theta, const double *penalties,
+                           double *step)
+{
+    const size_t first = self->first_column, m = parameters_of(self) - first;
+    double *gram = self->sums, trace = 0;
+    for (size_t j = 0; j < m; j++)
+        trace += gram[j * (m + 2)];
+    for (size_t j = 0; j < m; j++) {
+        const double penalty = penalties ? penalties[first + j] : 0;
+        const bool frozen = self->frozen[first + j];
+        step[j] = frozen ? 0 : -gram[j * (m + 1) + m] - penalty * theta[first + j];
+        gram[j * (m + 2)] += penalty + UNI_GRAM_SHIFT * trace;
+        for (size_t i = j + 1; i < m; i++)
+            gram[j * (m + 1) + i] *= !frozen && !self->frozen[first + i];
+    }
+    if (!uni_cholesky(m, gram, m + 1))
+        return false;
+    uni_cholesky_solve(m, gram, m + 1, 1, step, m);
+    return true;
+}
+
+/* The residual is only nearly linear in the read-out: so this takes one Gauss-Newton step in it,
+ * and keeps that if it lowers the penalised cost. */
+static uni_status project(void *context, double *theta, const double *penalties, double *cost)
+{
+    problem *self = context;
+    const size_t n = parameters_of(self);
+    const size_t first = self->first_column = self->models[HERE]->members[0].dynamics->inner_count;
+    const size_t length = (n - first + 1) * (n - first + 1);
+    UNI_TRY(average(self, theta, (uni_pass){.visit = add_normal, .length = length}));
+    UNI_TRY(uni_session_sum(self->session, length, self->sums));
+    *cost = self->sums[length - 1];
+    double *moved = self->displaced, moved_cost = 0, penalty_change = 0;
+    if (!solve_read_out(self, theta, penalties, moved + first))
+        return UNI_OK;
+    for (size_t i = 0; i < n; i++) {
+        moved[i] = theta[i] + (i < first ? 0 : moved[i]);
+        penalty_change +=
+            penalties ? penalties[i] * (moved[i] * moved[i] - theta[i] * theta[i]) : 0;
+    }
+    UNI_TRY(cost_at(self, moved, &moved_cost));
+    UNI_TRY(uni_session_sum(self->session, 1, &moved_cost));
+    if (moved_cost + penalty_change < *cost) {
+        uni_copy(n, moved, theta);
+        *cost = moved_cost;
+    }
     return UNI_OK;
 }
 
@@ -265,13 +323,17 @@ uni_status uni_step_fit(uni_model *model, const uni_examples *examples, const un
         frozen[i] |= goal->frozen[i];
 
     uni_goal own_goal = *goal;
-    own_goal.frozen = frozen;
+    own_goal.frozen = self.frozen = frozen;
+    self.session = session;
+    const bool projects = dense && model->members[0].dynamics->inner_count > 0 &&
+                          goal->optimiser != UNI_OPTIMISER_GENETIC;
     const uni_objective objective = {.context = &self,
                                      .parameters = n,
                                      .examples = examples->subsets[UNI_TRAINING].total,
                                      .cost = cost_at,
                                      .normal_equations = dense ? normal_equations : NULL,
                                      .curvature = dense ? curvature : NULL,
+                                     .project = projects ? project : NULL,
                                      .gradient = gradient_at,
                                      .validate = validate};
     const uni_status status = uni_minimise(&objective, &own_goal, session, theta, outcome);
@@ -279,15 +341,34 @@ uni_status uni_step_fit(uni_model *model, const uni_examples *examples, const un
     return status;
 }
 
+/* `errors` are the scaled and the unscaled. */
+static uni_status measure_model(uni_model *model, const uni_examples *examples, uni_subset subset,
+                                uni_session *session, double errors[2])
+{
+    __attribute__((cleanup(release))) problem self = {.models = {model}};
+    UNI_TRY(prepare(&self, examples, false, session->team));
+    UNI_TRY(measure(&self, NULL, subset, &errors[0], &errors[1]));
+    return uni_session_sum(session, 2, errors);
+}
+
 uni_status uni_step_error(uni_model *model, const uni_examples *examples, uni_subset subset,
                           uni_session *session, double *mse)
 {
-    *mse = NAN;
-    if (examples->subsets[subset].total == 0)
-        return UNI_OK;
-    __attribute__((cleanup(release))) problem self = {.models = {model}};
-    UNI_TRY(prepare(&self, examples, false, session->team));
-    double scaled = 0;
-    UNI_TRY(measure(&self, NULL, subset, &scaled, mse));
-    return uni_session_sum(session, 1, mse);
+    double errors[] = {NAN, NAN};
+    if (examples->subsets[subset].total > 0)
+        UNI_TRY(measure_model(model, examples, subset, session, errors));
+    *mse = errors[1];
+    return UNI_OK;
+}
+
+uni_status uni_step_validate(uni_model *model, const uni_examples *examples, uni_session *session,
+                             double *scaled, double *mse)
+{
+    const bool held_out = examples->subsets[UNI_VALIDATION].total > 0;
+    double errors[2];
+    UNI_TRY(
+        measure_model(model, examples, held_out ? UNI_VALIDATION : UNI_TRAINING, session, errors));
+    *scaled = errors[0];
+    *mse = errors[1];
+    return UNI_OK;
 }

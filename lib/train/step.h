@@ -22,4 +22,8 @@ uni_status uni_step_fit(uni_model *model, const uni_examples *examples, const un
 uni_status uni_step_error(uni_model *model, const uni_examples *examples, uni_subset subset,
                           uni_session *session, double *mse);
 
+/* The validation errors that uni_step_fit() would find. */
+uni_status uni_step_validate(uni_model *model, const uni_examples *examples, uni_session *session,
+                             double *scaled, double *mse);
+
 #endif

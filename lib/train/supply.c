@@ -61,3 +61,10 @@ uni_status uni_supply_provide(uni_supply *supply, size_t wanted, uni_session *se
     supply->examples.reversed = supply->reversed;
     return UNI_OK;
 }
+
+uni_status uni_supply_reframe(uni_supply *supply, uni_window window, uni_session *session)
+{
+    supply->window = window;
+    supply->examples.data = NULL;
+    return uni_supply_provide(supply, 0, session);
+}

@@ -28,6 +28,9 @@ void uni_supply_release(uni_supply *supply);
 /* Brings `examples` up to date: with an open plan, to at least `wanted` for training. */
 uni_status uni_supply_provide(uni_supply *supply, size_t wanted, uni_session *session);
 
+/* Takes the examples of another window from the same rows. */
+uni_status uni_supply_reframe(uni_supply *supply, uni_window window, uni_session *session);
+
 static inline bool uni_supply_is_open(const uni_supply *supply)
 {
     return supply->system && supply->plan.count == 0;

@@ -1,7 +1,6 @@
 #include "train/widen.h"
 
 #include "base/numbers.h"
-#include "train/direct.h"
 #include "train/recruit.h"
 
 enum {
@@ -11,18 +10,6 @@ enum {
     EXAMPLES_PER_CANDIDATE = 6
 };
 static const double RIDGE_PER_COST = 1e-4;
-
-uni_status uni_trainer_start(const uni_trainer *trainer, size_t width, uni_approximator **dynamics)
-{
-    uni_blueprint blueprint = trainer->recipe->blueprint;
-    if (width > 0) {
-        blueprint.layers = 1;
-        blueprint.widths[0] = width;
-    }
-    uni_random random = uni_random_stream(trainer->session->options->seed, width);
-    return uni_direct_start(dynamics, &trainer->scheme, &trainer->supply->examples, &blueprint,
-                            &random, trainer->session);
-}
 
 /* Puts the narrow network into the wide one, whose other features then have no weight. */
 static void inherit(uni_approximator *wide, const uni_approximator *narrow)
@@ -41,11 +28,12 @@ static void inherit(uni_approximator *wide, const uni_approximator *narrow)
 }
 
 /* Proposes so many candidates, and ranks the best `recruits->count` of them. */
-static uni_status audition(uni_trainer *trainer, size_t count, const uni_examples *examples,
+static uni_status audition(uni_trainer *trainer, size_t count, uni_examples examples,
                            uni_approximator **candidates, uni_recruits *recruits, uni_pool *pool)
 {
     const uni_approximator *narrow = trainer->scheme.dynamics;
-    UNI_TRY(uni_trainer_start(trainer, narrow->features + count, candidates));
+    UNI_TRY(uni_trainer_correct(trainer, &examples, pool));
+    UNI_TRY(uni_trainer_start(trainer, &examples, narrow->features + count, candidates));
     uni_scheme scheme = trainer->scheme;
     scheme.dynamics = *candidates;
     inherit(scheme.dynamics, narrow);
@@ -53,9 +41,9 @@ static uni_status audition(uni_trainer *trainer, size_t count, const uni_example
     narrow->family->propose(scheme.dynamics, narrow->features, &random);
     uni_approximator_refresh(scheme.dynamics);
     const double basis = (double)scheme.dynamics->basis;
-    trainer->spent += basis * basis * (double)examples->subsets[UNI_TRAINING].total;
+    trainer->spent += basis * basis * (double)examples.subsets[UNI_TRAINING].total;
     return uni_recruit(recruits, pool, &scheme, narrow->features,
-                       RIDGE_PER_COST * trainer->outcome.cost, examples, trainer->session);
+                       RIDGE_PER_COST * trainer->outcome.cost, &examples, trainer->session);
 }
 
 static void enlist(uni_approximator *wide, const uni_approximator *narrow,
@@ -78,11 +66,11 @@ uni_status uni_trainer_widen(uni_trainer *trainer, uni_approximator *wide)
         return UNI_OK;
     }
     uni_examples examples;
-    UNI_TRY(uni_trainer_examples(trainer, uni_examples_wanted(wide), &examples));
+    UNI_TRY(uni_trainer_examples(trainer, uni_examples_wanted(trainer, wide), &examples));
     UNI_SCOPED_POOL(pool);
     UNI_OWNED(uni_approximator) candidates = NULL;
     uni_recruits recruits = {.count = wide->features - narrow->features};
-    UNI_TRY(audition(trainer, WIDENING_CANDIDATES + recruits.count, &examples, &candidates,
+    UNI_TRY(audition(trainer, WIDENING_CANDIDATES + recruits.count, examples, &candidates,
                      &recruits, &pool));
     enlist(wide, narrow, candidates, &recruits);
     return UNI_OK;
@@ -120,11 +108,11 @@ uni_status uni_trainer_extend(uni_trainer *trainer, double enough, uni_approxima
     UNI_SCOPED_POOL(pool);
     UNI_OWNED(uni_approximator) candidates = NULL;
     uni_recruits recruits = {.count = count * MOST_EXTENDED / EXTENSION_CANDIDATES};
-    UNI_TRY(audition(trainer, count, &examples, &candidates, &recruits, &pool));
+    UNI_TRY(audition(trainer, count, examples, &candidates, &recruits, &pool));
     const size_t added = count_worth_having(&recruits, narrow->features, enough);
     if (added == 0)
         return UNI_OK;
-    UNI_TRY(uni_trainer_start(trainer, narrow->features + added, wide));
+    UNI_TRY(uni_trainer_start(trainer, &examples, narrow->features + added, wide));
     enlist(*wide, narrow, candidates, &recruits);
     return UNI_OK;
 }

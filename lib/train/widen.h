@@ -1,11 +1,8 @@
-/* New dynamics for a trainer: its first, and wider ones that start where its present ones are. */
+/* Wider dynamics for a trainer, which start where its present ones are. */
 #ifndef UNI_TRAIN_WIDEN_H
 #define UNI_TRAIN_WIDEN_H
 
 #include "train/trainer.h"
-
-/* Untrained, of this width or, if that is 0, of the recipe's size. */
-uni_status uni_trainer_start(const uni_trainer *trainer, size_t width, uni_approximator **dynamics);
 
 /* Gives `wide`, just started, the trainer's features and the best of many candidates for the rest.
  * Where features depend on each other, it is left as it is. */
