@@ -79,6 +79,7 @@ struct uni_options {
 
     uni_optimiser optimiser;
     double target_mse, time_limit;
+    double work; /* if not 0, a network's budget of operations in place of the default */
     size_t max_iterations, horizon, ahead, members;
     bool penalty_given;
     double penalty;

@@ -107,6 +107,14 @@ static uni_status challenge(uni_trainer *trainer, uni_approximator **other, uni_
     return UNI_OK;
 }
 
+/* The validation error that a more flexible fit must beat: by more than chance would give it. */
+static double clear_gain(const uni_trainer *trainer, double least)
+{
+    const size_t held_out = trainer->supply->examples.subsets[UNI_VALIDATION].total;
+    const double residuals = (double)(held_out * trainer->scheme.dynamics->outputs);
+    return trainer->outcome.validation * fmin(least, 1 - 1 / sqrt(residuals + 4));
+}
+
 /* Whether there was a penalty left to ease. */
 static bool ease_penalty(uni_trainer *trainer)
 {
@@ -143,7 +151,7 @@ static uni_status choose_width(uni_trainer *trainer, bool *limited)
         ease_penalty(trainer);
         const bool sure_to_gain =
             uni_supply_is_open(trainer->supply) && wide->inner_per_feature > 0;
-        const double bar = sure_to_gain ? INFINITY : WORTH_WIDENING * trainer->outcome.validation;
+        const double bar = sure_to_gain ? INFINITY : clear_gain(trainer, WORTH_WIDENING);
         UNI_TRY(challenge(trainer, &wide, BRIEF, bar, &won));
     }
     return UNI_OK;
@@ -182,7 +190,7 @@ static uni_status extend(uni_trainer *trainer)
     UNI_TRY(uni_trainer_extend(trainer, outcome->cost / excess / 2, &wide));
     bool won = false;
     return wide ? challenge(trainer, &wide, (uni_round){.read_out_only = true},
-                            WORTH_WIDENING * outcome->validation, &won)
+                            clear_gain(trainer, WORTH_WIDENING), &won)
                 : UNI_OK;
 }
 
@@ -199,7 +207,8 @@ static uni_status follow_penalty(uni_trainer *trainer, double factor, bool *move
         UNI_TRY(uni_approximator_copy(&copy, trainer->scheme.dynamics));
         const double strength = trainer->strength;
         trainer->strength *= factor;
-        UNI_TRY(challenge(trainer, &copy, round, trainer->outcome.validation, &won));
+        const double bar = factor > 1 ? trainer->outcome.validation : clear_gain(trainer, 1);
+        UNI_TRY(challenge(trainer, &copy, round, bar, &won));
         trainer->strength = won ? trainer->strength : strength;
         *moved |= won;
     }

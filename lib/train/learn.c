@@ -79,6 +79,8 @@ static uni_pattern_plan plan_for(const job *self, const uni_recipe *recipe,
 static double budget_for(const job *self)
 {
     const uni_options *options = self->session.options;
+    if (options->work > 0)
+        return options->work;
     if (options->time_limit > 0)
         return WORK_PER_SECOND * options->time_limit / (double)self->networks;
     return options->target_mse > 0 ? TARGET_FACTOR * BUDGET : BUDGET;
@@ -164,6 +166,7 @@ static uni_status train_networks(job *self, uni_model **model)
     self->networks = mean && !why_not_backward(self) ? 2 : 1;
     if (self->session.deadline > 0 && self->networks == 2)
         self->session.deadline -= self->session.options->time_limit / 2;
+    UNI_TRY(uni_survey_options(self->dt, &self->session));
     uni_session_stage(&self->session, "patterns", 0);
     UNI_TRY(uni_session_report(&self->session, 0, NAN));
     if (self->session.interrupt == UNI_STOP_CANCELLED)

@@ -214,6 +214,8 @@ static uni_status curvature(void *context, const double *x, const double *veloci
     }
     for (size_t i = 0; i < m; i++)
         solver->ahead[i] = (solver->ahead[i] - solver->r[i]) + (solver->behind[i] - solver->r[i]);
+    if (!uni_all_finite(m, solver->ahead)) /* at the edge of their domain, go straight */
+        uni_fill(m, 0, solver->ahead);
     uni_gemv('T', m, n, 1 / (PROBE * PROBE * (double)m), solver->jacobian, m, solver->ahead, 0,
              projected);
     return UNI_OK;

@@ -21,26 +21,53 @@ static uni_status unite(uni_session *session, size_t count, uni_range *ranges)
     return UNI_OK;
 }
 
-/* A sum over sets of different shapes would never match up, so the shapes are compared first. */
-static uni_status check_alike(const uni_data *data, uni_session *session)
+/* Ranks that differ would take sums that never match up, so they compare what matters first. */
+static uni_status check_alike(uni_session *session, size_t count, const double *values,
+                              const char *complaint)
 {
-    const double shape[] = {(double)data->signals.outputs, (double)data->signals.inputs,
-                            data->kind};
-    uni_range seen[UNI_COUNT(shape)];
-    for (size_t i = 0; i < UNI_COUNT(shape); i++)
-        seen[i] = (uni_range){shape[i], shape[i]};
-    UNI_TRY(unite(session, UNI_COUNT(seen), seen));
-    for (size_t i = 0; i < UNI_COUNT(shape); i++)
-        UNI_REQUIRE(seen[i].low == seen[i].high,
-                    "the ranks' data differ in their channels or their kind; give each a share of "
-                    "one set");
+    for (size_t i = 0; session->shared && i < count; i++) {
+        uni_range seen = {values[i], values[i]};
+        UNI_TRY(unite(session, 1, &seen));
+        UNI_REQUIRE(seen.low == seen.high, "%s", complaint);
+    }
     return UNI_OK;
+}
+
+uni_status uni_survey_options(double dt, uni_session *session)
+{
+    const uni_options *options = session->options;
+    const uni_blueprint *blueprint = &options->blueprint;
+    double widths = 0;
+    for (size_t layer = 0; layer < blueprint->layers; layer++)
+        widths += (double)blueprint->widths[layer] * sqrt((double)layer + M_PI);
+    const double settings[] = {dt,
+                               widths,
+                               options->method,
+                               options->approach,
+                               options->hold,
+                               options->optimiser,
+                               options->forward_only,
+                               blueprint->family,
+                               blueprint->activation,
+                               options->target_mse,
+                               options->time_limit,
+                               options->penalty,
+                               (double)options->patterns,
+                               (double)options->max_iterations,
+                               (double)options->seed};
+    return check_alike(
+        session, UNI_COUNT(settings), settings,
+        "the ranks differ in their settings; give all the same options, seed included");
 }
 
 uni_status uni_survey_steps(uni_survey *survey, const uni_data *data, double longest,
                             uni_session *session)
 {
-    UNI_TRY(check_alike(data, session));
+    const double shape[] = {(double)data->signals.outputs, (double)data->signals.inputs,
+                            data->kind};
+    UNI_TRY(check_alike(
+        session, UNI_COUNT(shape), shape,
+        "the ranks' data differ in their channels or their kind; give each a share of one set"));
     *survey = (uni_survey){.steps = UNI_NO_RANGE};
     if (!session->shared || session->options->rank == 0)
         UNI_TRY(uni_data_usual_step(data, &survey->dt));

@@ -19,4 +19,7 @@ uni_status uni_survey_steps(uni_survey *survey, const uni_data *data, double lon
 uni_status uni_survey_region(uni_signals *signals, uni_pool *pool, const uni_data *data,
                              bool backward, uni_session *session);
 
+/* Refuses options that would lead the ranks to different sums. */
+uni_status uni_survey_options(double dt, uni_session *session);
+
 #endif

@@ -1,2 +1,4 @@
-suites += ['nist']
-suites += ['horizon']
+suites += ['direct', 'examples', 'horizon', 'nist', 'optimisers', 'solver']
+if gsl.found()
+  suites += ['indirect', 'learn', 'ranks', 'train']
+endif
