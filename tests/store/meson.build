@@ -1,4 +1,4 @@
-suites += ['damage', 'files', 'round_trip']
+suites += ['damage', 'files', 'kept', 'round_trip']
 
 # A locale with a decimal comma, where the system has the means to compile one.
 comma_locale = []
@@ -13,4 +13,6 @@ endif
 
 zoo = declare_dependency(link_with: static_library('zoo', '../support/folder.c', '../support/zoo.c',
                                                    dependencies: [check, uni_internal_dep]))
-suite_dependencies += [comma_locale, zoo]
+kept_models = declare_dependency(
+  compile_args: '-DKEPT_MODELS="@0@"'.format(meson.current_source_dir() / 'models'))
+suite_dependencies += [comma_locale, kept_models, zoo]
