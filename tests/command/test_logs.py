@@ -53,6 +53,19 @@ class Logs(CommandTest):
         for (_, measured), value in zip(self.rows, free, strict=True):
             self.assertAlmostEqual(value, measured, delta=0.06)
 
+    def test_latent_states_run_from_a_start_or_from_rest(self):
+        latent = ["--approximator", "linear", "--order", 1, "--members", 1]
+        self.uni("fit", "train.csv", *COLUMNS, "--dt", 1, *latent, "-o", "latent.json")
+        start = ["simulate", "latent.json", "--from", 0.5, "--input", 0, "--steps", 2]
+        for value, expected in zip(
+            column(self.results(*start), "y"), [0.5, 0.4, 0.32], strict=True
+        ):
+            self.assertAlmostEqual(value, expected, delta=0.02)
+        self.refused("--order 0", *start, "--backward")
+        step = self.write_table("step.csv", ["u"], [[1]] * 50)
+        rows = self.results("simulate", "latent.json", step, "--warmup", 0, "--plot", "step.svg")
+        self.assertAlmostEqual(column(rows, "y")[-1], 2.5, delta=0.05)
+
     def test_a_forecast_does_not_look_ahead(self):
         altered = self.rows[:100] + [(u, 9) for u, _ in self.rows[100:]]
         before, after = (

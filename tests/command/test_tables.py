@@ -94,6 +94,7 @@ class Tables(CommandTest):
         self.assertIn("line 5, column t: the time 1 is repeated", notes)
         self.refused("is repeated", "info", log, "--time", "t")
         self.refused("cannot read .", "info", ".")
+        self.refused("save its sheet as CSV", "info", self.write("log.xlsx", "PK"))
 
     def test_a_name_cannot_command_the_terminal(self):
         self.assertNotIn("\x1b", self.uni("info", self.write("log.csv", "\x1b[2J,y\n1,2\n")).stdout)

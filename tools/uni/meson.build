@@ -31,8 +31,9 @@ command_parts_dep = declare_dependency(
 
 command_sources = files(
   'main.c',
-  'cli/blas_threads.c', 'cli/command.c', 'cli/completion.c', 'cli/deliver.c', 'cli/logs.c',
-  'cli/manual.c', 'cli/progress.c', 'cli/setting.c', 'cli/summary.c', 'cli/training.c',
+  'cli/blas_threads.c', 'cli/command.c', 'cli/completion.c', 'cli/course.c', 'cli/deliver.c',
+  'cli/logs.c', 'cli/manual.c', 'cli/progress.c', 'cli/setting.c', 'cli/summary.c',
+  'cli/training.c',
   'commands/control.c',
   'commands/export.c',
   'commands/fit.c',

@@ -61,6 +61,8 @@ bool logs_read(recording *log, invocation *call)
     selection chosen = {0};
     const char **outputs = option_items(call, "outputs", &chosen.outputs);
     const char **inputs = option_items(call, "inputs", &chosen.inputs);
+    if (!outputs)
+        return WRONG_USAGE(call, "--outputs names no column");
     chosen.names = TAKE(&call->memory, const char *, chosen.outputs + chosen.inputs);
     for (size_t i = 0; i < chosen.outputs + chosen.inputs; i++)
         chosen.names[i] = i < chosen.outputs ? outputs[i] : inputs[i - chosen.outputs];
@@ -103,6 +105,8 @@ bool logs_read_for(recording *log, invocation *call, const uni_model *model)
                         .names = channel_names(&call->memory, model),
                         .time = uni_model_time_name(model),
                         .dt = uni_model_dt(model),
+                        .without_outputs =
+                            !option_count(call, "warmup", 0) && !option_count(call, "ahead", 0),
                         .row_for_row = true};
     TRY(select_time(&chosen, call) &&
         rename_channels(chosen.names, chosen.outputs, call, "outputs") &&

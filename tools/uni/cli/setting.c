@@ -165,7 +165,7 @@ const char **option_items(invocation *call, const char *name, size_t *count)
     const char *all = option_repeat(call, name, 0), *more;
     for (size_t i = 1; (more = option_repeat(call, name, i)); i++)
         all = arena_printf(&call->memory, "%s,%s", all, more);
-    return split_list(&call->memory, all, ',', count);
+    return split_list(&call->memory, all && *all ? all : NULL, ',', count);
 }
 
 double *option_numbers(invocation *call, const char *name, size_t *count)

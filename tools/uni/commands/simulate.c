@@ -1,12 +1,10 @@
+#include "cli/course.h"
 #include "cli/logs.h"
 #include "commands/commands.h"
 #include "show/prediction.h"
 #include "text/number.h"
 
 #include <math.h>
-#include <uni/integrate.h>
-
-OWNABLE(uni_integrator);
 
 static void add_outputs(results *written, arena *memory, const uni_model *model,
                         const double *values, const char *suffix)
@@ -84,49 +82,6 @@ static bool constant_input(double **input, invocation *call, const uni_model *mo
     return true;
 }
 
-/* What a run from a start is given, and where its results go. */
-typedef struct course {
-    size_t steps;
-    double dt;
-    const double *times;
-    double *start, *input, *values;
-    unsigned char *outside;
-} course;
-
-static bool take_steps(const uni_model *model, const course *run)
-{
-    OWNED(uni_stepper) stepper = NULL;
-    TRY_UNI(uni_model_check_step(model, run->dt));
-    TRY_UNI(uni_stepper_create(&stepper, model));
-    TRY_UNI(uni_stepper_run(stepper, run->times[0], run->dt, run->steps, run->start, run->input, 0,
-                            run->values, run->outside));
-    return true;
-}
-
-/* Whether the steps are an adaptive or an implicit integrator's, and not those of a model. */
-static bool needs_integrator(const invocation *call)
-{
-    return option_given(call, "adaptive") || option_choice(call, "method", 0) >= UNI_METHOD_AM1;
-}
-
-static bool integrate(const invocation *call, const uni_model *model, const course *run)
-{
-    const double usual_tolerance = 1e-8, absolute_share = 0.01;
-    const double tolerance = option_number(call, "tolerance", usual_tolerance);
-    OWNED(uni_integrator) integrator = NULL;
-    TRY_UNI(uni_integrator_create(&integrator, model,
-                                  (uni_method)option_choice(call, "method", UNI_METHOD_RK45)));
-    TRY_UNI(option_given(call, "adaptive")
-                ? uni_integrator_set_tolerance(integrator, tolerance, absolute_share * tolerance)
-                : uni_integrator_set_step(integrator, fabs(run->dt)));
-    if (uni_model_inputs(model))
-        TRY_UNI(uni_integrator_set_inputs(integrator, 1, run->times, run->input,
-                                          uni_model_inputs(model), UNI_HOLD_ZERO_ORDER));
-    TRY_UNI(uni_integrator_run(integrator, run->steps + 1, run->times, run->start, run->values,
-                               run->outside));
-    return true;
-}
-
 static bool run_from_start(invocation *call, const uni_model *model)
 {
     arena *memory = &call->memory;
@@ -140,13 +95,10 @@ static bool run_from_start(invocation *call, const uni_model *model)
     TRY(numbers_for(&run.start, call, "from", names, outputs) &&
         constant_input(&run.input, call, model) && start_time(&t0, &dates, call));
     REQUIRE(steps < SIZE_MAX, "--steps is too large");
-    if (uni_model_order(model))
-        notice("one row cannot set the model's latent states, so they start at rest and --from has "
-               "no effect; a log with --warmup sets them");
     run.values = arena_take(memory, steps + 1, outputs * sizeof *run.values);
     run.outside = TAKE(memory, unsigned char, steps + 1);
     run.times = even_times(memory, t0, run.dt, steps + 1);
-    TRY(needs_integrator(call) ? integrate(call, model, &run) : take_steps(model, &run));
+    TRY(course_run(&run, call, model));
     const path along = {.colour = COLOUR_BLUE,
                         .rows = steps + 1,
                         .t = {run.times, 1},
@@ -261,7 +213,8 @@ static bool run(invocation *call)
     OWNED(uni_model) loaded = NULL;
     OWNED(uni_model) changed = NULL;
     TRY(check_form(call) && model_load(&loaded, call->operands[0]));
-    TRY(!option_given(call, "method") || (call->operand_count == 1 && needs_integrator(call)) ||
+    TRY(!option_given(call, "method") ||
+        (call->operand_count == 1 && course_needs_integrator(call)) ||
         change_integrator(&changed, call, loaded));
     return (call->operand_count == 2 ? run_along_log : run_from_start)(call,
                                                                        changed ? changed : loaded);

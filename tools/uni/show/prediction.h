@@ -5,8 +5,6 @@
 #include "show/paths.h"
 #include "table/recording.h"
 
-OWNABLE(uni_predictor);
-
 /* Sets up a predictor from --ahead, --forecast and --interval. */
 bool predictor_from_options(uni_predictor **predictor, const invocation *call,
                             const uni_model *model, size_t warmup);

@@ -149,6 +149,8 @@ bool table_read_stream(table *read, FILE *stream, const char *path, const table_
     SCOPED_ARENA(memory);
     span text;
     read->name = input_name(path);
+    REQUIRE(!has_extension(path, ".xlsx") && !has_extension(path, ".ods"),
+            "%s is a workbook; save its sheet as CSV", path);
     if (has_extension(path, ".mat"))
         TRY(table_read_matlab(read, path));
     else if (!options->encoding)

@@ -124,9 +124,24 @@ static bool check_beside(const table *read, const column *added, column *const *
     return true;
 }
 
+static column *unmeasured_column(table *read, const char *name)
+{
+    column *added = TAKE(&read->memory, column, 1);
+    *added =
+        (column){name, .values = TAKE(&read->memory, double, read->rows), .length = read->rows};
+    for (size_t row = 0; row < read->rows; row++)
+        added->values[row] = NAN;
+    return added;
+}
+
 static bool find_channels(column **channels, table *read, const selection *chosen)
 {
     for (size_t i = 0; i < chosen->outputs + chosen->inputs; i++) {
+        if (i < chosen->outputs && chosen->without_outputs &&
+            !find_sound(&channels[i], read, chosen->names[i])) {
+            channels[i] = unmeasured_column(read, chosen->names[i]);
+            continue;
+        }
         TRY(find_sound(&channels[i], read, chosen->names[i]));
         REQUIRE(channels[i]->kind == COLUMN_NUMBERS,
                 "%s: the column %s holds dates or times, which only --time takes", read->name,
@@ -265,8 +280,8 @@ bool recording_add(recording *log, arena *memory, table *read, const selection *
     SCOPED_ARENA(scratch);
     const size_t count = chosen->outputs + chosen->inputs;
     column **channels = TAKE(&scratch, column *, count);
-    TRY(find_channels(channels, read, chosen));
     settle_blank_rows(read, chosen);
+    TRY(find_channels(channels, read, chosen));
     samples taken = {.rows = channels[0]->length};
     TRY(divide_into_runs(&taken, &scratch, read, channels, chosen->runs));
     TRY(!chosen->time || take_stamps(&taken, &scratch, log, read, channels, chosen));

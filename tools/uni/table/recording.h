@@ -10,8 +10,9 @@ typedef struct selection {
     const char **names; /* the outputs, then the inputs */
     const char *time;   /* a column, or "date,time" for two; NULL if rows are `dt` apart */
     double dt;
-    const char *runs; /* NULL, or a column whose every change starts a new run */
-    bool row_for_row; /* a result is wanted for each row, so empty ones at the end count */
+    const char *runs;     /* NULL, or a column whose every change starts a new run */
+    bool without_outputs; /* none is read, so the table need not have them */
+    bool row_for_row;     /* a result is wanted for each row, so empty ones at the end count */
 } selection;
 
 typedef struct recording {

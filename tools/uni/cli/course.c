@@ -1,0 +1,76 @@
+#include "cli/course.h"
+
+#include <math.h>
+#include <string.h>
+#include <uni/integrate.h>
+
+OWNABLE(uni_integrator);
+
+static bool take_steps(const uni_model *model, const course *run)
+{
+    OWNED(uni_stepper) stepper = NULL;
+    TRY_UNI(uni_model_check_step(model, run->dt));
+    TRY_UNI(uni_stepper_create(&stepper, model));
+    TRY_UNI(uni_stepper_run(stepper, run->times[0], run->dt, run->steps, run->start, run->input, 0,
+                            run->values, run->outside));
+    return true;
+}
+
+bool course_needs_integrator(const invocation *call)
+{
+    return option_given(call, "adaptive") || option_choice(call, "method", 0) >= UNI_METHOD_AM1;
+}
+
+static bool integrate(const invocation *call, const uni_model *model, const course *run)
+{
+    const double usual_tolerance = 1e-8, absolute_share = 0.01;
+    const double tolerance = option_number(call, "tolerance", usual_tolerance);
+    OWNED(uni_integrator) integrator = NULL;
+    TRY_UNI(uni_integrator_create(&integrator, model,
+                                  (uni_method)option_choice(call, "method", UNI_METHOD_RK45)));
+    TRY_UNI(option_given(call, "adaptive")
+                ? uni_integrator_set_tolerance(integrator, tolerance, absolute_share * tolerance)
+                : uni_integrator_set_step(integrator, fabs(run->dt)));
+    if (uni_model_inputs(model))
+        TRY_UNI(uni_integrator_set_inputs(integrator, 1, run->times, run->input,
+                                          uni_model_inputs(model), UNI_HOLD_ZERO_ORDER));
+    TRY_UNI(uni_integrator_run(integrator, run->steps + 1, run->times, run->start, run->values,
+                               run->outside));
+    return true;
+}
+
+/* Latent states are estimated from the start, as from a log whose first row alone is measured. */
+static bool run_as_log(const uni_model *model, const course *run)
+{
+    SCOPED_ARENA(memory);
+    OWNED(uni_data) log = NULL;
+    OWNED(uni_predictor) predictor = NULL;
+    const size_t outputs = uni_model_outputs(model), inputs = uni_model_inputs(model),
+                 rows = run->steps + 1;
+    double *u = inputs ? arena_take(&memory, rows, inputs * sizeof *u) : NULL;
+    for (size_t i = 0; u && i < inputs * rows; i++)
+        u[i] = run->input[i % inputs];
+    for (size_t i = 0; i < outputs * rows; i++)
+        run->values[i] = i < outputs ? run->start[i] : NAN;
+    TRY_UNI(uni_model_check_step(model, run->dt));
+    TRY_UNI(uni_data_create(&log, outputs, inputs));
+    TRY_UNI(uni_data_set_clock(log, uni_model_clock(model), NULL));
+    TRY_UNI(uni_data_add_stamped_run(log, rows, run->times, run->values, outputs, u, inputs));
+    TRY_UNI(uni_predictor_create(&predictor, model));
+    TRY_UNI(uni_predictor_run(predictor, log, 0));
+    memcpy(run->values, uni_predictor_outputs(predictor), outputs * rows * sizeof *run->values);
+    memcpy(run->outside, uni_predictor_outside(predictor), rows);
+    return true;
+}
+
+bool course_run(const course *run, const invocation *call, const uni_model *model)
+{
+    if (course_needs_integrator(call))
+        return integrate(call, model, run);
+    if (!uni_model_order(model))
+        return take_steps(model, run);
+    REQUIRE(run->dt >= 0,
+            "one row cannot set latent states for a run backward; fit with --order 0");
+    notice("the latent states are estimated from one row; a log with --warmup sets them better");
+    return run_as_log(model, run);
+}
