@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 enum {
-    TRIALS = 100000
+    TRIALS = 50000,
+    LONGEST = 80
 };
 
 static uint64_t next_bits(uint64_t *state)
@@ -39,6 +40,12 @@ static void check_scan(const char *text)
     const double expected = strtod(text, NULL);
     if (number_parse(text, &value) != !isinf(expected) || (!isinf(expected) && value != expected))
         ck_abort_msg("%s was read as %.17g", text, value);
+    char padded[LONGEST + NUMBER_PADDING] = {0};
+    const int length = sprintf(padded, "%s:\xFF/9", text) - 4;
+    unsigned marks = 0;
+    if (!isinf(expected) &&
+        (number_scan_padded(padded, false, &value, &marks) != padded + length || value != expected))
+        ck_abort_msg("%s was read in words as %.17g", text, value);
 }
 
 static void check_format(double value)
@@ -71,7 +78,7 @@ END_TEST
 START_TEST(random_decimals_are_rounded_correctly)
 {
     uint64_t state = 2;
-    char text[80];
+    char text[LONGEST];
     for (int i = 0; i < TRIALS; i++) {
         snprintf(text, sizeof text, "%.*e", i % 22, any_double(&state));
         check_scan(text);

@@ -73,6 +73,7 @@ static bool check_completeness(const parser *reader)
     return true;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): argp fixes the signature */
 static error_t take_word(int key, char *text, struct argp_state *state)
 {
     parser *reader = state->input;

@@ -27,13 +27,13 @@ typedef enum option_kind {
 } option_kind;
 
 typedef struct option_spec {
-    const char *name; /* NULL ends a list */
-    option_kind kind;
+    const char *name;  /* NULL ends a list */
     const char *value; /* how --help shows the value */
     const char *help;
+    const char *(*choice)(int number); /* the name of a value, or NULL if it has none */
+    option_kind kind;
     bool required;
     char letter;
-    const char *(*choice)(int number); /* the name of a value, or NULL if it has none */
 } option_spec;
 
 /* clang-format off */

@@ -41,7 +41,7 @@ static inline const char *scan_value(const column *into, const char *text, char 
     unsigned spelling = into->spelling;
     const char *end = NULL;
     if (into->kind == COLUMN_NUMBERS) {
-        end = number_scan(text, closing != ',', value, &spelling);
+        end = number_scan_padded(text, closing != ',', value, &spelling);
     } else if (into->kind == COLUMN_DATES) {
         end = date_scan(text, date_order_of(into, options), value, &spelling);
     } else if (into->kind == COLUMN_TIMES) {

@@ -1,5 +1,7 @@
 #include "table/records.h"
 
+#include "text/number.h"
+
 #include <errno.h>
 #include <string.h>
 
@@ -10,7 +12,7 @@ enum {
 bool lines_open(lines *source, arena *memory, FILE *stream, const char *name, size_t most_bytes)
 {
     const size_t room = most_bytes < WINDOW_BYTES ? most_bytes + 1 : WINDOW_BYTES;
-    char *buffer = TAKE(memory, char, room + 1);
+    char *buffer = TAKE(memory, char, room + NUMBER_PADDING);
     *source = (lines){name, stream, buffer, .next = buffer, .end = buffer, .room = room};
     TRY(lines_refill(source));
     source->next = without_byte_order_mark((span){buffer, source->filled}).start;

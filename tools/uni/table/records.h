@@ -6,7 +6,7 @@
 
 #include <csv.h>
 
-/* A window of whole lines that moves over a stream, with a NUL after it. */
+/* A window of whole lines that moves over a stream, with a NUL and padding after it. */
 typedef struct lines {
     const char *name;
     FILE *stream; /* NULL once all is read; then a copy of this struct can read ahead */

@@ -24,10 +24,14 @@ static inline bool is_digit(char character)
  * comma; it is added to `*marks`. */
 const char *number_scan(const char *text, bool comma, double *value, unsigned *marks);
 
+/* The same but faster, where NUMBER_PADDING bytes past the number may be read. */
+const char *number_scan_padded(const char *text, bool comma, double *value, unsigned *marks);
+
 /* Whether the whole string is a finite number with a decimal point. */
 bool number_parse(const char *text, double *value);
 
 enum {
+    NUMBER_PADDING = 8,
     NUMBER_ROOM = 48 /* bytes that number_format() may touch */
 };
 

@@ -3,6 +3,7 @@
 #include "common/arena.h"
 #include "text/powers.h"
 
+#include <endian.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,6 +54,29 @@ static inline const char *scan_digits(const char *text, uint64_t *digits)
     return text;
 }
 
+/* Eight bytes at a time, so that the number of digits costs no mispredicted branch. */
+static inline const char *scan_digits_in_words(const char *text, uint64_t *digits)
+{
+    static const uint64_t scales[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    const uint64_t each_byte = UINT64_C(0x0101010101010101);
+    for (;;) {
+        uint64_t word;
+        memcpy(&word, text, sizeof word);
+        word = le64toh(word) ^ '0' * each_byte;
+        const uint64_t others = (word | (word + (0x80 - 10) * each_byte)) & 0x80 * each_byte;
+        const int count = others ? __builtin_ctzll(others) / 8 : 8;
+        /* Push out what follows the digits, then join neighbours: pairs, fours and all eight. */
+        word = word << (32 - 4 * count) << (32 - 4 * count);
+        word = (word * (10 << 8 | 1) >> 8) & UINT64_C(0x00FF00FF00FF00FF);
+        word = (word * (100 << 16 | 1) >> 16) & UINT64_C(0x0000FFFF0000FFFF);
+        *digits = *digits * scales[count] + (word * (UINT64_C(10000) << 32 | 1) >> 32);
+        text += count;
+        if (!is_digit(*text))
+            return text;
+    }
+}
+
 /* Fortran writes D for E. */
 static inline const char *scan_exponent(const char *text, long *power)
 {
@@ -76,7 +100,8 @@ static bool digits_fit(const char *first, long count)
     return count <= MOST_DIGITS;
 }
 
-const char *number_scan(const char *text, bool comma, double *value, unsigned *marks)
+__attribute__((always_inline)) static inline const char *
+scan(const char *text, bool comma, double *value, unsigned *marks, bool padded)
 {
     const char *first = text + (*text == '-' || *text == '+');
     uint64_t digits = 0;
@@ -85,7 +110,7 @@ const char *number_scan(const char *text, bool comma, double *value, unsigned *m
     long decimals = 0;
     if (*end == '.' || (comma && *end == ',' && whole && is_digit(end[1]))) {
         const char *mark = end;
-        end = scan_digits(mark + 1, &digits);
+        end = padded ? scan_digits_in_words(mark + 1, &digits) : scan_digits(mark + 1, &digits);
         decimals = end - mark - 1;
         const bool unsure = decimals == GROUP_DIGITS && whole >= 1 && whole <= GROUP_DIGITS &&
                             *first != '0' && (*end | 0x20) != 'e';
@@ -105,6 +130,16 @@ const char *number_scan(const char *text, bool comma, double *value, unsigned *m
     static const double signs[] = {1, -1}; /* a branch here could not be predicted */
     *value = magnitude * signs[*text == '-'];
     return end;
+}
+
+const char *number_scan(const char *text, bool comma, double *value, unsigned *marks)
+{
+    return scan(text, comma, value, marks, false);
+}
+
+const char *number_scan_padded(const char *text, bool comma, double *value, unsigned *marks)
+{
+    return scan(text, comma, value, marks, true);
 }
 
 bool number_parse(const char *text, double *value)
