@@ -48,8 +48,14 @@ static void keep_document(json_t *document, uni_archive *archive, uni_model **mo
 static int append(const char *characters, size_t length, void *user)
 {
     uni_text *text = user;
-    uni_text_append(text, "%.*s", (int)length, characters);
-    return text->status != UNI_OK;
+    /* Jansson does not look at every answer, so a failure has to last. */
+    if (text->status == UNI_OK)
+        text->status = uni_reserve(&text->characters, &text->capacity, text->length + length, 1);
+    if (text->status != UNI_OK)
+        return -1;
+    memcpy(text->characters + text->length, characters, length);
+    text->length += length;
+    return 0;
 }
 
 uni_status uni_model_to_text(char **text, const uni_model *model)
