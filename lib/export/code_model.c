@@ -31,15 +31,15 @@ static const char *const helpers[] = {
 #define HAS(operand) (1U << UNI_OPERAND_##operand)
 
 static const struct function {
-    uni_role role;
     const char *name, *purpose;
+    uni_role role;
     unsigned operands;
-} functions[] = {{UNI_ROLE_START, "started", "The state that goes with the outputs y.",
+} functions[] = {{"started", "The state that goes with the outputs y.", UNI_ROLE_START,
                   HAS(TIME) | HAS(STEP) | HAS(INPUT) | HAS(NEXT_INPUT) | HAS(MEASURED)},
-                 {UNI_ROLE_STEP, "stepped", "The state after one step.",
+                 {"stepped", "The state after one step.", UNI_ROLE_STEP,
                   HAS(TIME) | HAS(STEP) | HAS(STATE) | HAS(INPUT) | HAS(NEXT_INPUT)},
-                 {UNI_ROLE_OUTPUT, "observed", "The outputs.", HAS(TIME) | HAS(STATE) | HAS(INPUT)},
-                 {UNI_ROLE_CORRECT, "corrected", "The state after measuring y.",
+                 {"observed", "The outputs.", UNI_ROLE_OUTPUT, HAS(TIME) | HAS(STATE) | HAS(INPUT)},
+                 {"corrected", "The state after measuring y.", UNI_ROLE_CORRECT,
                   HAS(TIME) | HAS(STATE) | HAS(INPUT) | HAS(MEASURED)}};
 
 static const char step_by[] =

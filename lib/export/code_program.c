@@ -37,7 +37,8 @@ static void write_registers(const body *b, size_t first, size_t count)
     const uni_span span = uni_program_span_of(b->program, first);
     if (span.number >= UNI_OPERAND_STATE && first + count <= span.first + span.count) {
         write_array(b, span);
-        uni_text_append(b->text, first > span.first ? " + %zu" : "", first - span.first);
+        if (first > span.first)
+            uni_text_append(b->text, " + %zu", first - span.first);
         return;
     }
     for (size_t i = 0; i < count; i++) {

@@ -155,7 +155,7 @@ uni_status uni_export_onnx(const uni_model *model, double dt, const char *path,
     UNI_TRY(uni_subject_init(&subject, model, dt, path));
     UNI_TRY(uni_subject_refuse_known_part(&subject));
     uni_onnx onnx = {.subject = &subject};
-    onnx.tables = uni_pool_take(&subject.pool, subject.lowered_count, sizeof *onnx.tables);
+    onnx.tables = uni_pool_take(&subject.pool, subject.lowered_count, sizeof(void *));
     UNI_TRY(subject.pool.status);
 
     const bool free_step = dt == 0 && uni_range_is_known(subject.model->steps);

@@ -174,7 +174,7 @@ static void keep_latent_states(const uni_place *in, uni_scheme *scheme)
 {
     const uni_place list = uni_keep_list(in, "latent_states", &scheme->order, UNI_MAX_CHANNELS);
     uni_keep_room(in, &scheme->latent_ranges, scheme->order, sizeof(uni_range));
-    for (size_t i = 0; i < scheme->order && uni_place_is_sound(in); i++) {
+    for (size_t i = 0; scheme->latent_ranges && i < scheme->order; i++) {
         const uni_place at = uni_keep_item(&list, i);
         keep_range(&at, "range", &scheme->latent_ranges[i]);
     }
@@ -230,7 +230,7 @@ static void keep_signals(const uni_place *in, uni_signals *signals)
         uni_place_refuse(&outputs, "a model needs at least one output");
     uni_keep_room(in, &signals->names, channels, sizeof *signals->names);
     uni_keep_room(in, &signals->ranges, channels, sizeof *signals->ranges);
-    for (size_t i = 0; i < channels && uni_place_is_sound(in); i++) {
+    for (size_t i = 0; signals->ranges && i < channels && uni_place_is_sound(in); i++) {
         const uni_place at = i < signals->outputs ? uni_keep_item(&outputs, i)
                                                   : uni_keep_item(&inputs, i - signals->outputs);
         uni_keep_string(&at, "name", &signals->names[i], UNI_MAX_NAME);
@@ -307,9 +307,9 @@ static void keep_identity(uni_place at, uni_model **model)
 static void keep_one_direction(uni_place at, uni_model **handle)
 {
     keep_identity(at, handle);
-    if (!uni_place_is_sound(&at))
-        return;
     uni_model *model = *handle;
+    if (!model)
+        return;
     at.pool = &model->pool;
 
     keep_range(&at, "steps", &model->steps);
@@ -335,12 +335,12 @@ static bool mirrors(const uni_model *backward, const uni_model *forward)
 void uni_keep_model(const uni_place *document, uni_model **model)
 {
     keep_one_direction(*document, model);
-    if (!uni_place_is_sound(document) ||
-        !uni_keep_if(document, "backward", (*model)->backward != NULL))
+    if (!*model || !uni_keep_if(document, "backward", (*model)->backward != NULL))
         return;
     const uni_place at = uni_keep_object(document, "backward");
     keep_one_direction(at, &(*model)->backward);
-    if (uni_place_is_loading(&at) && !mirrors((*model)->backward, *model))
+    const uni_model *backward = (*model)->backward;
+    if (backward && uni_place_is_loading(&at) && !mirrors(backward, *model))
         uni_place_refuse(&at,
                          "it must have the forward model's sizes and a step of the other sign");
 }

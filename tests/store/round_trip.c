@@ -102,10 +102,7 @@ END_TEST
 START_TEST(words_and_figures_are_kept_but_not_seconds)
 {
     UNI_OWNED(uni_model) model = zoo_model_named("narmax");
-    const char *names[] = {"\"},\n\\", "θ [°]",
-                           "Latin-1 \xb0"
-                           "C",
-                           "=1+1"};
+    const char *names[] = {"\"},\n\\", "θ [°]", "Latin-1 \260C", "=1+1"};
     memcpy(model->signals.names, names, sizeof names);
     model->signals.time_name = "date";
     model->signals.clock = UNI_CLOCK_MONTHS;

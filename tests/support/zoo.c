@@ -9,9 +9,9 @@
 typedef struct recipe {
     const char *name;
     uni_method method;
+    uni_hold hold;
     uni_blueprint blueprint;
     size_t members, order, substeps, dead_time, harmonics;
-    uni_hold hold;
     bool undriven, backward, feedthrough, uses_time, uses_step, transformed, mixed;
     double clip;
 } recipe;
