@@ -28,13 +28,16 @@ def learnt_step() -> Any:
     network = json.loads(Path("model.json").read_text())["members"][0]["dynamics"]
     parameters = np.array(network["parameters"])
     inner, outer = parameters[:120].reshape(30, 4), parameters[120:].reshape(2, 31)
-    inputs, outputs = network["inputs"], network["outputs"]
+    (centres, spreads), (offsets, gains) = (
+        np.array([[scale["centre"], scale["spread"]] for scale in network[side]]).T
+        for side in ("inputs", "outputs")
+    )
     x, u = ca.SX.sym("x", 2), ca.SX.sym("u")
-    weights = inner[:, :3] / np.array(inputs["spread"])
-    hidden = ca.tanh(weights @ ca.vertcat(x, u) + inner[:, 3] - weights @ inputs["centre"])
-    outer = DT * np.array(outputs["spread"])[:, None] * outer
-    shift = outer[:, 30] + DT * np.array(outputs["centre"])
-    return ca.Function("step", [x, u], [x + outer[:, :30] @ hidden + shift])
+    weights = inner[:, :3] / spreads
+    hidden = ca.tanh(ca.DM(weights) @ ca.vertcat(x, u) + (inner[:, 3] - weights @ centres))
+    outer = DT * gains[:, None] * outer
+    shift = outer[:, 30] + DT * offsets
+    return ca.Function("step", [x, u], [x + ca.DM(outer[:, :30]) @ hidden + shift])
 
 
 def true_step(x: Any, torque: float, substeps: int = 50) -> Any:
@@ -72,7 +75,8 @@ def build_solver(exact_hessian: bool) -> Any:
     if not exact_hessian:
         factor, multipliers = ca.MX.sym("factor"), ca.MX.sym("multipliers", 2 * HORIZON)
         arguments = [unknowns, start, factor, multipliers]
-        options["hess_lag"] = ca.Function("hess", arguments, [factor * ca.diag(ca.DM(2 * weights))])
+        hessian = factor * ca.diag(ca.DM(2 * weights))
+        options["hess_lag"] = ca.Function("gauss_newton", arguments, [hessian])
     solver = ca.nlpsol("sqp", "sqpmethod", problem, options)
     guess = [ca.MX.sym("guess", n) for n in (3 * HORIZON, 3 * HORIZON, 2 * HORIZON)]
     bound = np.tile([TORQUE, np.inf, np.inf], HORIZON)

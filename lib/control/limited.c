@@ -73,7 +73,7 @@ static bool review_sides(uni_limited *problem)
         const uni_limit limit = problem->limits[row];
         for (size_t cell = row; cell < cells; cell += rows) {
             const double change = problem->riccati.changes[cell], value = problem->values[cell];
-            const uni_side side = (change > limit.high - value) - (change < limit.low - value);
+            const uni_side side = cell < rows * limit.stages ? (change > limit.high - value) - (change < limit.low - value) : UNI_WITHIN;
             settled &= side == problem->sides[cell];
             problem->sides[cell] = side;
         }
@@ -98,7 +98,7 @@ static size_t raise_barriers(uni_limited *problem, double gap)
         for (int sign = UNI_BELOW; sign <= UNI_ABOVE; sign += 2) {
             const double room = (sign > 0 ? limit.high : limit.low) - problem->values[cell];
             const double slack = fmax(fabs(room), limit.scale);
-            if (isfinite(room))
+            if (isfinite(room) && cell < rows * limit.stages)
                 problem->barriers[count++] = (barrier){.cell = cell,
                                                        .sign = sign,
                                                        .room = room,

@@ -14,6 +14,7 @@
 typedef struct uni_limit {
     double low, high, stiffness;
     double scale; /* the row's usual size */
+    size_t stages; /* the first so many have the limit */
 } uni_limit;
 
 typedef enum uni_side {

@@ -77,7 +77,7 @@ double uni_planner_cost(uni_planner *planner, const uni_plan *plan)
             const double error = plan->values[cell] - task->aims[cell];
             const double excess = uni_excess(limit, plan->values[cell]);
             errors += task->weights[cell] * error * error;
-            excesses += excess * excess;
+            excesses += cell < rows * limit->stages ? excess * excess : 0;
         }
         cost += (errors + (row < first_soft ? 0 : limit->stiffness * excesses)) / 2;
     }
@@ -200,7 +200,7 @@ static double descent(const uni_planner *planner)
         uni_dot(rows * task->horizon, problem->slope, changes) +
         uni_dot(size, planner->terminal_slope, problem->riccati.steps + task->horizon * size);
     for (size_t row = uni_first_output_row(planner->point); row < rows; row++)
-        for (size_t cell = row; cell < rows * task->horizon; cell += rows)
+        for (size_t cell = row; cell < rows * uni_min(task->horizon, task->limits[row].stages); cell += rows)
             slope += task->limits[row].stiffness * changes[cell] *
                      uni_excess(&task->limits[row], planner->plan.values[cell]);
     return slope;

@@ -11,6 +11,7 @@ enum {
 
 static const double FILTER_SHARE = 0.125; /* of the horizon */
 static const double RISEN = 0.63;         /* of its peak: a first-order lag's time constant */
+static const double UNBELIEVABLE = 50; /* scales */
 static const double NEGLIGIBLE = 0.05;    /* an output's peak, beside the largest */
 
 /* A model that cannot be run in the middle of its region gets plain defaults, not an error. */
@@ -52,11 +53,12 @@ static void find_scales(double *scales, const uni_model *model, const uni_dynami
 }
 
 /* The linearised response to a step of input j: reach (outputs x steps) becomes at least the
- * furthest that each output has come by each step. `z` is room for two. */
-static void respond(const uni_survey *survey, const uni_dynamics *point, size_t j, size_t steps,
+ * furthest that each output has come by each step. `z` is room for two. Returns the steps for which it stayed believable: beyond them, an unstable mode carries every stray coupling to full scale. */
+static size_t respond(const uni_survey *survey, const uni_dynamics *point, size_t j, size_t steps,
                     double *z, double *reach)
 {
     const size_t n = point->states, size = n + point->inputs, outputs = point->outputs;
+    size_t believable = steps;
     uni_fill(size, 0, z);
     z[n + j] = survey->scales[n + j];
     for (size_t k = 0; k < steps; k++, reach += outputs) {
@@ -69,8 +71,11 @@ static void respond(const uni_survey *survey, const uni_dynamics *point, size_t 
             if (isfinite(y))
                 reach[i] = fmax(reach[i], fmin(fabs(y) / survey->scales[size + i], 1));
             reach[i] = fmax(reach[i], before);
+            if (fabs(y) > UNBELIEVABLE * survey->scales[size + i])
+                believable = uni_min(believable, k + 1);
         }
     }
+    return believable;
 }
 
 static size_t longest_dead_time(const uni_model *model)
@@ -113,9 +118,10 @@ uni_status uni_survey_model(uni_survey *survey, uni_pool *pool, const uni_model 
     (void)uni_dynamics_linearise(point, survey->t, survey->middle);
     find_scales(survey->scales, model, point);
 
+    size_t believable = steps;
     for (size_t j = 0; j < inputs; j++)
-        respond(survey, point, j, steps, z, reach);
-    const size_t horizon = survey->horizon = choose_horizon(outputs, steps, dead_time, reach);
+        believable = uni_min(believable, respond(survey, point, j, steps, z, reach));
+    const size_t horizon = survey->horizon = choose_horizon(outputs, believable, dead_time, reach);
     survey->filter = FILTER_SHARE * (double)uni_min(horizon, dead_time + FILTERED_HORIZON);
     for (size_t j = 0; j < inputs; j++) {
         uni_fill(outputs * horizon, 0, reach);

@@ -36,11 +36,22 @@ static void resolve_weights(uni_controller *controller)
     task->unit = unit > 0 ? unit : 1;
 }
 
-/* The states are rows only while one of them has a limit. */
+/* The stages up to the last set-point, or all if there is none. */
+static size_t wanted_stages(const uni_controller *controller)
+{
+    const size_t outputs = controller->point.outputs, horizon = controller->task.horizon;
+    size_t count = outputs * horizon;
+    while (count > 0 && isnan(controller->reference[count - 1]))
+        count--;
+    return count > 0 ? uni_divide_up(count, outputs) : horizon;
+}
+
+/* Where a path has ended, the plan may leave the trained region. The states are rows only while one of them has a limit. */
 static void resolve_limits(uni_controller *controller)
 {
     const size_t inputs = controller->point.inputs, rows = uni_most_rows(&controller->point);
     uni_control_task *task = &controller->task;
+    const size_t wanted = wanted_stages(controller);
     task->rows = uni_first_state_row(&controller->point);
     for (size_t row = 0; row < rows; row++) {
         const uni_row_setting *setting = &controller->settings[row];
@@ -48,6 +59,7 @@ static void resolve_limits(uni_controller *controller)
         const bool given = row < 2 * inputs && task->given[row < inputs ? row : row - inputs];
         limit->low = given ? -INFINITY : setting->low;
         limit->high = given ? INFINITY : setting->high;
+        limit->stages = setting->limited || row < 2 * inputs ? task->horizon : wanted;
         limit->stiffness = setting->hardness * task->unit / (limit->scale * limit->scale);
         if (row >= task->rows && (isfinite(limit->low) || isfinite(limit->high)))
             task->rows = rows;
