@@ -49,7 +49,8 @@ static uni_model *learn(const uni_system *system, uni_method method)
     return model;
 }
 
-/* The largest error in radius. The controller is told the states to pass through, not the angles. */
+/* The largest error in radius. The controller is told the states to pass through, not the angles.
+ */
 static double fly(const uni_model *model, uni_plant *plant, double path[][STATES])
 {
     uni_controller *controller = NULL;

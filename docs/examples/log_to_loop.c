@@ -88,7 +88,8 @@ int main(void)
             squares += 2 * k < STEPS ? 0 : pow(vessel - setpoints[i], 2);
         }
         const double error = sqrt(2 * squares / STEPS);
-        printf("set-point %g: settled to %.3f rms, under noise of %g\n", setpoints[i], error, noise);
+        printf("set-point %g: settled to %.3f rms, under noise of %g\n", setpoints[i], error,
+               noise);
         worst = fmax(worst, error);
     }
     uni_controller_free(controller);

@@ -1,7 +1,7 @@
 # Each example is a test: it checks its own result.
-examples = []
+examples = ['log_to_loop']
 if gsl.found()
-  examples += ['custom_approximator', 'pendulum']
+  examples += ['custom_approximator', 'earth_mars', 'pendulum']
 endif
 
 foreach name : examples

@@ -73,7 +73,9 @@ static bool review_sides(uni_limited *problem)
         const uni_limit limit = problem->limits[row];
         for (size_t cell = row; cell < cells; cell += rows) {
             const double change = problem->riccati.changes[cell], value = problem->values[cell];
-            const uni_side side = cell < rows * limit.stages ? (change > limit.high - value) - (change < limit.low - value) : UNI_WITHIN;
+            const uni_side side = cell < rows * limit.stages
+                                      ? (change > limit.high - value) - (change < limit.low - value)
+                                      : UNI_WITHIN;
             settled &= side == problem->sides[cell];
             problem->sides[cell] = side;
         }

@@ -13,7 +13,7 @@
 
 typedef struct uni_limit {
     double low, high, stiffness;
-    double scale; /* the row's usual size */
+    double scale;  /* the row's usual size */
     size_t stages; /* the first so many have the limit */
 } uni_limit;
 

@@ -200,7 +200,8 @@ static double descent(const uni_planner *planner)
         uni_dot(rows * task->horizon, problem->slope, changes) +
         uni_dot(size, planner->terminal_slope, problem->riccati.steps + task->horizon * size);
     for (size_t row = uni_first_output_row(planner->point); row < rows; row++)
-        for (size_t cell = row; cell < rows * uni_min(task->horizon, task->limits[row].stages); cell += rows)
+        for (size_t cell = row; cell < rows * uni_min(task->horizon, task->limits[row].stages);
+             cell += rows)
             slope += task->limits[row].stiffness * changes[cell] *
                      uni_excess(&task->limits[row], planner->plan.values[cell]);
     return slope;

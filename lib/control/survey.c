@@ -11,7 +11,7 @@ enum {
 
 static const double FILTER_SHARE = 0.125; /* of the horizon */
 static const double RISEN = 0.63;         /* of its peak: a first-order lag's time constant */
-static const double UNBELIEVABLE = 50; /* scales */
+static const double UNBELIEVABLE = 50;    /* scales */
 static const double NEGLIGIBLE = 0.05;    /* an output's peak, beside the largest */
 
 /* A model that cannot be run in the middle of its region gets plain defaults, not an error. */
@@ -53,9 +53,11 @@ static void find_scales(double *scales, const uni_model *model, const uni_dynami
 }
 
 /* The linearised response to a step of input j: reach (outputs x steps) becomes at least the
- * furthest that each output has come by each step. `z` is room for two. Returns the steps for which it stayed believable: beyond them, an unstable mode carries every stray coupling to full scale. */
+ * furthest that each output has come by each step. `z` is room for two. Returns the steps for which
+ * it stayed believable: beyond them, an unstable mode carries every stray coupling to full scale.
+ */
 static size_t respond(const uni_survey *survey, const uni_dynamics *point, size_t j, size_t steps,
-                    double *z, double *reach)
+                      double *z, double *reach)
 {
     const size_t n = point->states, size = n + point->inputs, outputs = point->outputs;
     size_t believable = steps;

@@ -46,7 +46,8 @@ static size_t wanted_stages(const uni_controller *controller)
     return count > 0 ? uni_divide_up(count, outputs) : horizon;
 }
 
-/* Where a path has ended, the plan may leave the trained region. The states are rows only while one of them has a limit. */
+/* Where a path has ended, the plan may leave the trained region. The states are rows only while one
+ * of them has a limit. */
 static void resolve_limits(uni_controller *controller)
 {
     const size_t inputs = controller->point.inputs, rows = uni_most_rows(&controller->point);

@@ -17,6 +17,17 @@ FILE *summary_stream(const invocation *call)
     return stdout;
 }
 
+/* A command that may be given no -o then writes its results to standard output. */
+static bool results_are_printed(const invocation *call)
+{
+    const option_group *group;
+    for (size_t i = 0; (group = command_group(call->command, i)); i++)
+        for (const option_spec *option = group->options; option->name; option++)
+            if (option->letter == 'o')
+                return !option_given(call, option->name);
+    return false;
+}
+
 void say(const invocation *call, const char *format, ...)
 {
     if (option_given(call, "json") || option_given(call, "quiet"))
@@ -24,7 +35,8 @@ void say(const invocation *call, const char *format, ...)
     SCOPED_ARENA(memory);
     va_list arguments;
     va_start(arguments, format);
-    print_safely(summary_stream(call), arena_vprintf(&memory, format, arguments));
+    print_safely(results_are_printed(call) ? stderr : summary_stream(call),
+                 arena_vprintf(&memory, format, arguments));
     va_end(arguments);
 }
 

@@ -9,7 +9,7 @@
 /* Standard output, unless an output option sends a file there. */
 FILE *summary_stream(const invocation *call);
 
-/* Prints on that stream, except under --json or --quiet. */
+/* Prints on that stream, but never among the results, nor under --json or --quiet. */
 void say(const invocation *call, const char *format, ...) PRINTF_LIKE(2);
 
 /* Prints the object under --json, and frees it in any case. */
