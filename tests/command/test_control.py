@@ -107,7 +107,7 @@ class Control(CommandTest):
         self.assertAlmostEqual(column(rows, "theta")[-1], -0.1, 3)
         wave = [0.1 * (1 - math.cos(0.1 * k)) for k in range(81)]
         path = self.write_table("wave.csv", ["theta"], [(x,) for x in wave])
-        self.assertLess(self.summary(*KNOWN, "--reference", path)["errors"]["theta"]["worst"], 2e-3)
+        self.assertLess(self.summary(*KNOWN, "--reference", path)["errors"]["theta"]["rms"], 1e-3)
 
     def test_disturbances_are_measured_or_not(self):
         words = [
