@@ -3,21 +3,22 @@
  * The adapter predicts with a state of its own, and carries that state's derivative with respect to
  * the parameters through every step and correction. So histories, moving-average terms and latent
  * states all learn in the same way. */
-#include "control/dynamics.h"
+#include "control/estimate.h"
 #include "control/recursion.h"
+#include "control/remainder.h"
 #include "model/stepper.h"
-#include "scheme/functions.h"
 
 #include <uni/adapt.h>
-#include <uni/observer.h>
 
 enum {
     MOST_WEIGHTS = 4096,
+    LEVERAGE_STEPS = 30,
     SETTLING_STEPS = 20 /* that the observer gets to find latent states, before any update */
 };
 
 /* How far an approximator's scaled values may be off, as a standard deviation. */
 static const double WIDEST_ERROR = 0.2;
+static const double MOST_LEVERAGE = 1e3; /* an unstable plant's has no end */
 
 /* Measurements do not correct latent states, so these go this far towards the observer's. */
 static const double LATENT_PULL = 0.05;
@@ -36,49 +37,40 @@ struct uni_adapter {
 };
 UNI_OWNABLE(uni_adapter);
 
-/* The model */
-
-/* Widens the spreads to the size of f at the middle of each face of the box. */
-static void measure_derivative(const uni_model *model, double *point, double *f, uni_scale *scales)
+/* Runs a program on x and y into `values` and, unless that is NULL, their tangents into `tangent`.
+ */
+static uni_status run(uni_adapter *adapter, uni_role role, double t, const double *u,
+                      double *values, double *tangent)
 {
-    const uni_signals *signals = &model->signals;
-    const size_t channels = signals->outputs + signals->inputs;
-    for (size_t face = 0; face < 2 * channels; face++) {
-        for (size_t i = 0; i < channels; i++)
-            point[i] = uni_middle_of(signals->ranges[i]);
-        point[face / 2] += (face % 2 ? 1 : -1) * uni_scale_of(signals->ranges[face / 2]);
-        if (uni_call_known_part(&model->members[0].known_part, uni_middle_of(signals->time),
-                                signals->outputs, signals->inputs, point, f) != UNI_OK)
-            continue;
-        for (size_t i = 0; i < signals->outputs; i++)
-            if (isfinite(f[i]))
-                scales[i].spread = fmax(scales[i].spread, fabs(f[i]));
-    }
+    uni_frame *frame = &adapter->frames[role];
+    const uni_program *program = frame->program;
+    *frame->time = t;
+    uni_copy(program->states, adapter->x, frame->state);
+    uni_copy(program->inputs, u, frame->input);
+    uni_copy(program->inputs, u, frame->next_input);
+    uni_copy(program->outputs, adapter->y, frame->measured);
+    const uni_tangent directions = {.directions = adapter->model->parameter_count,
+                                    .parameters = true,
+                                    .state = adapter->x_tangent,
+                                    .measured =
+                                        role == UNI_ROLE_CORRECT ? adapter->y_tangent : NULL,
+                                    .results = tangent};
+    UNI_TRY(tangent ? uni_frame_tangent(frame, &directions) : uni_frame_run(frame));
+    if (!uni_all_finite(program->result_count, frame->results))
+        return UNI_FAIL(UNI_ERR_DIVERGED,
+                        "at t = %g the model's prediction is not finite; check the measurements",
+                        t);
+    uni_copy(program->result_count, frame->results, values);
+    return UNI_OK;
 }
 
-static uni_status add_remainder(uni_model *model)
+static uni_status advance(uni_adapter *adapter, uni_role role, double t, const double *u)
 {
-    const uni_signals *signals = &model->signals;
-    const size_t outputs = signals->outputs, channels = outputs + signals->inputs;
-    uni_scheme *scheme = &model->members[0];
-    for (size_t i = 0; i < outputs; i++)
-        scheme->output_channels[i].known = false;
-    for (size_t j = 0; j < signals->inputs; j++)
-        scheme->input_channels[j].lags = 1;
-    const uni_approximator form = {
-        .family = uni_family_find(UNI_FAMILY_LINEAR), .inputs = channels, .outputs = outputs};
-    UNI_TRY(uni_approximator_create(&scheme->dynamics, &form));
-    for (size_t i = 0; i < channels; i++)
-        scheme->dynamics->input_scales[i] =
-            (uni_scale){uni_middle_of(signals->ranges[i]), uni_scale_of(signals->ranges[i])};
-    for (size_t i = 0; i < outputs; i++) /* at least a scale in 1,000 steps */
-        scheme->dynamics->output_scales[i].spread =
-            uni_scale_of(signals->ranges[i]) / (1000 * model->dt);
-    UNI_SCOPED_POOL(pool);
-    double *point = UNI_TAKE(&pool, double, channels + outputs);
-    UNI_TRY(pool.status);
-    measure_derivative(model, point, point + channels, scheme->dynamics->output_scales);
-    return uni_model_assemble(model);
+    double *next = adapter->next_tangent;
+    UNI_TRY(run(adapter, role, t, u, adapter->x, next));
+    adapter->next_tangent = adapter->x_tangent;
+    adapter->x_tangent = next;
+    return UNI_OK;
 }
 
 static uni_status copy_model(uni_adapter *adapter, const uni_model *source)
@@ -90,26 +82,73 @@ static uni_status copy_model(uni_adapter *adapter, const uni_model *source)
         uni_model_free(UNI_MOVE(model->backward));
         model->why_forward_only = "it was updated online, which a backward network cannot follow";
     }
-    return model->parameter_count == 0 ? add_remainder(model) : UNI_OK;
+    return model->parameter_count == 0 ? uni_add_remainder(model) : UNI_OK;
 }
 
-/* Lists the read-outs' weights that are not frozen, with the ceilings of their variances. */
-static size_t list_weights(const uni_model *model, size_t *adapted, double *ceilings)
+/* For each parameter, the most scales by which it moves an output in a free run from the middle of
+ * the region. A run that fails tells what it has found so far. */
+static void measure_leverage(uni_adapter *adapter, double *u, double *leverage)
+{
+    const uni_model *model = adapter->model;
+    const uni_signals *signals = &model->signals;
+    const size_t all = model->parameter_count;
+    const double t = uni_middle_of(signals->time);
+    for (size_t i = 0; i < signals->outputs; i++)
+        adapter->y[i] = uni_middle_of(signals->ranges[i]);
+    for (size_t j = 0; j < signals->inputs; j++)
+        u[j] = uni_middle_of(signals->ranges[signals->outputs + j]);
+    bool running = run(adapter, UNI_ROLE_START, t, u, adapter->x, NULL) == UNI_OK;
+    for (size_t k = 0; running && k < LEVERAGE_STEPS; k++) {
+        running = advance(adapter, UNI_ROLE_STEP, t, u) == UNI_OK &&
+                  run(adapter, UNI_ROLE_OUTPUT, t, u, adapter->y, adapter->y_tangent) == UNI_OK;
+        for (size_t i = 0; running && i < signals->outputs * all; i++)
+            leverage[i % all] = fmax(leverage[i % all], fabs(adapter->y_tangent[i]) /
+                                                            uni_scale_of(signals->ranges[i / all]));
+    }
+}
+
+/* Lists the read-outs' weights that are not frozen, with the ceilings of their variances. Lags and
+ * latent states have no physical size, and a slow plant hangs on the last digits of their weights:
+ * so those may move only as far as the leverage of their row's constant term allows. */
+static size_t list_weights(const uni_model *model, const double *leverage, size_t *adapted,
+                           double *ceilings)
 {
     size_t count = 0, offset = 0;
     for (size_t i = 0; i < 2 * model->member_count; i++) {
         const uni_scheme *member = &model->members[i / 2];
         const uni_approximator *next = i % 2 == 0 ? member->dynamics : member->output_map;
+        const bool delicate = member->order > 0 || member->method == UNI_METHOD_NARMAX;
         if (!next)
             continue;
-        for (size_t j = next->inner_count; j < next->parameter_count; j++)
-            if (!next->frozen[j]) {
-                adapted[count] = offset + j;
-                ceilings[count++] = WIDEST_ERROR * WIDEST_ERROR / (double)next->basis;
-            }
+        for (size_t j = next->inner_count; j < next->parameter_count; j++) {
+            const size_t constant = j + next->basis - 1 - (j - next->inner_count) % next->basis;
+            const double widest =
+                WIDEST_ERROR /
+                (delicate ? uni_clamp(leverage[offset + constant], 1, MOST_LEVERAGE) : 1);
+            adapted[count] = offset + j;
+            ceilings[count] = widest * widest / (double)next->basis;
+            count += !next->frozen[j];
+        }
         offset += next->parameter_count;
     }
     return count;
+}
+
+static uni_status choose_weights(uni_adapter *adapter)
+{
+    const uni_model *model = adapter->model;
+    UNI_SCOPED_POOL(pool);
+    double *u = UNI_TAKE(&pool, double, model->signals.inputs);
+    double *leverage = UNI_TAKE(&pool, double, model->parameter_count);
+    double *ceilings = UNI_TAKE(&pool, double, model->parameter_count);
+    UNI_TRY(pool.status);
+    measure_leverage(adapter, u, leverage);
+    const size_t count = list_weights(model, leverage, adapter->adapted, ceilings);
+    UNI_REQUIRE(count <= MOST_WEIGHTS,
+                "the model has %zu read-out weights, and at most %d can adapt; use a smaller one",
+                count, MOST_WEIGHTS);
+    return uni_recursion_init(&adapter->recursion, &adapter->pool, count, ceilings,
+                              model->signals.outputs);
 }
 
 static uni_status prepare(uni_adapter *adapter)
@@ -119,13 +158,6 @@ static uni_status prepare(uni_adapter *adapter)
     uni_pool *pool = &adapter->pool;
     adapter->adapted = UNI_TAKE(pool, size_t, all);
     adapter->slopes = UNI_TAKE(pool, double, all);
-    UNI_TRY(pool->status);
-    const size_t count = list_weights(model, adapter->adapted, adapter->slopes);
-    UNI_REQUIRE(count <= MOST_WEIGHTS,
-                "the model has %zu read-out weights, and at most %d can adapt; use a smaller one",
-                count, MOST_WEIGHTS);
-    UNI_TRY(uni_recursion_init(&adapter->recursion, pool, count, adapter->slopes, outputs));
-
     for (uni_role role = 0; role < UNI_ROLE_COUNT; role++) {
         const bool starts = role == UNI_ROLE_START || role == UNI_ROLE_SEED;
         UNI_TRY(uni_frame_init(&adapter->frames[role], pool, &model->programs[role], 1,
@@ -140,10 +172,11 @@ static uni_status prepare(uni_adapter *adapter)
     adapter->y_tangent = UNI_TAKE(pool, double, (outputs * all));
     UNI_TRY(pool->status);
     uni_model_get_parameters(model, adapter->parameters);
+    UNI_TRY(choose_weights(adapter));
     bool latent = false;
     for (size_t i = 0; i < model->member_count; i++)
         latent |= model->members[i].order > 0;
-    return latent ? uni_observer_create(&adapter->observer, model) : UNI_OK;
+    return latent ? uni_wary_observer(&adapter->observer, model) : UNI_OK;
 }
 
 uni_status uni_adapter_create(uni_adapter **adapter, const uni_model *model)
@@ -193,42 +226,6 @@ void uni_adapter_restart(uni_adapter *adapter)
 }
 
 /* An update */
-
-/* Runs a program on x and y into `values` and, unless that is NULL, their tangents into `tangent`.
- */
-static uni_status run(uni_adapter *adapter, uni_role role, double t, const double *u,
-                      double *values, double *tangent)
-{
-    uni_frame *frame = &adapter->frames[role];
-    const uni_program *program = frame->program;
-    *frame->time = t;
-    uni_copy(program->states, adapter->x, frame->state);
-    uni_copy(program->inputs, u, frame->input);
-    uni_copy(program->inputs, u, frame->next_input);
-    uni_copy(program->outputs, adapter->y, frame->measured);
-    const uni_tangent directions = {.directions = adapter->model->parameter_count,
-                                    .parameters = true,
-                                    .state = adapter->x_tangent,
-                                    .measured =
-                                        role == UNI_ROLE_CORRECT ? adapter->y_tangent : NULL,
-                                    .results = tangent};
-    UNI_TRY(tangent ? uni_frame_tangent(frame, &directions) : uni_frame_run(frame));
-    if (!uni_all_finite(program->result_count, frame->results))
-        return UNI_FAIL(UNI_ERR_DIVERGED,
-                        "at t = %g the model's prediction is not finite; check the measurements",
-                        t);
-    uni_copy(program->result_count, frame->results, values);
-    return UNI_OK;
-}
-
-static uni_status advance(uni_adapter *adapter, uni_role role, double t, const double *u)
-{
-    double *next = adapter->next_tangent;
-    UNI_TRY(run(adapter, role, t, u, adapter->x, next));
-    adapter->next_tangent = adapter->x_tangent;
-    adapter->x_tangent = next;
-    return UNI_OK;
-}
 
 static const double *slopes_in(uni_adapter *adapter, const double *tangents, size_t variable)
 {

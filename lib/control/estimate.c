@@ -1,5 +1,14 @@
 #include "control/estimate.h"
 
+uni_status uni_wary_observer(uni_observer **observer, const uni_model *model)
+{
+    const double least_drift = 0.5;
+    UNI_TRY(uni_observer_create(observer, model));
+    if (model->uncertainty.noise && model->uncertainty.drift < least_drift)
+        return uni_observer_set_drift(*observer, least_drift);
+    return UNI_OK;
+}
+
 uni_status uni_estimate_init(uni_estimate *estimate, uni_pool *pool, const uni_model *model,
                              uni_dynamics *point)
 {
@@ -10,7 +19,7 @@ uni_status uni_estimate_init(uni_estimate *estimate, uni_pool *pool, const uni_m
                                .bias = UNI_TAKE(pool, double, point->outputs),
                                .y = UNI_TAKE(pool, double, point->outputs)};
     UNI_TRY(pool->status);
-    return uni_observer_create(&estimate->observer, model);
+    return uni_wary_observer(&estimate->observer, model);
 }
 
 void uni_estimate_reset(uni_estimate *estimate)

@@ -26,6 +26,10 @@ typedef struct uni_estimate {
     double *y;
 } uni_estimate;
 
+/* An observer that heeds its measurements even if the model fitted its log perfectly: the plant may
+ * since have changed. */
+uni_status uni_wary_observer(uni_observer **observer, const uni_model *model);
+
 uni_status uni_estimate_init(uni_estimate *estimate, uni_pool *pool, const uni_model *model,
                              uni_dynamics *point);
 void uni_estimate_reset(uni_estimate *estimate);
