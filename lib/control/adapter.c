@@ -20,9 +20,6 @@ enum {
 static const double WIDEST_ERROR = 0.2;
 static const double MOST_LEVERAGE = 1e3; /* an unstable plant's has no end */
 
-/* Measurements do not correct latent states, so these go this far towards the observer's. */
-static const double LATENT_PULL = 0.05;
-
 struct uni_adapter {
     uni_pool pool;
     uni_model *model;
@@ -269,16 +266,16 @@ static uni_status correct(uni_adapter *adapter, double t, const double *y, const
     return advance(adapter, UNI_ROLE_CORRECT, t, u);
 }
 
+/* The observer only starts latent states. From then on they move with the weights alone, since any
+ * other correction would make their derivatives untrue. */
 static uni_status follow_observer(uni_adapter *adapter, double t, const double *y, const double *u)
 {
-    const size_t states = adapter->model->states;
+    const uni_model *model = adapter->model;
+    if (!adapter->observer || adapter->samples >= adapter->settled)
+        return UNI_OK;
     UNI_TRY(uni_observer_update_held(adapter->observer, t, y, u));
-    const double *observed = uni_observer_state(adapter->observer);
-    const double pull = adapter->samples < SETTLING_STEPS ? 1 : LATENT_PULL;
-    for (size_t i = 0; i < states; i++)
-        adapter->x[i] += pull * (observed[i] - adapter->x[i]);
-    for (size_t i = 0; i < states * adapter->model->parameter_count; i++)
-        adapter->x_tangent[i] *= 1 - pull;
+    uni_copy(model->states, uni_observer_state(adapter->observer), adapter->x);
+    uni_fill(model->states * model->parameter_count, 0, adapter->x_tangent);
     return UNI_OK;
 }
 
@@ -313,7 +310,7 @@ static uni_status update(uni_adapter *adapter, double t, const double *y, const 
             learn(adapter, y);
         UNI_TRY(correct(adapter, t, y, u));
     }
-    return adapter->observer ? follow_observer(adapter, t, y, u) : UNI_OK;
+    return follow_observer(adapter, t, y, u);
 }
 
 uni_status uni_adapter_update(uni_adapter *adapter, double t, const double *y,

@@ -1,1 +1,1 @@
-suites = ['adapting', 'optimum', 'safety', 'tracking']
+suites = ['adapting', 'fitted', 'optimum', 'safety', 'tracking']
