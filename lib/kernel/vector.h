@@ -45,6 +45,17 @@ typedef uint64_t uni_bits __attribute__((vector_size(8 * UNI_WIDTH)));
 typedef int64_t uni_mask __attribute__((vector_size(8 * UNI_WIDTH))); /* a comparison: 0 or -1 */
 typedef double uni_unaligned __attribute__((vector_size(8 * UNI_WIDTH), aligned(8)));
 
+/* a * b + c, for sums that must round alike in two places: a compiler that vectorises a loop of
+ * these on its own stops fusing them. */
+UNI_INLINE double uni_multiply_add(double a, double b, double c)
+{
+#if defined(__FMA__) || defined(__aarch64__)
+    return fma(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
 UNI_INLINE uni_vector uni_broadcast(double value)
 {
     return value - (uni_vector){0};

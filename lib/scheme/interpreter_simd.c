@@ -21,7 +21,8 @@ static void sum_single(const uni_instruction *sums, double *registers)
     for (size_t i = 0; i < sums->target_count; i++) {
         double total = 0;
         for (const uni_term *end = sums->terms + sums->bounds[i + 1]; term < end; term++)
-            total += (term->weight + h * term->step_weight) * registers[term->source];
+            total = uni_multiply_add(term->weight + h * term->step_weight, registers[term->source],
+                                     total);
         registers[sums->target + i] = total;
     }
 }

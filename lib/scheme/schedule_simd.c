@@ -78,10 +78,10 @@ static void bind(uni_schedule *schedule, const uni_frame *frame, double h)
 
 UNI_INLINE const uni_bound_term *sum_single(const uni_bound_term *term)
 {
-    double total = term->constant + term->weight * *term->source;
+    double total = uni_multiply_add(term->weight, *term->source, term->constant);
     while (!term->target) {
         term++;
-        total += term->weight * *term->source;
+        total = uni_multiply_add(term->weight, *term->source, total);
     }
     *term->target = total;
     return term + 1;
