@@ -150,7 +150,7 @@ static void print_table(void (*compare)(job *), const char *path, double dt, con
     equations parsed;
     job self = {.dt = dt, .only = only};
     if (!equations_read(&parsed, &memory, path, NULL) || !equations_system(&self.system, &parsed)) {
-        fprintf(stderr, "%s is not a usable equation file; 'uni info' tells why\n", path);
+        fprintf(stderr, "%s\n", failure_message());
         exit(EXIT_FAILURE);
     }
     self.start = TAKE(&memory, double, parsed.state_count);

@@ -181,7 +181,7 @@ static uni_status begin(solver *self, uni_pool *pool)
     UNI_TRY(pool->status);
     self->set.points.count = 0;
     uni_copy(all->count, self->problem->targets, self->residuals);
-    uni_fill(all->count, 0, self->weights);
+    
     return UNI_OK;
 }
 
@@ -201,7 +201,8 @@ static double find_bias(const solver *self)
 uni_status uni_svr_solve(const uni_svr_problem *problem, double *weights, double *bias)
 {
     UNI_SCOPED_POOL(pool);
-    solver self = {.problem = problem, .weights = weights};
+    uni_fill(problem->points->count, 0, weights);
+solver self = {.problem = problem, .weights = weights};
     UNI_TRY(begin(&self, &pool));
     uni_working_set *set = &self.set;
     const double tolerance = uni_clamp(TOLERANCE * problem->epsilon, TIGHTEST, LOOSEST);

@@ -2,12 +2,19 @@
 #include "approx/local.h"
 #include "samples.h"
 
-static const uni_blueprint kinds[] = {
-    {.family = UNI_FAMILY_RBF},
-    {.family = UNI_FAMILY_WAVELET},
-    {.family = UNI_FAMILY_FUZZY},
-    {.family = UNI_FAMILY_FUZZY, .membership = UNI_MEMBERSHIP_TRIANGULAR},
+enum {
+    RBF,
+    WAVELET,
+    GAUSSIAN_RULES,
+    TRIANGULAR_RULES,
+    KINDS
 };
+
+static uni_blueprint blueprint_of(int kind)
+{
+    static const uni_family families[] = {UNI_FAMILY_RBF, UNI_FAMILY_WAVELET, UNI_FAMILY_FUZZY, UNI_FAMILY_FUZZY};
+    return (uni_blueprint){.family = families[kind], .membership = (uni_membership)(kind == TRIANGULAR_RULES)};
+}
 
 static uni_approximator *with_units(uni_blueprint blueprint, size_t inputs, size_t outputs,
                                     size_t units)
@@ -28,7 +35,7 @@ static void set_parameters(uni_approximator *approximator, const double *paramet
 START_TEST(derivatives_and_graph_match_the_values)
 {
     for (size_t units = 3; units <= 19; units += 8) {
-        uni_blueprint blueprint = kinds[_i];
+        uni_blueprint blueprint = blueprint_of(_i);
         blueprint.bypass = (uni_choice){true, units == 11};
         UNI_OWNED(uni_approximator) local = with_units(blueprint, 1 + units / 5, 2, units);
         check_family(local);
@@ -38,7 +45,7 @@ END_TEST
 
 START_TEST(a_wavelet_has_no_mean)
 {
-    UNI_OWNED(uni_approximator) wavelet = with_units(kinds[1], 2, 1, 1);
+    UNI_OWNED(uni_approximator) wavelet = with_units(blueprint_of(WAVELET), 2, 1, 1);
     set_parameters(wavelet, (double[]){0.1, -0.2, 2, 3, 1, 0});
     ck_assert_double_eq(value_of(wavelet, (double[]){0.1, -0.2}, 0), 1);
     double sum = 0;
@@ -52,7 +59,7 @@ END_TEST
 START_TEST(triangular_rules_interpolate_and_read_as_written)
 {
     UNI_SCOPED_POOL(pool);
-    UNI_OWNED(uni_approximator) fuzzy = with_units(kinds[3], 2, 1, 2);
+    UNI_OWNED(uni_approximator) fuzzy = with_units(blueprint_of(TRIANGULAR_RULES), 2, 1, 2);
     set_parameters(fuzzy, (double[]){-1, 0, 0.5, 0, 1, 0, 0.5, 0, 2, 6, 0});
     assert_near(value_of(fuzzy, (double[]){0.5, 7}, 0), 5, 1e-14);
     ck_assert_double_eq(value_of(fuzzy, (double[]){4, 0}, 0), 0);
@@ -69,7 +76,7 @@ END_TEST
 
 START_TEST(far_states_stay_finite_and_nan_stays_nan)
 {
-    UNI_OWNED(uni_approximator) local = with_units(kinds[_i], 2, 1, 5);
+    UNI_OWNED(uni_approximator) local = with_units(blueprint_of(_i), 2, 1, 5);
     uni_fill(local->features, 1, uni_read_out(local));
     ck_assert_double_eq(value_of(local, (double[]){1e6, -1e6}, 0), 0);
     ck_assert_double_nan(value_of(local, (double[]){NAN, 0}, 0));
@@ -78,7 +85,7 @@ END_TEST
 
 START_TEST(eight_inputs_need_few_rules_and_all_of_the_box_is_covered)
 {
-    UNI_OWNED(uni_approximator) fuzzy = with_units(kinds[2 + _i], 8, 8, 0);
+    UNI_OWNED(uni_approximator) fuzzy = with_units(blueprint_of(GAUSSIAN_RULES + _i), 8, 8, 0);
     ck_assert_uint_le(fuzzy->features, 50);
     uni_fill(fuzzy->features, 1, uni_read_out(fuzzy));
     for (size_t corner = 0; corner < 256; corner++) {
@@ -100,7 +107,7 @@ START_TEST(tables_of_rules_go_where_the_law_bends)
 {
     UNI_SCOPED_POOL(pool);
     const uni_sample sample = sample_of(&pool, sparse_law, 8, 1, 600, 0, 1);
-    uni_blueprint blueprint = kinds[3];
+    uni_blueprint blueprint = blueprint_of(TRIANGULAR_RULES);
     blueprint.rule_tables = true;
     UNI_OWNED(uni_approximator) fuzzy = started(blueprint, &sample);
     ck_assert_uint_le(fuzzy->features, 200);
@@ -142,10 +149,10 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, derivatives_and_graph_match_the_values, 0, UNI_COUNT(kinds));
+    tcase_add_loop_test(tests, derivatives_and_graph_match_the_values, 0, KINDS);
     tcase_add_test(tests, a_wavelet_has_no_mean);
     tcase_add_test(tests, triangular_rules_interpolate_and_read_as_written);
-    tcase_add_loop_test(tests, far_states_stay_finite_and_nan_stays_nan, 0, UNI_COUNT(kinds));
+    tcase_add_loop_test(tests, far_states_stay_finite_and_nan_stays_nan, 0, KINDS);
     tcase_add_loop_test(tests, eight_inputs_need_few_rules_and_all_of_the_box_is_covered, 0, 2);
     tcase_add_test(tests, tables_of_rules_go_where_the_law_bends);
     tcase_add_test(tests, centres_find_the_clusters);
