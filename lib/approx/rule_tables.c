@@ -6,7 +6,7 @@
 enum {
     MOST_AXES = 3,
     FINEST_LEVEL = 8,
-    MOST_RULES = 750,
+    MOST_RULES = 1000,
     PATTERNS_PER_RULE = 3,
     MOST_CANDIDATES = 2000,
     MOST_ROUNDS = 40
@@ -243,7 +243,8 @@ uni_status uni_fit_rule_tables(uni_approximator **fuzzy, const uni_approximator 
                    .tables = UNI_TAKE(&pool, table, most_rules + 1),
                    .table_count = 1, /* of one rule, which always holds */
                    .candidates = UNI_TAKE(&pool, table, MOST_CANDIDATES),
-                   .residuals = UNI_TAKE(&pool, double, values + sample->validation_count * sample->outputs),
+                   .residuals =
+                       UNI_TAKE(&pool, double, values + sample->validation_count * sample->outputs),
                    .cells = UNI_TAKE(&pool, double, (sample->outputs + 2) * most_rules)};
     UNI_TRY(pool.status);
     UNI_OWNED(uni_approximator) made = NULL;

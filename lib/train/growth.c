@@ -8,6 +8,7 @@
 
 enum {
     STARTING_EXAMPLES = 600,
+    TABLE_EXAMPLES = 4000,
     FIRST_WIDTH = 20,
     FIRST_WIDTH_ON_DATA = 8,
     ITERATIONS_PER_WIDTH = 20, /* that the budget must still pay for */
@@ -55,8 +56,9 @@ static bool size_is_open(const uni_trainer *trainer)
 {
     const uni_blueprint *blueprint = &trainer->recipe->blueprint;
     const uni_family family = blueprint->family;
-    return blueprint->layers == 0 && (is_perceptron(blueprint) || family == UNI_FAMILY_RBF ||
-                                      family == UNI_FAMILY_WAVELET || family == UNI_FAMILY_FUZZY);
+    return blueprint->layers == 0 && !blueprint->rule_tables &&
+           (is_perceptron(blueprint) || family == UNI_FAMILY_RBF || family == UNI_FAMILY_WAVELET ||
+            family == UNI_FAMILY_FUZZY);
 }
 
 static bool uses_marquardt(const uni_trainer *trainer, size_t parameters)
@@ -222,11 +224,23 @@ static uni_status choose_penalty(uni_trainer *trainer)
     return moved ? UNI_OK : follow_penalty(trainer, 1 / PENALTY_FACTOR, &moved);
 }
 
+/* Support vectors and tables of rules are chosen once, and are only as good as their sample. */
+static size_t starting_examples(const uni_trainer *trainer)
+{
+    const uni_blueprint *blueprint = &trainer->recipe->blueprint;
+    const size_t arguments = uni_scheme_arguments(&trainer->scheme);
+    if (blueprint->rule_tables)
+        return TABLE_EXAMPLES;
+    return blueprint->family == UNI_FAMILY_SVR
+               ? uni_min(STARTING_EXAMPLES * (arguments + 1) / 2, TABLE_EXAMPLES)
+               : STARTING_EXAMPLES;
+}
+
 /* Starts at the recipe's size, which is then known to fit in memory, or narrower to grow. */
 static uni_status begin(uni_trainer *trainer, size_t *final_width)
 {
     uni_approximator **dynamics = &trainer->scheme.dynamics;
-    UNI_TRY(uni_supply_provide(trainer->supply, STARTING_EXAMPLES, trainer->session));
+    UNI_TRY(uni_supply_provide(trainer->supply, starting_examples(trainer), trainer->session));
     UNI_TRY(uni_trainer_start(trainer, &trainer->supply->examples, 0, dynamics));
     const bool computed = trainer->supply->system, open = size_is_open(trainer);
     const size_t parameters = (*dynamics)->parameter_count;

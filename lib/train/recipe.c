@@ -88,6 +88,18 @@ static bool suits_bypass(const uni_scheme *scheme, const uni_blueprint *blueprin
     return scheme->method == UNI_METHOD_NARMAX || (perceptron && blueprint->layers == 0);
 }
 
+/* Triangles are only of second order, so equations need more of them than can be tuned. Tuned
+ * rules remain for data, for training through the scheme, and where their number or an optimiser
+ * is given. */
+static bool suits_rule_tables(const uni_recipe *recipe, const uni_data *data,
+                              const uni_options *options)
+{
+    const uni_blueprint *blueprint = &options->blueprint;
+    return !data && blueprint->family == UNI_FAMILY_FUZZY &&
+           blueprint->membership == UNI_MEMBERSHIP_TRIANGULAR && blueprint->layers == 0 &&
+           options->optimiser == UNI_OPTIMISER_AUTO && recipe->refinement == UNI_REFINE_NOTHING;
+}
+
 uni_status uni_recipe_init(uni_recipe *recipe, uni_pool *pool, const uni_signals *signals,
                            const uni_data *data, const uni_options *options)
 {
@@ -105,6 +117,7 @@ uni_status uni_recipe_init(uni_recipe *recipe, uni_pool *pool, const uni_signals
         recipe->blueprint.bypass = (uni_choice){.given = true, .value = true};
 
     recipe->refinement = choose_refinement(scheme, !data || !has_steps, options);
+    recipe->blueprint.rule_tables = suits_rule_tables(recipe, data, options);
     UNI_TRY(check_source(scheme, data, options));
     return check_combination(recipe, options);
 }

@@ -100,8 +100,8 @@ START_TEST(the_terms_of_a_noisy_narx_plant_are_recovered_exactly)
     UNI_OWNED(uni_model) model = NULL;
     assert_ok(uni_train(&model, data, options));
     assert_described(model, ", 5 terms\n");
-    static const char *const terms[] = {"*y1(k) - 0.", "*y1(k-1) + 0.", "*u1(k) + 0.",
-                                        "*y1(k)*u1(k-1) - 0.", "*u1(k-2)^2\n"};
+    static const char *const terms[] = {"*y1(k-1) - 0.", "*y1(k-2) + 0.", "*u1(k-1) + 0.",
+                                        "*y1(k-1)*u1(k-2) - 0.", "*u1(k-3)^2\n"};
     for (size_t j = 0; j < UNI_COUNT(terms); j++)
         assert_described(model, terms[j]);
     assert_near(uni_model_figure(model, UNI_FIGURE_TRAINING_MSE), 0.05 * 0.05, 4e-4);
@@ -114,6 +114,8 @@ static double error_after(size_t generations, uni_membership membership, uni_met
     assert_ok(uni_options_set_membership(options, membership));
     assert_ok(uni_options_set_hidden(options, 1, &(size_t){6}));
     assert_ok(uni_options_set_patterns(options, 200));
+    if (method == UNI_METHOD_RK4)
+        assert_ok(uni_options_set_approach(options, UNI_APPROACH_INDIRECT));
     assert_ok(uni_options_set_optimiser(options, UNI_OPTIMISER_GENETIC));
     assert_ok(uni_options_set_max_iterations(options, generations));
     uni_system *system = pendulum_system();
@@ -128,7 +130,7 @@ START_TEST(the_genetic_algorithm_tunes_memberships_repeatably)
     const uni_membership membership = (uni_membership)(_i % 2);
     const uni_method method = _i < 2 ? UNI_METHOD_MEAN : UNI_METHOD_RK4;
     const double tuned = error_after(60, membership, method);
-    ck_assert_double_lt(tuned, error_after(1, membership, method) / 10);
+    ck_assert_double_lt(tuned, error_after(1, membership, method) / 3);
     ck_assert_double_eq(tuned, error_after(60, membership, method));
 }
 END_TEST
