@@ -1,24 +1,14 @@
 /* Training through one RK4 step: the pendulum, 580 patterns, 2-30-2, from a random start to a mean
  * squared error of 1e-10 in the next state. The patterns are left for the peer. */
-#include "harness.h"
+#include "training.h"
 
-#include <math.h>
 #include <stdio.h>
-#include <uni/uni.h>
 
 enum {
     SEEDS = 9,
     PATTERNS = 725
 };
-static const double dt = 0.1, target = 1e-10;
-
-static int pendulum(double t, const double y[], double dydt[], void *user)
-{
-    (void)t, (void)user;
-    dydt[0] = y[1];
-    dydt[1] = -9.81 * sin(y[0]);
-    return 0;
-}
+static const double target = 1e-10;
 
 static void leave_for_peer(const uni_data *data)
 {
@@ -33,20 +23,12 @@ static void leave_for_peer(const uni_data *data)
 
 int main(void)
 {
-    uni_system *system = NULL;
-    uni_options *options = NULL;
-    uni_data *data = NULL;
-    bench_check(uni_system_create(&system, 2, pendulum, NULL));
-    bench_check(uni_system_set_state(system, 0, "theta", -M_PI / 2, M_PI / 2));
-    bench_check(uni_system_set_state(system, 1, "omega", -3, 3));
-    bench_check(uni_options_create(&options));
-    bench_check(uni_options_set_patterns(options, PATTERNS));
-    bench_check(uni_generate(&data, system, dt, 1, options));
+    uni_data *data = pendulum_patterns(PATTERNS);
+    uni_options *options = network_options(1, 30);
     leave_for_peer(data);
 
     bench_check(uni_options_set_method(options, UNI_METHOD_RK4));
     bench_check(uni_options_set_approach(options, UNI_APPROACH_INDIRECT));
-    bench_check(uni_options_set_hidden(options, 1, (size_t[]){30}));
     bench_check(uni_options_set_target_mse(options, target));
     double seconds[SEEDS], iterations[SEEDS];
     for (size_t seed = 0; seed < SEEDS; seed++) {
@@ -66,6 +48,5 @@ int main(void)
                                                    bench_median(SEEDS, iterations))});
     uni_data_free(data);
     uni_options_free(options);
-    uni_system_free(system);
     return 0;
 }

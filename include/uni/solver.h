@@ -33,7 +33,7 @@ UNI_API uni_status uni_solver_set_fixed(uni_solver *solver, size_t parameter, in
 UNI_API uni_status uni_solver_set_max_iterations(uni_solver *solver, size_t iterations);
 
 /** Stops once a step lowers the sum of squares by less than this fraction. Default: 0, which goes
- * on until rounding hides any further fall. */
+ * on until rounding stops the parameters from improving. */
 UNI_API uni_status uni_solver_set_tolerance(uni_solver *solver, double tolerance);
 
 /** Called after each iteration, with the mean squared residual. */

@@ -53,7 +53,8 @@ static size_t next_part(adam *self)
     return part;
 }
 
-/* The value of an iteration is the mean over its steps, which saves a pass. */
+/* An iteration offers the search a projected copy of its point: Adam's steps would upset the large
+ * weights that a projection finds. Without one, the mean value over the steps saves a pass. */
 static uni_status iterate(adam *self)
 {
     uni_search *search = self->search;
@@ -70,7 +71,13 @@ static uni_status iterate(adam *self)
         update(self, rate_now(self));
         sum += value;
     }
-    return uni_search_advance(search, self->theta, sum / (double)self->steps_per_iteration);
+    double value = sum / (double)self->steps_per_iteration, *point = self->gradient;
+    uni_copy(search->parameters, self->theta, point);
+    if (search->objective->project)
+        UNI_TRY(uni_search_try(search, point, &value));
+    UNI_TRY(uni_search_advance(search, point, value));
+    uni_search_weigh(search);
+    return UNI_OK;
 }
 
 uni_status uni_adam(uni_search *search)
@@ -79,7 +86,7 @@ uni_status uni_adam(uni_search *search)
     const size_t count = search->parameters;
     const size_t parts = uni_max(search->objective->examples / EXAMPLES_PER_STEP, 1);
     adam self = {.search = search,
-                 .theta = UNI_COPY(&pool, double, search->theta, count),
+                 .theta = UNI_COPY(&pool, double, search->start, count),
                  .gradient = UNI_TAKE(&pool, double, count),
                  .mean = UNI_TAKE(&pool, double, count),
                  .square = UNI_TAKE(&pool, double, count),

@@ -3,6 +3,10 @@
 #include "base/numbers.h"
 #include "train/direct_objective.h"
 
+enum {
+    MOST_PROJECTED = 1024 /* features, in a first-order fit: more would outweigh its gradients */
+};
+
 /* Per unit of cost; found by trial on a few dozen systems, and not critical within a factor of 3.
  */
 static const double READ_OUT_PENALTY = 2e-2, INNER_PENALTY = 1e-4;
@@ -26,10 +30,11 @@ void uni_relative_penalties(const uni_approximator *approximator, double strengt
 static uni_direct_order order_for(const uni_approximator *dynamics, uni_optimiser optimiser,
                                   bool linear)
 {
-    if (linear && uni_optimiser_is_dense(optimiser, dynamics->basis))
-        return UNI_PROJECTING;
-    return uni_optimiser_is_dense(optimiser, dynamics->parameter_count) ? UNI_SECOND_ORDER
-                                                                        : UNI_FIRST_ORDER;
+    if (!linear && uni_optimiser_is_dense(optimiser, dynamics->parameter_count))
+        return UNI_SECOND_ORDER;
+    const bool projects = linear ? uni_optimiser_is_dense(optimiser, dynamics->basis)
+                                 : dynamics->basis <= MOST_PROJECTED;
+    return projects ? UNI_PROJECTING : UNI_FIRST_ORDER;
 }
 
 uni_status uni_direct_fit(const uni_scheme *scheme, const uni_examples *examples,
@@ -58,7 +63,7 @@ uni_status uni_direct_fit(const uni_scheme *scheme, const uni_examples *examples
 
     uni_goal own_goal = *goal;
     own_goal.frozen = frozen;
-    if (order == UNI_PROJECTING || fitted)
+    if ((linear && order == UNI_PROJECTING) || fitted)
         own_goal.frozen = memset(all, true, count * sizeof *all);
     UNI_TRY(uni_blocks_keep(&direct->blocks, &pool));
     const uni_status status = uni_minimise(&direct->objective, &own_goal, session, theta, outcome);

@@ -269,6 +269,15 @@ static uni_status take_shape(uni_trainer *trainer, size_t final_width, bool *lim
     return UNI_OK;
 }
 
+/* Whether a thinned round would leave no example out. */
+static bool uses_all(const uni_trainer *trainer)
+{
+    const uni_examples *all = &trainer->supply->examples;
+    const size_t wanted = uni_examples_wanted(trainer, trainer->scheme.dynamics);
+    return uni_examples_thinned(all, wanted).subsets[UNI_TRAINING].total ==
+           all->subsets[UNI_TRAINING].total;
+}
+
 uni_status uni_trainer_grow(uni_trainer *trainer)
 {
     size_t final_width = 0;
@@ -279,13 +288,10 @@ uni_status uni_trainer_grow(uni_trainer *trainer)
     bool limited = false;
     if (shaped)
         UNI_TRY(take_shape(trainer, final_width, &limited));
+    else if (!solved && !uses_all(trainer))
+        UNI_TRY(uni_trainer_fit(trainer, planned(trainer, BRIEF)));
 
-    const uni_examples *all = &trainer->supply->examples;
-    const uni_examples seen =
-        uni_examples_thinned(all, uni_examples_wanted(trainer, trainer->scheme.dynamics));
-    const bool saw_all =
-        shaped && seen.subsets[UNI_TRAINING].total == all->subsets[UNI_TRAINING].total;
-    if (!saw_all || !(uni_trainer_is_done(trainer) || is_refined(trainer))) {
+    if (!shaped || !uses_all(trainer) || !(uni_trainer_is_done(trainer) || is_refined(trainer))) {
         uni_round round = is_refined(trainer) && shaped ? BRIEF : PATIENT;
         round.thinned = false;
         UNI_TRY(uni_trainer_fit(trainer, planned(trainer, round)));

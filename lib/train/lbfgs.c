@@ -19,7 +19,8 @@ typedef struct lbfgs {
     double *gradient, *direction, *trial, *trial_gradient;
     double *steps, *changes; /* count x MEMORY rings: of theta, and of the gradient */
     double curvatures[MEMORY];
-    size_t pairs; /* ever stored */
+    double weighed_at; /* the cost that relative penalties were last set by */
+    size_t pairs;      /* ever stored */
 } lbfgs;
 
 static void add_multiple(size_t count, double factor, const double *restrict x, double *restrict y)
@@ -62,6 +63,8 @@ static uni_status search_line(lbfgs *self, double *value)
          trial++) {
         uni_copy(self->count, search->theta, self->trial);
         add_multiple(self->count, length, self->direction, self->trial);
+        if (search->objective->project)
+            UNI_TRY(uni_search_try(search, self->trial, value));
         UNI_TRY(uni_search_gradient(search, self->trial, 0, 1, self->trial_gradient, value));
         if (*value < search->value + SUFFICIENT_FALL * length * slope)
             return UNI_OK;
@@ -95,6 +98,11 @@ static uni_status iterate(lbfgs *self)
 {
     uni_search *search = self->search;
     double value = INFINITY;
+    if (self->weighed_at == 0 || (search->goal.relative && search->cost < self->weighed_at / 2)) {
+        self->weighed_at = search->cost;
+        uni_search_weigh(search);
+        UNI_TRY(uni_search_gradient(search, search->theta, 0, 1, self->gradient, &search->value));
+    }
     choose_direction(self);
     UNI_TRY(search_line(self, &value));
     if (isfinite(value)) {
@@ -121,7 +129,6 @@ uni_status uni_lbfgs(uni_search *search)
                   .steps = UNI_TAKE(&pool, double, (n * MEMORY)),
                   .changes = UNI_TAKE(&pool, double, (n * MEMORY))};
     UNI_TRY(pool.status);
-    UNI_TRY(uni_search_gradient(search, search->theta, 0, 1, self.gradient, &search->value));
     while (uni_search_continues(search))
         UNI_TRY(iterate(&self));
     return UNI_OK;

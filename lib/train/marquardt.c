@@ -18,6 +18,11 @@
 static const double MOST_BEND = 1.5;
 static const double LEAST_DAMPING = DBL_EPSILON / 4, MOST_DAMPING = 1e16;
 
+static const double POLISH_GAIN = 0.8, COST_ROUNDING = 1e-9;
+
+/* What is left of a parameter's scale after an iteration, so that a far start is forgotten. */
+static const double SCALE_MEMORY = 0.7;
+
 typedef struct marquardt {
     uni_search *search;
     size_t size; /* of the system: the parameters that are not frozen */
@@ -48,14 +53,14 @@ static uni_status prepare(marquardt *self, uni_pool *pool, uni_search *search)
     return UNI_OK;
 }
 
-/* D: the same for all parameters, or else each one's largest diagonal so far (More, 1978). */
+/* D: the same for all parameters, or else each one's largest recent diagonal (More, 1978). */
 static void update_scales(marquardt *self)
 {
     const size_t n = self->search->parameters;
     double mean = 0;
     for (size_t i = 0; i < self->size; i++) {
         const double diagonal = self->matrix[self->free_parameters[i] * (n + 1)];
-        self->scales[i] = fmax(self->scales[i], diagonal);
+        self->scales[i] = fmax(SCALE_MEMORY * self->scales[i], diagonal);
         mean += diagonal / (double)self->size;
     }
     if (!self->search->goal.scaled_damping)
@@ -142,7 +147,7 @@ static uni_status accelerate(marquardt *self)
 }
 
 /* Leaves `value` alone if this damping gives no step worth trying. */
-static uni_status try_step(marquardt *self, double *value, double *promised)
+static uni_status try_step(marquardt *self, bool accelerated, double *value, double *promised)
 {
     uni_search *search = self->search;
     if (!factorise(self))
@@ -150,7 +155,7 @@ static uni_status try_step(marquardt *self, double *value, double *promised)
     uni_copy(self->size, self->slope, self->velocity);
     solve_negated(self, self->velocity);
     *promised = promised_fall(self);
-    if (search->objective->curvature) {
+    if (accelerated) {
         UNI_TRY(accelerate(self));
         const double limit = MOST_BEND * MOST_BEND * damped_square(self, self->velocity);
         if (!(damped_square(self, self->bend) <= limit))
@@ -170,7 +175,7 @@ static uni_status iterate(marquardt *self)
     UNI_TRY(linearise(self));
     for (self->growth = 2; self->damping <= MOST_DAMPING; self->growth *= 2) {
         double value = INFINITY, promised = INFINITY;
-        UNI_TRY(try_step(self, &value, &promised));
+        UNI_TRY(try_step(self, search->objective->curvature != NULL, &value, &promised));
         const double before = search->value, fall = before - value;
         if (fall > 0) {
             const double excess = 2 * fall / promised - 1;
@@ -191,6 +196,28 @@ static uni_status iterate(marquardt *self)
     return UNI_OK;
 }
 
+/* The cost is flat to rounding over the last half of the parameters' digits, but the gradient is
+ * not. So Gauss-Newton steps are taken for as long as each is shorter than the last. */
+static uni_status polish(marquardt *self)
+{
+    uni_search *search = self->search;
+    self->damping = LEAST_DAMPING;
+    uni_fill(self->size, 0, self->bend);
+    search->outcome->stop = UNI_STOP_NONE;
+    for (double previous = INFINITY; uni_search_continues(search);) {
+        double value = INFINITY, promised = INFINITY;
+        UNI_TRY(try_step(self, false, &value, &promised));
+        if (!(promised < POLISH_GAIN * previous && value <= (1 + COST_ROUNDING) * search->value)) {
+            search->outcome->stop = UNI_STOP_CONVERGED;
+            break;
+        }
+        previous = promised;
+        UNI_TRY(uni_search_advance(search, self->trial, value));
+        UNI_TRY(linearise(self));
+    }
+    return UNI_OK;
+}
+
 uni_status uni_levenberg_marquardt(uni_search *search)
 {
     UNI_SCOPED_POOL(pool);
@@ -198,5 +225,6 @@ uni_status uni_levenberg_marquardt(uni_search *search)
     UNI_TRY(prepare(&self, &pool, search));
     while (uni_search_continues(search))
         UNI_TRY(iterate(&self));
-    return UNI_OK;
+    return search->goal.polish && search->outcome->stop == UNI_STOP_CONVERGED ? polish(&self)
+                                                                              : UNI_OK;
 }

@@ -146,7 +146,8 @@ uni_status uni_search_advance(uni_search *search, const double *theta, double va
     return UNI_OK;
 }
 
-/* Adam makes quick early progress on parts of the data, and L-BFGS goes on from its best point. */
+/* Adam makes quick early progress on parts of the data, and L-BFGS goes on from its best point.
+ * An objective that projects starts further on than Adam gets. */
 static uni_status adam_then_lbfgs(uni_search *search)
 {
     const uni_goal whole = search->goal;
@@ -156,6 +157,7 @@ static uni_status adam_then_lbfgs(uni_search *search)
     search->gained_at = search->iterations;
     search->outcome->stop = reason_to_stop(search);
     uni_copy(search->parameters, search->best, search->theta);
+    search->cost = search->outcome->cost;
     return uni_lbfgs(search);
 }
 
@@ -171,9 +173,10 @@ static uni_status run_optimiser(uni_search *search)
     if (!has_gradient)
         return UNI_FAIL(UNI_ERR_UNSUPPORTED,
                         "Adam and L-BFGS cannot train this kind of model; use Levenberg-Marquardt");
-    return chosen == UNI_OPTIMISER_ADAM    ? uni_adam(search)
-           : chosen == UNI_OPTIMISER_LBFGS ? uni_lbfgs(search)
-                                           : adam_then_lbfgs(search);
+    if (chosen == UNI_OPTIMISER_ADAM)
+        return uni_adam(search);
+    return chosen == UNI_OPTIMISER_LBFGS || search->objective->project ? uni_lbfgs(search)
+                                                                       : adam_then_lbfgs(search);
 }
 
 static bool all_frozen(const uni_search *search)
@@ -243,6 +246,7 @@ uni_status uni_minimise(const uni_objective *objective, const uni_goal *goal, un
                          .session = session,
                          .outcome = outcome,
                          .parameters = parameters,
+                         .start = theta,
                          .theta = UNI_COPY(&pool, double, theta, parameters),
                          .best = UNI_TAKE(&pool, double, parameters)};
     UNI_TRY(fill_in_defaults(&search.goal, &pool, parameters));

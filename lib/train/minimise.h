@@ -33,8 +33,9 @@ typedef struct uni_goal {
     double tolerance;        /* converged once a step lowers the cost by less than this fraction */
     double damping;          /* to start with, over the mean diagonal of J'J; default 1e-3, or
  less where the penalties are relative and the cost is small */
-    bool scaled_damping;     /* damp each parameter by its own largest diagonal so far, for
+    bool scaled_damping;     /* damp each parameter by its own largest recent diagonal, for
                                 parameters of unlike units */
+    bool polish; /* go on where the cost no longer tells points apart, for the parameters' sake */
 } uni_goal;
 
 /* Start it zeroed. Successive calls add to its iterations and its curve, and replace the rest. */

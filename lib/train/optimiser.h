@@ -14,6 +14,7 @@ typedef struct uni_search {
     double *theta; /* the optimiser's current point */
     double value;  /* its cost plus its penalty */
 
+    const double *start; /* as it was given, before any projection */
     const double *rates; /* relative penalties, of which the goal's are the present values */
     double *penalties, *best;
     double cost;                    /* at theta */

@@ -57,7 +57,8 @@ uni_status uni_solver_create(uni_solver **solver, size_t parameters, size_t resi
     made->goal = (uni_goal){.optimiser = UNI_OPTIMISER_LEVENBERG_MARQUARDT,
                             .frozen = made->fixed,
                             .max_iterations = DEFAULT_ITERATIONS,
-                            .scaled_damping = true};
+                            .scaled_damping = true,
+                            .polish = true};
     made->r = UNI_TAKE(&made->pool, double, residuals);
     made->jacobian = UNI_TAKE(&made->pool, double, (residuals * parameters));
     made->probe = UNI_TAKE(&made->pool, double, parameters);
@@ -106,6 +107,7 @@ uni_status uni_solver_set_tolerance(uni_solver *solver, double tolerance)
     UNI_REQUIRE(tolerance >= 0 && tolerance < 1, "the tolerance must be in [0, 1), not %g",
                 tolerance);
     solver->goal.tolerance = tolerance;
+    solver->goal.polish = tolerance == 0;
     return UNI_OK;
 }
 

@@ -1,0 +1,87 @@
+/* What the training benchmarks share. */
+#ifndef BENCH_TRAINING_H
+#define BENCH_TRAINING_H
+
+#include "harness.h"
+
+#include <math.h>
+#include <uni/uni.h>
+
+static inline int cart_pole(double t, const double y[], const double u[], double dydt[], void *user)
+{
+    (void)t, (void)user;
+    const double total = 0.7, moment = 0.06, inertia = 0.024, friction = 0.1, g = 9.81;
+    const double sine = sin(y[2]), cosine = cos(y[2]);
+    const double push = u[0] - friction * y[1] + moment * y[3] * y[3] * sine;
+    const double determinant = total * inertia - pow(moment * cosine, 2);
+    dydt[0] = y[1];
+    dydt[1] = (inertia * push - moment * moment * g * sine * cosine) / determinant;
+    dydt[2] = y[3];
+    dydt[3] = moment * (total * g * sine - push * cosine) / determinant;
+    return 0;
+}
+
+static inline int pendulum(double t, const double y[], const double u[], double dydt[], void *user)
+{
+    (void)t, (void)u, (void)user;
+    dydt[0] = y[1];
+    dydt[1] = -9.81 * sin(y[0]);
+    return 0;
+}
+
+/* Patterns over a box about zero; `reach` runs over the states, then the inputs. */
+static inline uni_data *draw_patterns(uni_driven_rhs rhs, size_t states, size_t inputs,
+                                      const double *reach, double dt, size_t count)
+{
+    uni_system *system = NULL;
+    uni_options *options = NULL;
+    uni_data *data = NULL;
+    bench_check(uni_system_create_driven(&system, states, inputs, rhs, NULL));
+    for (size_t i = 0; i < states + inputs; i++)
+        bench_check(i < states
+                        ? uni_system_set_state(system, i, NULL, -reach[i], reach[i])
+                        : uni_system_set_input(system, i - states, NULL, -reach[i], reach[i]));
+    bench_check(uni_options_create(&options));
+    bench_check(uni_options_set_patterns(options, count));
+    bench_check(uni_generate(&data, system, dt, 1, options));
+    uni_options_free(options);
+    uni_system_free(system);
+    return data;
+}
+
+static inline uni_data *pendulum_patterns(size_t count)
+{
+    return draw_patterns(pendulum, 2, 0, (double[]){M_PI / 2, 3}, 0.1, count);
+}
+
+static inline uni_data *cart_pole_patterns(size_t count)
+{
+    return draw_patterns(cart_pole, 4, 1, (double[]){2, 2, 0.8, 4, 5}, 0.05, count);
+}
+
+/* Forward only, with `layers` (one or two) hidden layers of this width. */
+static inline uni_options *network_options(size_t layers, size_t width)
+{
+    uni_options *options = NULL;
+    bench_check(uni_options_create(&options));
+    bench_check(uni_options_set_forward_only(options, 1));
+    bench_check(uni_options_set_hidden(options, layers, (size_t[]){width, width}));
+    return options;
+}
+
+typedef struct training_run {
+    double seconds, iterations, test_mse;
+} training_run;
+
+static inline training_run timed_training(const uni_data *data, const uni_options *options)
+{
+    uni_model *model = NULL;
+    const double start = bench_now();
+    bench_check(uni_train(&model, data, options));
+    const training_run run = {bench_now() - start, uni_model_figure(model, UNI_FIGURE_ITERATIONS),
+                              uni_model_figure(model, UNI_FIGURE_TEST_MSE)};
+    uni_model_free(model);
+    return run;
+}
+
+#endif
