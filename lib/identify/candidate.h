@@ -23,6 +23,7 @@ typedef struct uni_fold {
     uni_horizon_plan judging; /* without the starts */
 } uni_fold;
 
+/* Errors are mean squares, of outputs scaled to unit variance. */
 typedef struct uni_candidate {
     const uni_study *study;
     const uni_fold *fold;
@@ -32,25 +33,24 @@ typedef struct uni_candidate {
     uni_pool pool;
     uni_model *model;        /* NULL until it is started; its inputs are delayed already */
     double *track;           /* with free starts: the core state at each row */
-    uni_scale *start_scales; /* of latent states */
+    uni_scale *start_scales; /* of those states */
+    bool outgrown;           /* with latent states: it is past its linear start */
 
     /* How far training has come. */
-    size_t steps, last_steps; /* of the windows, now and in the end; 0: one step at a time */
+    size_t steps, last_steps; /* the horizon, now and in the end; 0: one step at a time */
     size_t iterations, stage_iterations;
     double damping;
-    double fit;  /* the training error */
-    double work; /* in seconds of a nominal core */
+    double fit, roughness; /* the training error, and one less its correlation from row to row */
+    double work;           /* in seconds of a nominal core */
     bool finished;
     uni_status status; /* of its latest lesson */
     char message[UNI_MESSAGE_SIZE];
 
-    /* Its best point so far, by the error on the held-out rows. */
-    double *best, *best_track;
+    /* As it was last judged. */
+    double error;        /* on the held-out rows */
+    double whole_error;  /* along all rows */
     double *predictions; /* outputs x rows, of which the held-out ones are written */
-    double error, best_fit, best_damping;
-    size_t best_iterations, best_steps;
-    size_t gained_at; /* the iteration at which either error last fell notably */
-    double gained_fit;
+    double *kept_parameters, *kept_track;
 } uni_candidate;
 
 /* A spell of training. */
@@ -66,11 +66,13 @@ typedef struct uni_lesson {
 /* Builds the model. Latent states start from a linear model, which is trained here. */
 uni_status uni_candidate_start(uni_candidate *candidate, const uni_lesson *lesson);
 
-/* Goes on from where the last lesson ended, through ever longer windows. */
+/* Goes on from where the last lesson ended, over an ever longer horizon. */
 uni_status uni_candidate_train(uni_candidate *candidate, const uni_lesson *lesson);
 
-/* Returns the model to its best point, from where training may go on, on this fold or another. */
-void uni_candidate_rewind(uni_candidate *candidate, const uni_fold *fold);
+/* Measures its errors. If they are worse than when it was last judged, it returns to that point and
+ * is finished. */
+uni_status uni_candidate_judge(uni_candidate *candidate, uni_team *team);
+void uni_candidate_revert(uni_candidate *candidate);
 
 void uni_candidate_release(uni_candidate *candidate);
 
@@ -85,6 +87,13 @@ uni_status uni_recipe_scheme(uni_scheme *scheme, uni_pool *pool, const uni_recip
 
 /* Replaces the candidate's model, and begins its training anew. */
 uni_status uni_candidate_adopt(uni_candidate *candidate, const uni_scheme *scheme);
+
+/* Windows for training over this horizon, on about so many of the fold's rows. */
+uni_status uni_candidate_plan(uni_horizon_plan *plan, uni_pool *pool,
+                              const uni_candidate *candidate, size_t steps, size_t most_rows);
+
+/* How strongly its free starts are drawn to their centre: see uni_horizon_set_noise(). */
+double uni_candidate_start_noise(const uni_candidate *candidate);
 
 /* Brings the track up to date on all training rows. */
 uni_status uni_candidate_trace(uni_candidate *candidate, uni_team *team);

@@ -254,7 +254,7 @@ uni_status uni_candidate_start_latent(uni_candidate *candidate, const uni_lesson
     uni_scheme scheme;
     UNI_TRY(uni_recipe_scheme(&scheme, &pool, &candidate->recipe, candidate->study));
     candidate->track = UNI_TAKE(&candidate->pool, double, (order * candidate->study->data->rows));
-    uni_scale *scales = UNI_TAKE(&candidate->pool, uni_scale, order);
+
     UNI_TRY(candidate->pool.status);
     UNI_TRY(start_linear(candidate, scheme));
 
@@ -263,8 +263,6 @@ uni_status uni_candidate_start_latent(uni_candidate *candidate, const uni_lesson
     linear.rows = uni_min(lesson->rows, LINEAR_ROWS);
     UNI_TRY(uni_candidate_train(candidate, &linear));
     UNI_TRY(uni_candidate_trace(candidate, lesson->team));
-    for (size_t i = 0; i < order; i++)
-        scales[i] = (uni_scale){0, 1};
-    candidate->start_scales = scales;
+    candidate->outgrown = true;
     return outgrow_linear(candidate, scheme);
 }

@@ -229,6 +229,7 @@ void uni_candidate_release(uni_candidate *candidate)
 {
     uni_model_free(UNI_MOVE(candidate->model));
     uni_pool_free(&candidate->pool);
-    candidate->track = candidate->best = candidate->best_track = candidate->predictions = NULL;
+    candidate->track = candidate->kept_track = candidate->kept_parameters = candidate->predictions =
+        NULL;
     candidate->start_scales = NULL;
 }

@@ -10,11 +10,16 @@ enum {
     LONG_LOG = 16000, /* values: one fold is then enough to judge by */
     MEDIUM_LOG = 6000,
     MOST_HELD_OUT = 16384, /* rows */
-    MOST_FORECASTS = 512,  /* that are judged in one fold */
+    /* A fold holds out several blocks, so that it seldom takes all of one regime with it. */
+    MOST_BLOCKS = 3,
+    SHORTEST_BLOCK = 64,
+    MOST_FORECASTS = 512, /* that are judged in one fold */
     SHORTEST_WARMUP = 16,
     LONGEST_WARMUP = 50,
-    FIRST_ITERATIONS = 160,
+    FIRST_ITERATIONS = 80,
     FIRST_ROWS = 8192,
+    LEAST_ROWS = 2048, /* a large candidate gets fewer rows, so as to afford some iterations */
+    LEAST_ITERATIONS = 50,
     LEADERS_OF_ONE_FOLD = 6,
     LEADERS = 16
 };
@@ -31,6 +36,10 @@ static const double NEGLIGIBLE_ERROR = 1e-14;
  * start and to read, and a linear one the safest outside the data. */
 static const double MEMORY_CHARGE = 0.1, NONLINEAR_CHARGE = 0.02, PARAMETER_CHARGE = 0.25;
 
+/* A fold of a short log understates a recipe: the model will have seen all rows, and be a mean of
+ * many. So the training error has this share in the merit, much as in the .632 bootstrap. */
+static const double TRAINING_SHARE = 0.25;
+
 static size_t fixed_memory(const uni_study *study)
 {
     size_t longest = 0;
@@ -42,13 +51,12 @@ static size_t fixed_memory(const uni_study *study)
     return longest;
 }
 
-static uni_status make_fold(uni_contest *self, uni_fold *fold, size_t from, size_t to,
-                            size_t warmup)
+static uni_status make_fold(uni_contest *self, uni_fold *fold, uni_parts parts, size_t warmup)
 {
     const uni_study *study = self->study;
     const size_t ahead = study->options->ahead;
-    UNI_TRY(uni_shots_split(&fold->held_out, &fold->training, &self->pool, study->stretches, from,
-                            to, warmup));
+    UNI_TRY(uni_shots_split(&fold->held_out, &fold->training, &self->pool, study->stretches, parts,
+                            warmup));
     fold->judging = (uni_horizon_plan){.weights = study->weights,
                                        .uneven = study->uneven,
                                        .warmup = warmup,
@@ -70,14 +78,19 @@ static uni_status make_folds(uni_contest *self)
     const size_t affordable = uni_min(uni_divide_up(study->typical_rows, 3), rows / 8);
     const size_t warmup = uni_max(uni_min(wanted, affordable), fixed_memory(study) + 1);
     const size_t parts = values >= LONG_LOG ? 1 : values >= MEDIUM_LOG ? 3 : UNI_MOST_FOLDS;
-    const size_t held = parts > 1 ? rows / parts : uni_min(rows / 5, MOST_HELD_OUT);
+    const size_t blocks =
+        parts > 1 ? uni_min(uni_max(rows / (parts * SHORTEST_BLOCK), 1), MOST_BLOCKS) : 1;
+    const size_t held = parts > 1 ? rows / (parts * blocks) : uni_min(rows / 5, MOST_HELD_OUT);
     self->menu = (uni_menu){.study = study, .most_lags = uni_max(warmup - 1, 1)};
-    self->whole.training = study->stretches;
+
     for (size_t part = 0; part < parts; part++) {
         uni_fold *fold = &self->folds[self->fold_count];
-        UNI_TRY(make_fold(self, fold, rows - (part + 1) * held, rows - part * held, warmup));
+        const size_t first = rows - ((blocks - 1) * parts + part + 1) * held;
+        UNI_TRY(make_fold(self, fold, (uni_parts){first, held, blocks, parts * held}, warmup));
         self->fold_count += fold->judging.windows.count > 0;
     }
+    self->whole = (uni_fold){.training = study->stretches, .judging = self->folds->judging};
+    self->whole.judging.windows.count = 0;
     UNI_REQUIRE(self->fold_count > 0,
                 "no run has the %zu rows that it takes to set a state and judge a forecast; give "
                 "longer runs, use fewer lags or look less far ahead",
@@ -167,15 +180,25 @@ static uni_status teach_one(void *context, size_t task, size_t worker)
     lesson.work += candidate->work;
     lesson.interrupted = is_interrupted;
     lesson.context = &(seat){room->contest, worker};
-    uni_status status = candidate->model ? UNI_OK : uni_candidate_start(candidate, &lesson);
+    const bool fresh = !candidate->model;
+    uni_status status = fresh ? uni_candidate_start(candidate, &lesson) : UNI_OK;
+    if (status == UNI_OK && fresh) {
+        const double affordable =
+            lesson.work / (LEAST_ITERATIONS * uni_candidate_row_cost(candidate));
+        lesson.rows = (size_t)uni_clamp(affordable, LEAST_ROWS, (double)lesson.rows);
+    }
     if (status == UNI_OK)
         status = uni_candidate_train(candidate, &lesson);
+    if (status == UNI_OK)
+        status = uni_candidate_judge(candidate, lesson.team);
     candidate->status = status;
     if (status != UNI_ERR_DIVERGED && status != UNI_ERR_NUMERIC && status != UNI_ERR_ARGUMENT)
         return status;
     (void)snprintf(candidate->message, sizeof candidate->message, "%s", uni_last_error());
-    if (candidate->fold != &room->contest->whole)
+    if (fresh)
         uni_candidate_release(candidate);
+    else
+        uni_candidate_revert(candidate);
     return UNI_OK;
 }
 
@@ -206,18 +229,24 @@ static void score(const uni_contest *self, uni_entry *entry)
 {
     const uni_recipe *recipe = &entry->recipe;
     const double values = (double)(self->study->rows * self->study->data->signals.outputs);
-    double logarithm = 0, parameters = 0;
+    double logarithm = 0, optimism = 0, parameters = 0;
     for (size_t f = 0; f < self->fold_count; f++) {
         const uni_candidate *candidate = &entry->candidates[f];
         logarithm += candidate->model ? log(fmax(candidate->error, NEGLIGIBLE_ERROR)) : INFINITY;
+        optimism += candidate->model ? fmin(log(fmax(candidate->fit, NEGLIGIBLE_ERROR) /
+                                                fmax(candidate->error, NEGLIGIBLE_ERROR)),
+                                            0)
+                                     : 0;
         parameters += candidate->model ? (double)candidate->model->parameter_count : 0;
     }
     const double folds = (double)self->fold_count;
     const bool measured = recipe->order == 0 && recipe->method != UNI_METHOD_NARMAX;
     entry->error = exp(logarithm / folds);
-    entry->merit = logarithm / folds + PARAMETER_CHARGE * parameters / folds / values +
+    entry->merit = (logarithm + (folds > 1 ? TRAINING_SHARE * optimism : 0)) / folds +
+                   PARAMETER_CHARGE * parameters / folds / values +
                    (measured || self->study->options->ahead > 0 ? 0 : MEMORY_CHARGE) +
                    (uni_recipe_is_linear(recipe) ? 0 : NONLINEAR_CHARGE);
+    entry->merit = isnan(entry->merit) ? INFINITY : entry->merit;
 }
 
 /* A linear entry that only guides the search must give way to any of the family asked for. */

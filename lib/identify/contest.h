@@ -55,7 +55,7 @@ uni_status uni_contest_enter(uni_contest *contest, size_t count, const uni_recip
                              double *merits);
 
 /* Gives each candidate the lesson, with so much further work; one without a model is started.
- * A candidate that breaks down is released. */
+ * One that breaks down returns to where it was, or is released if it is new. */
 uni_status uni_contest_teach(uni_contest *contest, size_t count, uni_candidate *const *candidates,
                              uni_lesson lesson);
 

@@ -8,7 +8,8 @@
 
 enum {
     MEMBERS_PER_FOLD = 4,
-    LAST_ITERATIONS = 16
+    LAST_ITERATIONS = 60,
+    RENEWED_STEPS = 128
 };
 
 /* A further member must lower the error by this share. */
@@ -17,7 +18,11 @@ static const double MEMBER_GAIN = 0.02;
 /* An entry whose merit is worse than the winner's by more gives no members. */
 static const double MERIT_MARGIN = 0.7;
 
-static const double LAST_SHARE = 0.1; /* of the budget */
+static const double LAST_SHARE = 0.15; /* of the budget */
+static const double LEAST_LAST_DAMPING = 1e-6;
+
+/* A member whose error on all rows is this many times the best one's is in a poor minimum. */
+static const double STRAGGLING = 3;
 
 /* A nonlinear model's states stop this far outside their range, in half-widths from its middle, so
  * that it cannot diverge. */
@@ -72,7 +77,8 @@ static void choose_for_fold(ensemble *chosen, const uni_contest *self, size_t fo
     double error = INFINITY;
     for (size_t count = 0; count < most; count++) {
         uni_candidate *best = NULL;
-        double least = required ? INFINITY : (1 - self->fold_count > 1 ? -1 : MEMBER_GAIN) * error;
+        const bool fills = required || self->fold_count > 1;
+        double least = fills ? INFINITY : (1 - MEMBER_GAIN) * error;
         for (size_t i = 0; i < self->leader_count; i++) {
             uni_candidate *candidate = &self->leaders[i]->candidates[fold];
             bool open = may_join(self, self->leaders[i], required);
@@ -93,7 +99,8 @@ static void choose_for_fold(ensemble *chosen, const uni_contest *self, size_t fo
 static bool stands_alone(const uni_contest *self)
 {
     const uni_entry *winner = self->leaders[0];
-    return uni_recipe_is_linear(&winner->recipe) || winner->error < 1e-10;
+    return (uni_recipe_is_linear(&winner->recipe) && self->study->options->ahead == 0) ||
+           winner->error < 1e-10;
 }
 
 static void choose_members(ensemble *chosen, const uni_contest *self)
@@ -217,25 +224,39 @@ static void pool_widths(const calibration *self)
     }
 }
 
-/* Each member goes on for a while from its best point, with its windows as they were there. One
- * that breaks down stays at that point. */
+/* On the rows that it had not seen, a member of a short log may be far off: so it takes them in
+ * over a shorter horizon. */
 static uni_status train_on_all_rows(uni_contest *self, const ensemble *chosen)
 {
     for (size_t m = 0; m < chosen->count; m++) {
         uni_candidate *member = chosen->members[m];
-        uni_candidate_rewind(member, &self->whole);
-        if (!uni_recipe_is_linear(&member->recipe))
-            member->last_steps = member->steps;
+        member->fold = &self->whole;
+        member->finished = false;
+        member->damping = fmax(member->damping, LEAST_LAST_DAMPING);
+        if (self->fold_count > 1 && member->track)
+            member->steps = uni_min(member->steps, RENEWED_STEPS);
     }
-    const bool alone = stands_alone(self);
-    const uni_lesson lesson = {.iterations = LAST_ITERATIONS * (alone ? 4 : 1),
+    const uni_lesson lesson = {.iterations = LAST_ITERATIONS,
                                .work = LAST_SHARE * self->budget / (double)chosen->count,
                                .rows = SIZE_MAX};
     if (!self->stopped)
         UNI_TRY(uni_contest_teach(self, chosen->count, chosen->members, lesson));
-    for (size_t m = 0; m < chosen->count; m++)
-        uni_candidate_rewind(chosen->members[m], &self->whole);
+
     return UNI_OK;
+}
+
+static void drop_stragglers(ensemble *chosen)
+{
+    double errors[UNI_MAX_MEMBERS];
+    for (size_t m = 0; m < chosen->count; m++)
+        errors[m] = chosen->members[m]->whole_error;
+    uni_sort(chosen->count, errors);
+    const double limit = STRAGGLING * errors[chosen->count / 8];
+    size_t kept = 0;
+    for (size_t m = 0; m < chosen->count; m++)
+        if (chosen->members[m]->whole_error <= limit)
+            chosen->members[kept++] = chosen->members[m];
+    chosen->count = kept;
 }
 
 static void fill_figures(uni_report *report, const uni_contest *self, const ensemble *chosen)
@@ -246,7 +267,7 @@ static void fill_figures(uni_report *report, const uni_contest *self, const ense
     for (size_t i = 0; i < outputs; i++)
         variance += pow(study->scales[i].spread, 2) / (double)outputs;
     for (size_t m = 0; m < chosen->count; m++) {
-        fit += chosen->members[m]->fit / (double)chosen->count;
+        fit += chosen->members[m]->whole_error / (double)chosen->count;
         iterations += (double)chosen->members[m]->iterations;
     }
     report->figures[UNI_FIGURE_TRAINING_MSE] = isfinite(fit) ? variance * fit : NAN;
@@ -260,16 +281,11 @@ uni_status uni_contest_award(uni_model **model, uni_contest *contest)
     ensemble chosen = {0};
     uni_session_stage(contest->session, "the last fit", 1);
     choose_members(&chosen, contest);
-    for (size_t m = 0; m < chosen.count; m++)
-        uni_candidate_rewind(chosen.members[m], chosen.members[m]->fold);
 
     /* One member is calibrated through its whole entry, which has seen every fold in turn. */
     ensemble judged = chosen;
-    for (size_t fold = 1; chosen.count == 1 && fold < contest->fold_count; fold++) {
-        uni_candidate *sibling = judged.members[judged.count++] =
-            &contest->leaders[0]->candidates[fold];
-        uni_candidate_rewind(sibling, sibling->fold);
-    }
+    for (size_t fold = 1; chosen.count == 1 && fold < contest->fold_count; fold++)
+        judged.members[judged.count++] = &contest->leaders[0]->candidates[fold];
     __attribute__((cleanup(release_calibration))) calibration folds = {contest, &judged, {0}};
     UNI_TRY(
         uni_team_run(contest->session->team, contest->fold_count, calibrate_fold, NULL, &folds));
@@ -277,6 +293,8 @@ uni_status uni_contest_award(uni_model **model, uni_contest *contest)
 
     UNI_OWNED(uni_model) made = NULL;
     UNI_TRY(train_on_all_rows(contest, &chosen));
+    if (contest->study->options->members == 0)
+        drop_stragglers(&chosen);
     UNI_TRY(join(&made, &chosen, NULL));
     UNI_TRY(uni_model_copy_uncertainty(made, folds.models[0]));
     fill_figures(&made->report, contest, &chosen);

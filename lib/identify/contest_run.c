@@ -5,7 +5,7 @@
 
 /* The shares of the budget by which the phases end. A long log keeps more for the finals, in which
  * its leaders first see all the rows. */
-static const double LINEAR_END = 0.2, SHORT_SEARCH_END = 0.85, LONG_SEARCH_END = 0.45;
+static const double LINEAR_END = 0.2, SHORT_SEARCH_END = 0.8, LONG_SEARCH_END = 0.45;
 static const double FINALS_END = 0.9;
 
 /* Of two linear models, the lower order guides the search unless its merit is worse by this. */
@@ -21,6 +21,7 @@ static const double OVERTIME_GAIN = 0.03, MOST_OVERTIME = 4;
 enum {
     PATIENT_ROUNDS = 12, /* without a new leader */
     MOST_ROUNDS = 100000,
+    MOST_DRAWS = 64,
     FINALISTS = 3
 };
 
@@ -83,6 +84,18 @@ static uni_status enter_menus(uni_contest *self, double end)
     return self->stopped && !needed ? UNI_OK : enter_menu(self, end, merits);
 }
 
+/* Whether the last of the recipes would only give a model that is there already. */
+static bool is_repeat(const uni_contest *self, const uni_recipe *recipes, size_t last)
+{
+    bool repeated = false;
+    for (size_t i = 0; i < self->leader_count; i++)
+        repeated |= uni_recipes_equal(&recipes[last], &self->leaders[i]->recipe);
+    for (size_t i = 0; i < last; i++)
+        repeated |= uni_recipes_equal(&recipes[last], &recipes[i]);
+    return repeated && recipes[last].dynamics != UNI_FAMILY_MLP &&
+           recipes[last].output_map != UNI_FAMILY_MLP;
+}
+
 /* The better a leader, the more often it is varied. */
 static uni_status vary_leaders(uni_contest *self, double end)
 {
@@ -91,14 +104,16 @@ static uni_status vary_leaders(uni_contest *self, double end)
     const size_t patience = options->time_limit > 0 ? MOST_ROUNDS : PATIENT_ROUNDS;
     for (size_t stale = 0; stale < patience && uni_contest_spent(self) < end && !is_won(self);) {
         uni_recipe recipes[UNI_ROUND_SIZE];
-        for (size_t i = 0; i < UNI_ROUND_SIZE; i++) {
+        size_t count = 0;
+        for (size_t draw = 0; draw < MOST_DRAWS && count < UNI_ROUND_SIZE; draw++) {
             const double place =
                 pow(uni_random_uniform(&random, 0, 1), 3) * (double)self->leader_count;
-            recipes[i] =
+            recipes[count] =
                 uni_recipe_vary(&self->menu, self->leaders[(size_t)place]->recipe, &random);
+            count += !is_repeat(self, recipes, count);
         }
         const double before = self->leaders[0]->merit;
-        UNI_TRY(uni_contest_enter(self, UNI_ROUND_SIZE, recipes, NULL));
+        UNI_TRY(uni_contest_enter(self, count, recipes, NULL));
         stale = self->leaders[0]->merit < before - GUIDE_MARGIN / 10 ? 0 : stale + 1;
     }
     return UNI_OK;
@@ -122,8 +137,7 @@ static uni_status teach_leaders(uni_contest *self, size_t count, double share, s
     count = uni_min(count, self->leader_count);
     for (size_t i = 0; i < count; i++) {
         candidates[i] = self->leaders[i]->candidates;
-        if (fresh)
-            uni_candidate_rewind(candidates[i], candidates[i]->fold);
+        candidates[i]->finished &= !fresh;
     }
     const uni_lesson lesson = {
         .iterations = SIZE_MAX, .work = share * self->budget / (double)count, .rows = rows};

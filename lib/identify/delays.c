@@ -8,7 +8,7 @@
 enum {
     GUESSES = 4, /* no dead time, two short of the suggestion, and the suggestion */
     TRIAL_STATES = 2,
-    TRIAL_ITERATIONS = 8,
+    TRIAL_ITERATIONS = 16,
     TRIAL_ROWS = 4096
 };
 
@@ -39,7 +39,7 @@ static uni_status fit_linear(const uni_study *study, double *error)
         .iterations = TRIAL_ITERATIONS, .work = INFINITY, .rows = TRIAL_ROWS};
     UNI_TRY(uni_candidate_start(&candidate, &lesson));
     UNI_TRY(uni_candidate_train(&candidate, &lesson));
-    *error = candidate.error;
+    *error = candidate.fit;
     return UNI_OK;
 }
 

@@ -1,4 +1,5 @@
-sources += files('candidate_latent.c', 'candidate_start.c', 'candidate_train.c', 'contest.c',
+sources += files('candidate_judge.c', 'candidate_latent.c', 'candidate_plan.c',
+                 'candidate_start.c', 'candidate_train.c', 'contest.c',
                  'contest_award.c', 'contest_run.c', 'delays.c', 'fit.c', 'lagged.c', 'realise.c',
                  'recipes.c', 'study.c', 'study_grid.c')
 sources += files('observer.c', 'observer_filter.c', 'predict.c', 'predict_calibrate.c',

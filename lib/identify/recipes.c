@@ -6,14 +6,14 @@
 enum {
     HIGHEST_ORDER = 24,
     MOST_UNITS = 48,
-    MOST_HARMONICS = 4,
+    MOST_HARMONICS = 5,
     USUAL_HARMONICS = 2,
     USUAL_DEGREE = 3,
     HIGHEST_DEGREE = 5,
     MOST_TERMS = 512, /* in all of a polynomial with latent states */
     LONG_LOG = 8192   /* rows: enough for larger networks */
 };
-static const double USUAL_CAUTION = 0.3, CAUTION_FACTOR = 5;
+static const double USUAL_CAUTION = 3, CAUTION_FACTOR = 4;
 
 uni_family uni_asked_family(const uni_options *options)
 {
@@ -149,7 +149,7 @@ static uni_recipe bend(const uni_menu *menu, uni_recipe recipe)
     while (recipe.dynamics == UNI_FAMILY_POLYNOMIAL && recipe.units > 2 &&
            polynomial_terms(&recipe, study) > MOST_TERMS)
         recipe.units--;
-    if (study->options->penalty_given)
+    if (study->options->penalty_given || uni_recipe_is_linear(&recipe))
         recipe.caution = USUAL_CAUTION;
     return recipe;
 }
@@ -270,6 +270,13 @@ void uni_menu_nonlinear(uni_menu *menu, const uni_recipe *guide, const uni_recip
     offer(menu, with_dynamics(linear_states(0), UNI_FAMILY_MLP, units));
     offer(menu, with_dynamics(lagged, UNI_FAMILY_MLP, units / 2));
     offer(menu, with_dynamics(lagged, UNI_FAMILY_POLYNOMIAL, USUAL_DEGREE));
+    for (size_t lags = 1; lagged.harmonics > 0 && lags <= 2; lags++) {
+        uni_recipe periodic =
+            with_dynamics(lagged, UNI_FAMILY_POLYNOMIAL, 2); /* lags times season */
+        periodic.lags = lags;
+        periodic.error_lags = 0;
+        offer(menu, periodic);
+    }
     if (latent_guide && study->inputs_in_use == 0)
         offer_latent(menu, *latent_guide);
 }

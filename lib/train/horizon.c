@@ -9,9 +9,13 @@ enum {
     ROWS_PER_TASK = 1024, /* enough to pay for merging a matrix */
     /* A block of lanes takes about as long as this many single windows. */
     BLOCK_COST = 4,
-    START_STEP_TRIALS = 3
+    START_STEP_TRIALS = 3,
+    MOST_MENDS = 3
 };
-static const double START_STEP_SHRINK = 0.25;
+static const double START_STEP_SHRINK = 0.25, ROUNDING = 1e-9;
+
+/* Unforeseen jumps below this share of the cost are not worth another run. */
+static const double NEGLIGIBLE_JUMPS = 1e-3;
 
 static size_t count_values(const uni_horizon *horizon, size_t first_window, size_t end_window)
 {
@@ -46,6 +50,22 @@ static void lay_out_blocks(uni_horizon *self)
     self->tasks = uni_divide_up(self->blocks, self->blocks_per_task);
 }
 
+static uni_status link_windows(uni_horizon *self)
+{
+    const uni_shots windows = self->plan.windows;
+    const size_t *run_start = self->data->run_starts;
+    self->follows = UNI_TAKE(&self->pool, bool, windows.count + 1);
+    UNI_TRY(self->pool.status);
+    for (size_t w = 1; self->free && self->plan.stiffness > 0 && w < windows.count; w++) {
+        const uni_shot before = windows.items[w - 1];
+        while (*run_start < windows.items[w].first)
+            run_start++;
+        self->follows[w] = windows.items[w].first == before.first + before.rows &&
+                           windows.items[w].first != *run_start;
+    }
+    return UNI_OK;
+}
+
 static uni_status allocate_arrays(uni_horizon *self)
 {
     uni_pool *pool = &self->pool;
@@ -54,19 +74,26 @@ static uni_status allocate_arrays(uni_horizon *self)
     const size_t registers = self->model->programs[UNI_ROLE_STEP].register_count;
     const double doubles = (double)(parameters + self->free) *
                            ((double)workers * (double)(parameters + 4 * registers * self->lanes) +
-                            (double)(windows * self->free));
+                            (double)(3 * windows * self->free));
     UNI_TRY(uni_check_memory(doubles * sizeof(double), "training over a horizon"));
     self->window_costs = UNI_TAKE(pool, double, windows);
     self->spare_costs = UNI_TAKE(pool, double, windows);
     self->theta = UNI_TAKE(pool, double, parameters);
+    self->change = UNI_TAKE(pool, double, parameters);
     self->trial_theta = UNI_TAKE(pool, double, parameters);
-    double **starts[] = {&self->starts, &self->trial_starts, &self->own_steps, &self->bends};
-    for (size_t i = 0; i < UNI_COUNT(starts); i++)
-        *starts[i] = UNI_TAKE(pool, double, self->free *windows);
-    self->gains = UNI_TAKE(pool, double, self->free *parameters *windows);
-    self->factors = UNI_TAKE(pool, double, self->free * self->free * windows);
-    for (size_t i = 0; self->free && i < UNI_COUNT(self->probes); i++)
-        self->probes[i] = UNI_TAKE(pool, double, self->data->signals.outputs * self->data->rows);
+    const size_t unknowns = self->free * windows, height = parameters + self->free + 1;
+    double **vectors[] = {&self->starts, &self->trial_starts,   &self->own_steps,
+                          &self->bends,  &self->probed_ends[0], &self->probed_ends[1],
+                          &self->ends,   &self->mends,          &self->absorbed};
+    for (size_t i = 0; i < UNI_COUNT(vectors); i++)
+        *vectors[i] = UNI_TAKE(pool, double, unknowns);
+    self->borders = UNI_TAKE(pool, double, (unknowns * height));
+    self->links = UNI_TAKE(pool, double, (unknowns * height));
+    self->gains = UNI_TAKE(pool, double, (unknowns * height));
+    self->band = UNI_TAKE(pool, double, (unknowns * 2 * self->free));
+    for (size_t i = 0; self->free && i < UNI_COUNT(self->probed_outputs); i++)
+        self->probed_outputs[i] =
+            UNI_TAKE(pool, double, (self->data->signals.outputs * self->data->rows));
     self->walkers = UNI_TAKE(pool, uni_walker, workers);
     UNI_TRY(pool->status);
     for (size_t worker = 0; worker < workers; worker++)
@@ -88,6 +115,7 @@ uni_status uni_horizon_create(uni_horizon **horizon, uni_model *model, const uni
                 "give longer runs, or use fewer lags",
                 plan->warmup);
     lay_out_blocks(self);
+    UNI_TRY(link_windows(self));
     UNI_TRY(allocate_arrays(self));
     uni_horizon_restart(self);
     *horizon = UNI_MOVE(self);
@@ -122,12 +150,6 @@ void uni_horizon_set_noise(uni_horizon *horizon, double variance)
     horizon->noise = variance;
 }
 
-double uni_start_pull(const uni_horizon *horizon, size_t i)
-{
-    const uni_scale *scales = horizon->plan.start_scales;
-    return scales ? horizon->noise / (scales[i].spread * scales[i].spread) : 0;
-}
-
 uni_pass uni_scoring_pass(uni_horizon *horizon, const double *starts)
 {
     return (uni_pass){
@@ -137,73 +159,6 @@ uni_pass uni_scoring_pass(uni_horizon *horizon, const double *starts)
 size_t uni_task_end(const uni_horizon *horizon, size_t task)
 {
     return uni_min((task + 1) * horizon->blocks_per_task, horizon->blocks);
-}
-
-typedef struct run {
-    const uni_pass *pass;
-    bool pulled;
-    double *window_costs, *outputs, *track;
-} run;
-
-static double pull_cost(const uni_pass *pass, size_t window)
-{
-    const uni_horizon *horizon = pass->horizon;
-    double cost = 0;
-    for (size_t i = 0; horizon->plan.start_scales && i < horizon->free; i++) {
-        const double offset =
-            pass->starts[window * horizon->free + i] - horizon->plan.start_scales[i].centre;
-        cost += uni_start_pull(horizon, i) * offset * offset;
-    }
-    return cost;
-}
-
-static void keep_row(const run *self, const uni_walker *walker, size_t lane, size_t k)
-{
-    const uni_horizon *horizon = self->pass->horizon;
-    const size_t lanes = horizon->lanes, outputs = horizon->data->signals.outputs;
-    const size_t row = uni_walk_row(walker, lane, k), core = horizon->free;
-    for (size_t i = 0; self->outputs && i < outputs; i++)
-        self->outputs[row * outputs + i] = walker->output.results[i * lanes + lane];
-    for (size_t i = 0; self->track && i < core; i++)
-        self->track[row * core + i] = walker->output.state[i * lanes + lane];
-}
-
-static uni_status run_block(const run *self, uni_walker *walker, size_t block)
-{
-    const uni_horizon *horizon = self->pass->horizon;
-    UNI_TRY(uni_walk_begin(walker, self->pass, block));
-    double *costs = self->window_costs + walker->first_window;
-    for (size_t lane = 0; lane < walker->window_count; lane++)
-        costs[lane] = self->pulled ? pull_cost(self->pass, walker->first_window + lane) : 0;
-    for (size_t k = 0; k < walker->rows; k++) {
-        UNI_TRY(uni_walk_to(walker, k));
-        for (size_t lane = 0; lane < walker->window_count; lane++) {
-            for (size_t i = 0; i < horizon->data->signals.outputs; i++) {
-                const double error = walker->errors[i * horizon->lanes + lane];
-                costs[lane] += error * error;
-            }
-            if ((self->outputs || self->track) && uni_walk_counts(walker, lane, k))
-                keep_row(self, walker, lane, k);
-        }
-    }
-    return UNI_OK;
-}
-
-static uni_status run_task(void *context, size_t task, size_t worker)
-{
-    const run *self = context;
-    const uni_horizon *horizon = self->pass->horizon;
-    for (size_t block = task * horizon->blocks_per_task; block < uni_task_end(horizon, task);
-         block++)
-        UNI_TRY(run_block(self, &horizon->walkers[worker], block));
-    return UNI_OK;
-}
-
-uni_status uni_horizon_run(const uni_pass *pass, bool pulled, double *window_costs, double *outputs,
-                           double *track)
-{
-    run self = {pass, pulled, window_costs, outputs, track};
-    return uni_team_run(pass->horizon->team, pass->horizon->tasks, run_task, NULL, &self);
 }
 
 static double mean_cost(const double *window_costs, size_t windows, size_t values)
@@ -217,31 +172,65 @@ static double mean_cost(const double *window_costs, size_t windows, size_t value
 uni_status uni_horizon_score(uni_horizon *horizon, double *error, double *outputs, double *track)
 {
     const uni_pass pass = uni_scoring_pass(horizon, horizon->starts);
-    UNI_TRY(uni_horizon_run(&pass, false, horizon->spare_costs, outputs, track));
+    UNI_TRY(uni_horizon_run(&pass,
+                            (uni_run_results){horizon->spare_costs, true, outputs, track, NULL}));
     *error = mean_cost(horizon->spare_costs, horizon->plan.windows.count, horizon->values);
     return UNI_OK;
 }
 
-/* Shortens each start's own step until it lowers its window's cost, or drops it. */
+/* Runs from the trial starts. Stiff links make a narrow, curved valley of the cost, which a
+ * straight step leaves at once (the Maratos effect): so the starts are led back into it. */
+static uni_status run_trial(uni_horizon *self, const uni_pass *linearised, const double *change)
+{
+    const size_t windows = self->plan.windows.count;
+    const uni_pass pass = {self, self->trial_starts, linearised->from, linearised->to, 0, 0};
+    double before = INFINITY;
+    for (size_t j = 0; self->plan.stiffness > 0 && j < self->free * windows; j++) /* by the bends */
+        self->absorbed[j] = self->probed_ends[0][j] / (2 * uni_link_weight(self, j % self->free));
+    for (size_t mends = 0;; mends++) {
+        UNI_TRY(uni_horizon_run(&pass, (uni_run_results){self->spare_costs, .ends = self->ends}));
+        const double cost = mean_cost(self->spare_costs, windows, 1);
+        if (mends == MOST_MENDS || cost >= before || self->plan.stiffness == 0 ||
+            uni_horizon_mend(linearised, change, self->mends) <= NEGLIGIBLE_JUMPS * cost)
+            return UNI_OK;
+        before = cost;
+        for (size_t j = 0; j < self->free * windows; j++)
+            self->trial_starts[j] += self->mends[j];
+    }
+}
+
+/* Shrinks the own steps of the chain that begins at this window unless they have lowered its cost.
+ * Returns the window after it. */
+static size_t check_chain(uni_horizon *self, size_t first, double shrink, bool *all_fall)
+{
+    double before = 0, after = 0;
+    size_t end = first;
+    do {
+        before += self->window_costs[end];
+        after += self->spare_costs[end];
+    } while (uni_follows(self, ++end));
+    if (after <= before * (1 + ROUNDING))
+        return end;
+    *all_fall = false;
+    for (size_t j = first * self->free; j < end * self->free; j++)
+        self->own_steps[j] = shrink > 0 ? shrink * self->own_steps[j] : 0;
+    return end;
+}
+
+/* The optimiser's damping does not reach the starts' own steps, so they are safeguarded here. */
 static uni_status check_own_steps(uni_horizon *self, uni_pass pass)
 {
-    const size_t free = self->free, windows = self->plan.windows.count;
-    pass = (uni_pass){self, self->trial_starts, pass.from, pass.to, 0, 0};
+    const size_t windows = self->plan.windows.count;
     bool all_fall = false;
     for (size_t trial = 1; trial <= START_STEP_TRIALS && !all_fall; trial++) {
-        for (size_t i = 0; i < free * windows; i++)
-            self->trial_starts[i] = self->starts[i] + self->own_steps[i];
-        UNI_TRY(uni_horizon_run(&pass, true, self->spare_costs, NULL, NULL));
+        for (size_t j = 0; j < self->free * windows; j++)
+            self->trial_starts[j] = self->starts[j] + self->own_steps[j];
+        UNI_TRY(run_trial(self, &pass, NULL));
+        for (size_t j = 0; j < self->free * windows; j++)
+            self->own_steps[j] = self->trial_starts[j] - self->starts[j];
         all_fall = true;
-        for (size_t w = 0; w < windows; w++) {
-            const double rounding = 1e-9 * self->window_costs[w];
-            if (self->spare_costs[w] <= self->window_costs[w] + rounding)
-                continue;
-            all_fall = false;
-            for (double *step = self->own_steps + w * free; step < self->own_steps + (w + 1) * free;
-                 step++)
-                *step = trial < START_STEP_TRIALS ? *step * START_STEP_SHRINK : 0;
-        }
+        for (size_t w = 0; w < windows;)
+            w = check_chain(self, w, trial < START_STEP_TRIALS ? START_STEP_SHRINK : 0, &all_fall);
     }
     return UNI_OK;
 }
@@ -253,6 +242,7 @@ uni_status uni_horizon_settle(uni_horizon *horizon, size_t iterations)
     horizon->linearised = false;
     for (size_t iteration = 0; free && iteration < iterations; iteration++) {
         UNI_TRY(uni_horizon_accumulate(&pass, 0, horizon->tasks, NULL, NULL));
+        uni_horizon_eliminate(&pass, NULL, NULL);
         UNI_TRY(check_own_steps(horizon, pass));
         for (size_t i = 0; i < free * horizon->plan.windows.count; i++)
             horizon->starts[i] += horizon->own_steps[i];
@@ -260,33 +250,32 @@ uni_status uni_horizon_settle(uni_horizon *horizon, size_t iterations)
     return UNI_OK;
 }
 
-void uni_horizon_follow(const uni_horizon *horizon, double scale, const double *change,
-                        double *starts)
+static uni_pass linearising_pass(uni_horizon *self)
 {
-    const double *gain = horizon->gains;
-    for (size_t w = 0; w < horizon->plan.windows.count; w++, starts += horizon->free)
-        for (size_t p = 0; p < horizon->model->parameter_count; p++)
-            for (size_t i = 0; i < horizon->free; i++)
-                starts[i] -= scale * change[p] * *gain++;
+    uni_pass pass = uni_scoring_pass(self, self->starts);
+    pass.parameters = self->model->parameter_count;
+    pass.directions = pass.parameters + self->free;
+    return pass;
 }
 
 static uni_status cost_at(void *context, const double *theta, double *cost)
 {
     uni_horizon *self = context;
     const size_t parameters = self->model->parameter_count, windows = self->plan.windows.count;
-    uni_copy(self->free * windows, self->starts, self->trial_starts);
-    if (self->linearised) {
-        double *change = self->trial_theta;
-        for (size_t p = 0; p < parameters; p++)
-            change[p] = theta[p] - self->theta[p];
-        uni_horizon_follow(self, 1, change, self->trial_starts);
-        for (size_t i = 0; i < self->free * windows; i++)
-            self->trial_starts[i] += self->own_steps[i] + self->bends[i];
-    }
     uni_copy(parameters, theta, self->trial_theta);
     uni_model_set_parameters(self->model, theta);
-    const uni_pass pass = uni_scoring_pass(self, self->trial_starts);
-    UNI_TRY(uni_horizon_run(&pass, true, self->spare_costs, NULL, NULL));
+    if (self->linearised) {
+        for (size_t p = 0; p < parameters; p++)
+            self->change[p] = theta[p] - self->theta[p];
+        uni_horizon_follow(self, self->change, self->trial_starts);
+        for (size_t j = 0; j < self->free * windows; j++)
+            self->trial_starts[j] += self->starts[j] + self->own_steps[j] + self->bends[j] / 2;
+        const uni_pass pass = linearising_pass(self);
+        UNI_TRY(run_trial(self, &pass, self->change));
+    } else {
+        const uni_pass pass = uni_scoring_pass(self, self->starts);
+        UNI_TRY(uni_horizon_run(&pass, (uni_run_results){.costs = self->spare_costs}));
+    }
     *cost = mean_cost(self->spare_costs, windows, self->values);
     return UNI_OK;
 }
@@ -299,6 +288,7 @@ void uni_horizon_adopt(uni_horizon *horizon, const double *theta)
         uni_copy(starts, horizon->trial_starts, horizon->starts);
     horizon->linearised = false;
     uni_fill(starts, 0, horizon->bends);
+    uni_fill(starts, 0, horizon->probed_ends[0]);
     uni_copy(parameters, theta, horizon->theta);
     uni_model_set_parameters(horizon->model, theta);
 }
@@ -314,10 +304,10 @@ static uni_status normal_equations(void *context, const double *theta, double *m
 {
     uni_horizon *self = context;
     uni_horizon_adopt(self, theta);
-    uni_pass pass = uni_scoring_pass(self, self->starts);
-    pass.parameters = self->model->parameter_count;
-    pass.directions = pass.parameters + self->free;
+    const uni_pass pass = linearising_pass(self);
     UNI_TRY(uni_horizon_accumulate(&pass, 0, self->tasks, matrix, gradient));
+    if (self->free)
+        uni_horizon_eliminate(&pass, matrix, gradient);
     divide(pass.parameters * pass.parameters, self->values, matrix);
     divide(pass.parameters, self->values, gradient);
     *cost = mean_cost(self->window_costs, self->plan.windows.count, self->values);
@@ -341,8 +331,7 @@ static uni_status gradient_of_part(void *context, const double *theta, size_t pa
     const size_t end_window =
         uni_min(uni_task_end(self, end - 1) * self->lanes, self->plan.windows.count);
     const size_t values = uni_max(count_values(self, first_window, end_window), 1);
-    for (size_t w = first_window; w < end_window; w++)
-        self->window_costs[w] += pull_cost(&pass, w);
+
     divide(pass.parameters, values, gradient);
     *cost = mean_cost(self->window_costs + first_window, end_window - first_window, values);
     return UNI_OK;

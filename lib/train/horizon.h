@@ -1,8 +1,9 @@
 /* The error of a model over windows of many steps, as an objective.
  *
  * A window starts from its measured rows, or from a free core state. Free starts are unknowns of
- * the same least-squares problem, but the optimiser never sees them: each window's are eliminated
- * from the normal equations by a Schur complement, and follow the parameters at every trial. */
+ * the same least-squares problem, but the optimiser never sees them: they are eliminated from
+ * the normal equations by a Schur complement, and follow the parameters at every trial. With stiff
+ * links between the windows this is multiple shooting, and tends to one long free run. */
 #ifndef UNI_TRAIN_HORIZON_H
 #define UNI_TRAIN_HORIZON_H
 
@@ -35,6 +36,15 @@ typedef struct uni_horizon_plan {
      * `start_scales`, if given: see uni_horizon_set_noise(). */
     const double *track;
     const uni_scale *start_scales;
+
+    /* Above 0, a free window is linked to the next if that begins where it ends: a jump of one
+     * spread between them costs this many squared errors of size 1. Only the first start of such a
+     * chain is drawn to the centre. The windows must be in order, and have no warm-up. */
+    double stiffness;
+
+    /* Damps the linked starts: a step that moves them all by one spread must promise this share of
+     * the noise. Without it, steps wander among the equivalent bases of the latent states. */
+    double inertia;
 } uni_horizon_plan;
 
 typedef struct uni_horizon uni_horizon;
@@ -90,10 +100,14 @@ uni_status uni_shots_slide(uni_shots *windows, uni_pool *pool, uni_shots stretch
 /* Keeps `count` of the windows, evenly spread. */
 void uni_shots_thin(uni_shots *windows, size_t count);
 
-/* Counting rows through all stretches, the parts `inside` [from, to) and `outside` it. Each part
- * inside begins with `overlap` rows that are outside too: those before it, as far as there are any.
- */
+/* Equal parts, their rows counted through all stretches. */
+typedef struct uni_parts {
+    size_t first, rows, count, period;
+} uni_parts;
+
+/* The rows `inside` the parts and `outside` them. Each piece inside begins with `overlap` rows that
+ * are outside too: those before it, as far as there are any. */
 uni_status uni_shots_split(uni_shots *inside, uni_shots *outside, uni_pool *pool,
-                           uni_shots stretches, size_t from, size_t to, size_t overlap);
+                           uni_shots stretches, uni_parts parts, size_t overlap);
 
 #endif

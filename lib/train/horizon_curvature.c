@@ -3,8 +3,6 @@
 #include "train/horizon_walk.h"
 
 #include "base/numbers.h"
-#include "kernel/blas.h"
-#include "kernel/cholesky.h"
 
 /* The second difference is over this share of the step, as Transtrum and Sethna advise. */
 static const double PROBE = 0.1;
@@ -14,36 +12,45 @@ typedef struct sweep {
     double *projected;
 } sweep;
 
-/* The outputs at theta + distance * velocity. */
-static uni_status probe(uni_horizon *horizon, const double *velocity, double distance,
-                        double *outputs)
+/* The outputs and the windows' ends, a probe's length along the velocity (0) or against it (1). */
+static uni_status probe(uni_horizon *horizon, const double *velocity, size_t side)
 {
+    const double distance = side == 0 ? PROBE : -PROBE;
     for (size_t p = 0; p < horizon->model->parameter_count; p++)
         horizon->trial_theta[p] = horizon->theta[p] + distance * velocity[p];
     uni_model_set_parameters(horizon->model, horizon->trial_theta);
-    uni_copy(horizon->free * horizon->plan.windows.count, horizon->starts, horizon->trial_starts);
-    uni_horizon_follow(horizon, distance, velocity, horizon->trial_starts);
+    for (size_t j = 0; j < horizon->free * horizon->plan.windows.count; j++)
+        horizon->trial_starts[j] = horizon->starts[j] + distance * horizon->bends[j];
     const uni_pass pass = uni_scoring_pass(horizon, horizon->trial_starts);
-    return uni_horizon_run(&pass, false, horizon->spare_costs, outputs, NULL);
+    return uni_horizon_run(&pass, (uni_run_results){.costs = horizon->spare_costs,
+                                                    .outputs = horizon->probed_outputs[side],
+                                                    .ends = horizon->probed_ends[side]});
 }
 
-/* Keeps the block's states, and leaves its weighted r_vv in the first probe. */
+/* Leaves weight^2 times the second derivative in place of the first probe. */
+static void take_difference(double *const probes[2], size_t at, double middle, double weight)
+{
+    probes[0][at] = pow(weight / PROBE, 2) * (probes[0][at] - 2 * middle + probes[1][at]);
+}
+
+/* Keeps the block's states for the way back. */
 static uni_status go_forward(uni_walker *walker)
 {
     const uni_horizon *horizon = walker->pass->horizon;
     const size_t lanes = horizon->lanes, outputs = horizon->data->signals.outputs;
-    const size_t size = horizon->model->states * lanes;
+    const size_t size = horizon->model->states * lanes, free = horizon->free;
     for (size_t k = 0; k < walker->rows; k++) {
         UNI_TRY(uni_walk_to(walker, k));
         uni_copy(size, walker->output.state, walker->path + k * size);
         for (size_t lane = 0; lane < lanes; lane++) {
-            const size_t at = uni_walk_row(walker, lane, k) * outputs;
-            for (size_t i = 0; i < outputs && uni_walk_counts(walker, lane, k); i++) {
-                const double weight = walker->weights[i * lanes + lane] / PROBE;
-                const double middle = walker->output.results[i * lanes + lane];
-                double *ahead = &horizon->probes[0][at + i];
-                *ahead = weight * weight * (*ahead - 2 * middle + horizon->probes[1][at + i]);
-            }
+            for (size_t i = 0; i < outputs && uni_walk_counts(walker, lane, k); i++)
+                take_difference(
+                    horizon->probed_outputs, uni_walk_row(walker, lane, k) * outputs + i,
+                    walker->output.results[i * lanes + lane], walker->weights[i * lanes + lane]);
+            for (size_t i = 0; i < free && uni_walk_links(walker, lane, k); i++)
+                take_difference(horizon->probed_ends, (walker->first_window + lane) * free + i,
+                                walker->output.state[i * lanes + lane],
+                                uni_link_weight(horizon, i));
         }
     }
     return UNI_OK;
@@ -60,45 +67,34 @@ static uni_status pull_back(uni_walker *walker, uni_frame *frame, size_t k, cons
         frame, &(uni_adjoint){.results = results, .state = state, .gradient = walker->gradient});
 }
 
-/* Leaves the derivatives with respect to the starts in walker->state_tangent. */
+/* Leaves the derivatives with respect to the block's starts in horizon->bends. */
 static uni_status go_backward(uni_walker *walker)
 {
     const uni_horizon *horizon = walker->pass->horizon;
     const size_t lanes = horizon->lanes, outputs = horizon->data->signals.outputs;
-    const size_t size = horizon->model->states * lanes;
+    const size_t size = horizon->model->states * lanes, free = horizon->free;
+    const double *ends = horizon->probed_ends[0] + walker->first_window * free;
     double *state_bar = walker->state_tangent, *through_output = walker->spare_tangent;
     uni_fill(size, 0, state_bar);
     for (size_t k = walker->rows; k-- > 0;) {
         if (k + 1 < walker->rows)
             UNI_TRY(pull_back(walker, &walker->step, k, state_bar, state_bar));
         for (size_t lane = 0; lane < lanes; lane++) {
-            const double *seed = horizon->probes[0] + uni_walk_row(walker, lane, k) * outputs;
-            const bool counts = uni_walk_counts(walker, lane, k);
+            const double *seed =
+                horizon->probed_outputs[0] + uni_walk_row(walker, lane, k) * outputs;
             for (size_t i = 0; i < outputs; i++)
-                walker->errors[i * lanes + lane] = counts ? seed[i] : 0;
+                walker->errors[i * lanes + lane] = uni_walk_counts(walker, lane, k) ? seed[i] : 0;
+            for (size_t i = 0; i < free && uni_walk_links(walker, lane, k); i++)
+                state_bar[i * lanes + lane] = ends[lane * free + i];
         }
         UNI_TRY(pull_back(walker, &walker->output, k, walker->errors, through_output));
         for (size_t i = 0; i < size; i++)
             state_bar[i] += through_output[i];
     }
-    return UNI_OK;
-}
-
-/* The same elimination as in the gradient; the start's own share of the acceleration is kept for
- * the trial that follows. */
-static void eliminate_starts(uni_walker *walker)
-{
-    const uni_horizon *horizon = walker->pass->horizon;
-    const size_t free = horizon->free, parameters = horizon->model->parameter_count;
-    for (size_t lane = 0; lane < walker->window_count; lane++) {
-        const size_t window = walker->first_window + lane;
-        double *bend = horizon->bends + window * free;
+    for (size_t lane = 0; lane < walker->window_count; lane++)
         for (size_t i = 0; i < free; i++)
-            bend[i] = -walker->state_tangent[i * horizon->lanes + lane] / 2;
-        uni_gemv('T', free, parameters, 2, horizon->gains + window * free * parameters, free, bend,
-                 1, walker->gradient);
-        uni_cholesky_solve(free, horizon->factors + window * free * free, free, 1, bend, free);
-    }
+            horizon->bends[(walker->first_window + lane) * free + i] = state_bar[i * lanes + lane];
+    return UNI_OK;
 }
 
 static uni_status sweep_task(void *context, size_t task, size_t worker)
@@ -112,7 +108,6 @@ static uni_status sweep_task(void *context, size_t task, size_t worker)
         UNI_TRY(uni_walk_begin(walker, &self->pass, block));
         UNI_TRY(go_forward(walker));
         UNI_TRY(go_backward(walker));
-        eliminate_starts(walker);
     }
     return UNI_OK;
 }
@@ -123,18 +118,27 @@ static uni_status merge_task(void *context, size_t task, size_t worker)
     const sweep *self = context;
     const uni_horizon *horizon = self->pass.horizon;
     for (size_t p = 0; p < horizon->model->parameter_count; p++)
-        self->projected[p] += horizon->walkers[worker].gradient[p] / (double)horizon->values;
+        self->projected[p] += horizon->walkers[worker].gradient[p];
     return UNI_OK;
 }
 
+/* The starts' own share of the acceleration stays in `bends`, for the trial that follows. */
 uni_status uni_horizon_curvature(void *context, const double *theta, const double *velocity,
                                  double *projected)
 {
     uni_horizon *horizon = context;
-    UNI_TRY(probe(horizon, velocity, PROBE, horizon->probes[0]));
-    UNI_TRY(probe(horizon, velocity, -PROBE, horizon->probes[1]));
+    const size_t parameters = horizon->model->parameter_count, free = horizon->free;
+    uni_horizon_follow(horizon, velocity, horizon->bends);
+    UNI_TRY(probe(horizon, velocity, 0));
+    UNI_TRY(probe(horizon, velocity, 1));
     uni_model_set_parameters(horizon->model, theta);
-    uni_fill(horizon->model->parameter_count, 0, projected);
+    uni_fill(parameters, 0, projected);
     sweep self = {uni_scoring_pass(horizon, horizon->starts), projected};
-    return uni_team_run(horizon->team, horizon->tasks, sweep_task, merge_task, &self);
+    UNI_TRY(uni_team_run(horizon->team, horizon->tasks, sweep_task, merge_task, &self));
+    for (size_t j = free; j < free * horizon->plan.windows.count; j++)
+        horizon->bends[j] -= uni_follows(horizon, j / free) ? horizon->probed_ends[0][j - free] : 0;
+    uni_horizon_reduce(horizon, horizon->bends, projected);
+    for (size_t p = 0; p < parameters; p++)
+        projected[p] /= (double)horizon->values;
+    return UNI_OK;
 }

@@ -102,21 +102,25 @@ void uni_shots_thin(uni_shots *windows, size_t count)
 }
 
 uni_status uni_shots_split(uni_shots *inside, uni_shots *outside, uni_pool *pool,
-                           uni_shots stretches, size_t from, size_t to, size_t overlap)
+                           uni_shots stretches, uni_parts parts, size_t overlap)
 {
-    UNI_TRY(make_room(inside, pool, stretches.count));
-    UNI_TRY(make_room(outside, pool, stretches.count + 1));
+    UNI_TRY(make_room(inside, pool, stretches.count + parts.count));
+    UNI_TRY(make_room(outside, pool, stretches.count + 2 * parts.count));
     for (size_t i = 0, passed = 0; i < stretches.count; passed += stretches.items[i++].rows) {
         const uni_shot whole = stretches.items[i];
-        const size_t begin = uni_min(uni_max(from, passed) - passed, whole.rows);
-        const size_t end = uni_min(uni_max(to, passed) - passed, whole.rows);
-        if (begin >= end) {
-            append(outside, whole.first, whole.first + whole.rows);
-            continue;
+        size_t done = 0;
+        for (size_t part = 0, from = parts.first; part < parts.count;
+             part++, from += parts.period) {
+            const size_t begin = uni_min(uni_max(from, passed) - passed, whole.rows);
+            const size_t end = uni_min(uni_max(from + parts.rows, passed) - passed, whole.rows);
+            if (begin >= end)
+                continue;
+            append(outside, whole.first + done,
+                   whole.first + uni_min(uni_max(begin, overlap), end));
+            append(inside, whole.first + begin - uni_min(begin, overlap), whole.first + end);
+            done = end;
         }
-        append(outside, whole.first, whole.first + uni_min(uni_max(begin, overlap), end));
-        append(inside, whole.first + begin - uni_min(begin, overlap), whole.first + end);
-        append(outside, whole.first + end, whole.first + whole.rows);
+        append(outside, whole.first + done, whole.first + whole.rows);
     }
     return UNI_OK;
 }

@@ -68,10 +68,13 @@ static uni_status prepare(trainer *self, uni_pool *pool)
                                     .corrected = self->session->options->horizon <= 1};
     const size_t rows = uni_shots_rows(all), warmup = self->plan.warmup;
     const size_t training_end = boundary(self, rows, 8), validation_end = boundary(self, rows, 9);
-    UNI_TRY(uni_shots_split(&self->training, &rest, pool, all, 0, training_end, 0));
     UNI_TRY(
-        uni_shots_split(&self->validation, &rest, pool, all, training_end, validation_end, warmup));
-    return uni_shots_split(&self->test, &rest, pool, all, validation_end, rows, warmup);
+        uni_shots_split(&self->training, &rest, pool, all, (uni_parts){0, training_end, 1, 0}, 0));
+    UNI_TRY(uni_shots_split(&self->validation, &rest, pool, all,
+                            (uni_parts){training_end, validation_end - training_end, 1, 0},
+                            warmup));
+    return uni_shots_split(&self->test, &rest, pool, all, (uni_parts){validation_end, rows, 1, 0},
+                           warmup);
 }
 
 /* Leaves `*horizon` NULL where held-out rows are too few for a window. */

@@ -31,11 +31,11 @@ uni_status uni_walker_init(uni_walker *walker, uni_horizon *horizon)
     walker->output_tangent = UNI_TAKE(pool, double, outputs *directions *lanes);
     walker->measured_tangent = UNI_TAKE(pool, double, outputs *directions *lanes);
     walker->jacobian = UNI_TAKE(pool, double, (directions + 1) * lanes * horizon->slots);
-    walker->borders = UNI_TAKE(pool, double, (directions + 1) * (horizon->free + 1) * lanes);
+    walker->residuals = UNI_TAKE(pool, double, (lanes * horizon->slots));
     walker->matrix = UNI_TAKE(pool, double, parameters *parameters);
     walker->gradient = UNI_TAKE(pool, double, parameters);
     if (horizon->free)
-        walker->path = UNI_TAKE(pool, double, model->states *lanes * horizon->longest);
+        walker->path = UNI_TAKE(pool, double, model->states *lanes *(horizon->longest + 1));
     return pool->status;
 }
 
@@ -45,35 +45,26 @@ static size_t window_of(const uni_walker *walker, size_t lane)
     return walker->first_window + uni_min(lane, walker->window_count - 1);
 }
 
-size_t uni_walk_row(const uni_walker *walker, size_t lane, size_t k)
-{
-    const uni_shot window = walker->pass->horizon->plan.windows.items[window_of(walker, lane)];
-    return window.first + uni_min(k, window.rows - 1);
-}
-
-bool uni_walk_counts(const uni_walker *walker, size_t lane, size_t k)
-{
-    const uni_horizon_plan *plan = &walker->pass->horizon->plan;
-    const size_t rows = plan->windows.items[window_of(walker, lane)].rows;
-    return lane < walker->window_count && k >= walker->pass->from && k < rows &&
-           (!plan->ends_only || k + 1 == rows);
-}
-
 void uni_walk_load(const uni_walker *walker, uni_frame *frame, size_t k)
 {
     const uni_horizon *horizon = walker->pass->horizon;
-    const uni_data *data = horizon->data;
-    const size_t lanes = frame->lanes;
+    const double *values = horizon->data->values, dt = horizon->model->dt;
+    const size_t lanes = frame->lanes, width = horizon->data->width;
+    const size_t inputs = horizon->data->signals.inputs, skip = 1 + horizon->data->signals.outputs;
+    const bool uneven = horizon->plan.uneven, stepping = frame != &walker->output;
+    double *time = frame->time, *step = frame->step;
+    double *input = frame->input, *next_input = frame->next_input;
     for (size_t lane = 0; lane < lanes; lane++) {
-        const size_t row = uni_walk_row(walker, lane, k), next = uni_walk_row(walker, lane, k + 1);
-        frame->time[lane] = uni_row_time(data, row);
-        frame->step[lane] = horizon->plan.uneven && next > row
-                                ? uni_row_time(data, next) - uni_row_time(data, row)
-                                : horizon->model->dt;
-        for (size_t i = 0; i < data->signals.inputs; i++) {
-            frame->input[i * lanes + lane] = uni_row_inputs(data, row)[i];
-            frame->next_input[i * lanes + lane] = uni_row_inputs(data, next)[i];
-        }
+        const double *row = values + uni_walk_row(walker, lane, k) * width;
+        time[lane] = row[0];
+        for (size_t i = 0; i < inputs; i++)
+            input[i * lanes + lane] = row[skip + i];
+        if (!stepping)
+            continue;
+        const double *next = k < walker->lanes[lane].last ? row + width : row;
+        step[lane] = uneven && next > row ? next[0] - row[0] : dt;
+        for (size_t i = 0; i < inputs; i++)
+            next_input[i * lanes + lane] = next[skip + i];
     }
 }
 
@@ -139,8 +130,14 @@ uni_status uni_walk_begin(uni_walker *walker, const uni_pass *pass, size_t block
     walker->first_window = block * horizon->lanes;
     walker->window_count = uni_min(horizon->lanes, windows.count - walker->first_window);
     walker->rows = 0;
-    for (size_t lane = 0; lane < walker->window_count; lane++)
-        walker->rows = uni_max(walker->rows, windows.items[walker->first_window + lane].rows);
+    for (size_t lane = 0; lane < horizon->lanes; lane++) {
+        const size_t window = window_of(walker, lane), rows = windows.items[window].rows;
+        const bool real = lane < walker->window_count, linked = uni_follows(horizon, window + 1);
+        const size_t from = horizon->plan.ends_only && pass->from > 0 ? rows - 1 : pass->from;
+        walker->lanes[lane] = (uni_lane){windows.items[window].first, rows - !linked, from,
+                                         real ? rows : 0, real && linked ? rows : SIZE_MAX};
+        walker->rows = uni_max(walker->rows, rows + linked);
+    }
     walker->rows = uni_min(walker->rows, pass->to);
     load_start(walker);
     return horizon->free ? start_freely(walker) : move_state(walker, &walker->start, NULL, NULL);

@@ -3,8 +3,11 @@
 #ifndef UNI_TRAIN_HORIZON_WALK_H
 #define UNI_TRAIN_HORIZON_WALK_H
 
+#include "kernel/isa.h"
 #include "scheme/frame.h"
 #include "train/horizon.h"
+
+#include <math.h>
 
 /* What a pass over the windows takes in. */
 typedef struct uni_pass {
@@ -15,9 +18,17 @@ typedef struct uni_pass {
     size_t directions;    /* those, and then any free starts */
 } uni_pass;
 
+/* A window as a lane walks it: all but `first` count rows from there. */
+typedef struct uni_lane {
+    size_t first, last;
+    size_t from, to; /* the rows that count */
+    size_t link;     /* SIZE_MAX: none */
+} uni_lane;
+
 typedef struct uni_walker {
     const uni_pass *pass;
     size_t first_window, window_count, rows; /* of the block in hand */
+    uni_lane lanes[UNI_LANE_GROUP];
     uni_frame start, step, output, correct;
 
     /* Blocks, at the row in hand. The state is in output.state. */
@@ -27,7 +38,7 @@ typedef struct uni_walker {
 
     double *jacobian; /* rows of [J r] that wait to be summed: (directions + 1) x lanes x slots */
     size_t slots_used;
-    double *borders;           /* of each lane: [J r]' [J_start r] */
+    double *residuals;         /* their last entries */
     double *matrix, *gradient; /* of the task in hand */
     double *path;              /* states x lanes x rows, for the adjoint */
 } uni_walker;
@@ -46,14 +57,18 @@ struct uni_horizon {
     double *window_costs, *spare_costs;
     double noise;
 
+    bool *follows; /* of each window, and one more */
+
     /* The starts at `theta`, where the latest normal equations were built, and at the latest
-     * trial, which are starts + own_steps - gains (trial - theta) + bends. */
+     * trial. Arrays have `free` entries or columns for each window. */
     double *theta, *starts, *trial_theta, *trial_starts;
     bool linearised;
-    double *own_steps, *bends; /* free x windows */
-    double *gains;             /* free x parameters x windows */
-    double *factors;           /* of J_start' J_start: free x free x windows */
-    double *probes[2];         /* outputs x the data's rows, for second differences */
+    double *own_steps, *bends, *ends, *mends, *absorbed;
+    double *change;  /* of the parameters */
+    double *borders; /* [J r]' J_start */
+    double *links;   /* [J r]' of the link to the next window */
+    double *band, *gains;
+    double *probed_outputs[2], *probed_ends[2];
 };
 
 uni_status uni_walker_init(uni_walker *walker, uni_horizon *horizon);
@@ -63,35 +78,87 @@ uni_status uni_walk_begin(uni_walker *walker, const uni_pass *pass, size_t block
 uni_status uni_walk_to(uni_walker *walker, size_t k);
 
 /* The row of the data that a lane is at. A lane past its end stays at its last row. */
-size_t uni_walk_row(const uni_walker *walker, size_t lane, size_t k);
-bool uni_walk_counts(const uni_walker *walker, size_t lane, size_t k);
+static inline size_t uni_walk_row(const uni_walker *walker, size_t lane, size_t k)
+{
+    const uni_lane *at = &walker->lanes[lane];
+    return at->first + (k < at->last ? k : at->last);
+}
+
+static inline bool uni_walk_counts(const uni_walker *walker, size_t lane, size_t k)
+{
+    return k >= walker->lanes[lane].from && k < walker->lanes[lane].to;
+}
+
+/* Whether the lane has reached the first row of the window that follows its own. */
+static inline bool uni_walk_links(const uni_walker *walker, size_t lane, size_t k)
+{
+    return k == walker->lanes[lane].link;
+}
 
 /* Fills all of a frame's arguments at row k but the state. */
 void uni_walk_load(const uni_walker *walker, uni_frame *frame, size_t k);
 
-/* The pass that scores the windows from these starts, and the blocks of one of its tasks. */
+/* Whether the window is linked to the one before it. */
+static inline bool uni_follows(const uni_horizon *horizon, size_t window)
+{
+    return horizon->follows[window];
+}
+
+static inline double uni_link_weight(const uni_horizon *horizon, size_t i)
+{
+    return sqrt(horizon->plan.stiffness) / horizon->plan.start_scales[i].spread;
+}
+
+/* The weighted jump of state i at a lane's link. */
+static inline double uni_link_error(const uni_walker *walker, size_t lane, size_t i)
+{
+    const uni_horizon *horizon = walker->pass->horizon;
+    const double next = walker->pass->starts[(walker->first_window + lane + 1) * horizon->free + i];
+    return uni_link_weight(horizon, i) * (walker->output.state[i * horizon->lanes + lane] - next);
+}
+
+/* The weight of the squared distance of start variable i from its centre, and the sum of those. */
+static inline double uni_start_pull(const uni_horizon *horizon, size_t i)
+{
+    return horizon->noise / pow(horizon->plan.start_scales[i].spread, 2);
+}
+double uni_pull_cost(const uni_pass *pass, size_t window);
+
+/* The pass that scores the windows from these starts, and the end of one of its tasks' blocks. */
 uni_pass uni_scoring_pass(uni_horizon *horizon, const double *starts);
 size_t uni_task_end(const uni_horizon *horizon, size_t task);
 
-/* Each window's sum of squared errors, with the pull on its start if `pulled`. The other arguments
- * are as in uni_horizon_score(). */
-uni_status uni_horizon_run(const uni_pass *pass, bool pulled, double *window_costs, double *outputs,
-                           double *track);
+typedef struct uni_run_results {
+    double *costs;           /* of each window */
+    bool errors_only;        /* without its link and the pull on its start */
+    double *outputs, *track; /* as in uni_horizon_score() */
+    double *ends;            /* free x windows: the states at the links; or NULL */
+} uni_run_results;
 
-/* The weight of the squared distance of start variable i from its centre. */
-double uni_start_pull(const uni_horizon *horizon, size_t i);
+uni_status uni_horizon_run(const uni_pass *pass, uni_run_results to);
 
-/* Sums J'J (unless `matrix` is NULL) and J'r over tasks [first_task, end_task), not yet divided by
- * the number of values. Fills window_costs and, with free starts, eliminates them. */
+/* Sums J'J (unless `matrix` is NULL) and J'r for the parameters over tasks [first_task, end_task),
+ * not yet divided by the number of values. Fills window_costs, borders and links. */
 uni_status uni_horizon_accumulate(const uni_pass *pass, size_t first_task, size_t end_task,
                                   double *matrix, double *gradient);
+
+/* Then takes the starts out of those sums, and finds the steps that they would take alone. */
+void uni_horizon_eliminate(const uni_pass *pass, double *matrix, double *gradient);
+
+/* How the starts move with this change in the parameters. */
+void uni_horizon_follow(const uni_horizon *horizon, const double *change, double *start_change);
+
+/* The same elimination for another right-hand side. The starts' part becomes their own step. */
+void uni_horizon_reduce(const uni_horizon *horizon, double *of_starts, double *of_parameters);
+
+/* A second-order correction. After a run from the trial starts, with the parameters changed (or
+ * NULL) since the pass that was linearised, it finds how the starts would best absorb the part of
+ * the jumps that was not foreseen and is not yet `absorbed`. Returns the sum of that part's
+ * squares. */
+double uni_horizon_mend(const uni_pass *pass, const double *change, double *start_change);
 
 /* uni_objective's curvature(), for free starts. */
 uni_status uni_horizon_curvature(void *context, const double *theta, const double *velocity,
                                  double *projected);
-
-/* starts -= scale * gains * change, for each window. */
-void uni_horizon_follow(const uni_horizon *horizon, double scale, const double *change,
-                        double *starts);
 
 #endif

@@ -27,5 +27,5 @@ sources += files(
   'trainer.c',
   'widen.c',
 )
-sources += files('horizon.c', 'horizon_curvature.c', 'horizon_normal.c', 'horizon_shots.c',
+sources += files('horizon.c', 'horizon_chain.c', 'horizon_curvature.c', 'horizon_run.c', 'horizon_normal.c', 'horizon_shots.c',
                  'horizon_train.c', 'horizon_walk.c')

@@ -24,6 +24,7 @@ typedef struct variant {
     uni_method method;
     size_t order, lags, error_lags, dead_time, warmup, steps;
     bool free, corrected;
+    double stiffness;
 } variant;
 
 static const variant variants[] = {
@@ -35,6 +36,8 @@ static const variant variants[] = {
     {UNI_METHOD_MEAN, .order = 3, .lags = 1, .steps = 10, .free = true},
     {UNI_METHOD_MIDPOINT, .order = 2, .lags = 1, .steps = 60, .free = true},
     {UNI_METHOD_MEAN, .lags = 1, .steps = 6, .free = true},
+    {UNI_METHOD_MEAN, .order = 3, .lags = 1, .steps = 9, .free = true, .stiffness = 3},
+    {UNI_METHOD_HEUN3, .order = 2, .lags = 1, .steps = 60, .free = true, .stiffness = 0.5},
 };
 enum {
     FIRST_FREE = 5
@@ -93,6 +96,7 @@ static void set_up(problem *self, variant kind, size_t rows)
     self->plan = (uni_horizon_plan){.weights = WEIGHTS,
                                     .warmup = kind.warmup,
                                     .corrected = kind.corrected,
+.stiffness = kind.stiffness,
                                     .start_scales = kind.free ? unit : NULL};
     if (kind.free)
         self->plan.track = UNI_TAKE(&self->pool, double, 3 * self->data->rows);
@@ -158,11 +162,16 @@ START_TEST(the_matrix_and_the_curvature_expand_the_cost)
 {
     problem self;
     set_up(&self, variants[_i], 100);
-    self.plan.start_scales = NULL;
+uni_horizon_plan whole = self.plan;
+    assert_ok(uni_shots_of_data(&whole.windows, &self.pool, self.data, DT));
     uni_horizon *horizon = NULL;
+    assert_ok(uni_horizon_create(&horizon, self.model, self.data, &whole, NULL));
+    double *outputs = UNI_TAKE(&self.pool, double, (OUTPUTS * self.data->rows)), cost = 0;
+    double *track = UNI_TAKE(&self.pool, double, 3 * self.data->rows);
+    assert_ok(uni_horizon_score(horizon, &cost, outputs, track));
+    uni_horizon_free(horizon);
+    self.plan.track = track;
     assert_ok(uni_horizon_create(&horizon, self.model, self.data, &self.plan, NULL));
-    double *outputs = UNI_TAKE(&self.pool, double, OUTPUTS *self.data->rows), cost = 0;
-    assert_ok(uni_horizon_score(horizon, &cost, outputs, NULL));
     for (size_t row = 0; row < self.data->rows; row++)
         for (size_t i = 0; i < OUTPUTS; i++)
             if (!isnan(uni_row_outputs(self.data, row)[i]))
@@ -308,7 +317,7 @@ START_TEST(windows_avoid_gaps_and_missing_inputs)
     assert_ok(uni_shots_slide(&windows, &pool, stretches, 3, 100));
     ck_assert_uint_eq(windows.count, 2);
     ck_assert_mem_eq(windows.items, slid, sizeof slid);
-    assert_ok(uni_shots_split(&inside, &outside, &pool, stretches, 2, 4, 1));
+    assert_ok(uni_shots_split(&inside, &outside, &pool, stretches, (uni_parts){2, 2, 1, 0}, 1));
     const uni_shot held[] = {{1, 2}, {3, 1}}, rest[] = {{0, 2}, {3, 1}, {4, 1}, {6, 3}};
     ck_assert_mem_eq(inside.items, held, sizeof held);
     ck_assert_mem_eq(outside.items, rest, sizeof rest);
@@ -320,7 +329,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_gradient_is_that_of_the_cost, 0, UNI_COUNT(variants));
     tcase_add_loop_test(tests, the_matrix_and_the_curvature_expand_the_cost, FIRST_FREE,
                         UNI_COUNT(variants));
-    tcase_add_loop_test(tests, threads_change_no_bit, FIRST_FREE - 1, FIRST_FREE + 1);
+    tcase_add_loop_test(tests, threads_change_no_bit, FIRST_FREE - 1, UNI_COUNT(variants) - 1);
     tcase_add_test(tests, a_diverging_trial_costs_infinity);
     tcase_add_test(tests, moving_average_terms_remove_the_bias_of_coloured_noise);
     tcase_add_test(tests, a_horizon_removes_the_bias_of_output_noise);

@@ -1,0 +1,177 @@
+/* Eliminating the free starts s from the normal equations
+ *
+ *     [ A   B' ] [ d theta ]     [ a ]
+ *     [ B   S  ] [ d s     ] = - [ b ].
+ *
+ * A start meets only those of its neighbours, so S = L L' is banded. With [Y y] = L^-1 [B b], the
+ * parameters are left with A - Y'Y and a - Y'y, and the starts follow as -L'^-1 (y + Y d theta). */
+#include "train/horizon_walk.h"
+
+#include "base/numbers.h"
+#include "kernel/blas.h"
+
+/* Keeps S definite where the outputs show nothing of a state. */
+static const double START_DAMPING = 1e-10, LEAST_CURVATURE = 1e-30;
+
+static size_t unknowns(const uni_horizon *self)
+{
+    return self->free * self->plan.windows.count;
+}
+
+/* The first unknown that this one meets. */
+static size_t band_start(const uni_horizon *self, size_t j)
+{
+    const size_t window = j / self->free;
+    return (window - (uni_follows(self, window) ? 1 : 0)) * self->free;
+}
+
+/* Row j of S or L, to be indexed by the column, from band_start() to j. */
+static double *band_row(const uni_horizon *self, size_t j)
+{
+    return self->band + 2 * self->free * j - band_start(self, j);
+}
+
+/* What the window's own rows left out: the pull on a first start, or else this start's share in the
+ * link from the window before. */
+static void complete_row(const uni_pass *pass, size_t j)
+{
+    uni_horizon *self = pass->horizon;
+    const size_t free = self->free, window = j / free, i = j % free;
+    const size_t parameters = pass->parameters, height = pass->directions + 1;
+    const double *border = self->borders + j * height;
+    double *row = band_row(self, j), *right = self->gains + j * (parameters + 1);
+    uni_copy(parameters, border, right);
+    right[parameters] = border[height - 1];
+    uni_copy(i + 1, border + parameters, row + window * free);
+    if (uni_follows(self, window)) {
+        const double weight = uni_link_weight(self, i);
+        const double *link = self->links + (j - free) * height;
+        for (size_t p = 0; p < parameters; p++)
+            right[p] -= weight * link[p];
+        for (size_t k = 0; k < free; k++)
+            row[(window - 1) * free + k] = -weight * link[parameters + k];
+        right[parameters] -= weight * link[height - 1];
+        row[j] += weight * weight;
+    } else if (self->plan.start_scales) {
+        const double pull = uni_start_pull(self, i);
+        right[parameters] += pull * (pass->starts[j] - self->plan.start_scales[i].centre);
+        row[j] += pull;
+    }
+    if (parameters > 0 && self->plan.stiffness > 0)
+        row[j] += self->plan.inertia * (double)self->plan.windows.items[window].rows *
+                  uni_start_pull(self, i);
+    row[j] += START_DAMPING * row[j] + LEAST_CURVATURE;
+}
+
+/* An unknown whose pivot is lost stays where it is. */
+static void factorise_row(const uni_horizon *self, size_t j)
+{
+    double *row = band_row(self, j);
+    const size_t first = band_start(self, j);
+    for (size_t k = first; k <= j; k++) {
+        const double *above = band_row(self, k);
+        const size_t shared = uni_max(first, band_start(self, k));
+        const double rest = row[k] - uni_dot(k - shared, row + shared, above + shared);
+        row[k] = k < j ? rest / above[k] : rest > 0 ? sqrt(rest) : INFINITY;
+    }
+}
+
+/* Each of the unknowns has `width` values, which become those of L^-1 times them. */
+static void solve_forward(const uni_horizon *self, size_t width, double *values)
+{
+    for (size_t j = 0; j < unknowns(self); j++) {
+        const double *row = band_row(self, j), inverse = 1 / row[j];
+        const size_t first = band_start(self, j);
+        double *own = values + j * width;
+        if (width == 1 || j == first) {
+            own[0] -= uni_dot(j - first, row + first, values + first);
+            for (size_t p = 0; p < width; p++)
+                own[p] *= inverse;
+        } else {
+            uni_gemv('N', width, j - first, -inverse, values + first * width, width, row + first,
+                     inverse, own);
+        }
+    }
+}
+
+/* values = -L'^-1 values */
+static void solve_backward(const uni_horizon *self, double *values)
+{
+    for (size_t j = unknowns(self); j-- > 0;) {
+        const double *row = band_row(self, j), value = values[j] / row[j];
+        for (size_t k = band_start(self, j); k < j; k++)
+            values[k] -= row[k] * value;
+        values[j] = -value;
+    }
+}
+
+void uni_horizon_eliminate(const uni_pass *pass, double *matrix, double *gradient)
+{
+    uni_horizon *self = pass->horizon;
+    const size_t parameters = pass->parameters, width = parameters + 1, count = unknowns(self);
+    for (size_t j = 0; j < count; j++) {
+        complete_row(pass, j);
+        factorise_row(self, j);
+    }
+    solve_forward(self, width, self->gains);
+    for (size_t j = 0; j < count; j++)
+        self->own_steps[j] = self->gains[j * width + parameters];
+    if (parameters > 0) {
+        uni_syrk('N', parameters, count, -1, self->gains, width, 1, matrix, parameters);
+        uni_gemv('N', parameters, count, -1, self->gains, width, self->own_steps, 1, gradient);
+    }
+    solve_backward(self, self->own_steps);
+}
+
+void uni_horizon_follow(const uni_horizon *horizon, const double *change, double *start_change)
+{
+    const size_t parameters = horizon->model->parameter_count;
+    uni_gemv('T', parameters, unknowns(horizon), 1, horizon->gains, parameters + 1, change, 0,
+             start_change);
+    solve_backward(horizon, start_change);
+}
+
+void uni_horizon_reduce(const uni_horizon *horizon, double *of_starts, double *of_parameters)
+{
+    const size_t parameters = horizon->model->parameter_count;
+    solve_forward(horizon, 1, of_starts);
+    uni_gemv('N', parameters, unknowns(horizon), -1, horizon->gains, parameters + 1, of_starts, 1,
+             of_parameters);
+    solve_backward(horizon, of_starts);
+}
+
+/* The part of a link's weighted jump that the linearisation did not foresee. */
+static double surprise(const uni_pass *pass, const double *change, size_t j)
+{
+    const uni_horizon *self = pass->horizon;
+    const size_t free = self->free, first = j - j % free;
+    const double *link = self->links + j * (pass->directions + 1);
+    double foreseen = link[pass->directions];
+    foreseen += change ? uni_dot(pass->parameters, link, change) : 0;
+    for (size_t k = 0; k < free; k++)
+        foreseen +=
+            link[pass->parameters + k] * (self->trial_starts[first + k] - self->starts[first + k]);
+    return uni_link_weight(self, j % free) * (self->ends[j] - self->starts[j + free]) - foreseen;
+}
+
+double uni_horizon_mend(const uni_pass *pass, const double *change, double *start_change)
+{
+    const uni_horizon *self = pass->horizon;
+    const size_t free = self->free;
+    double squares = 0;
+    uni_fill(unknowns(self), 0, start_change);
+    for (size_t j = 0; j < unknowns(self); j++) {
+        if (!uni_follows(self, j / free + 1))
+            continue;
+        const double *link = self->links + j * (pass->directions + 1) + pass->parameters;
+        const double error = surprise(pass, change, j) - self->absorbed[j];
+        self->absorbed[j] += error;
+        for (size_t k = 0; k < free; k++)
+            start_change[j - j % free + k] += link[k] * error;
+        start_change[j + free] -= uni_link_weight(self, j % free) * error;
+        squares += error * error;
+    }
+    solve_forward(self, 1, start_change);
+    solve_backward(self, start_change);
+    return squares;
+}
