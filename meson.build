@@ -11,11 +11,6 @@ add_project_arguments(
                              '-fno-math-errno'),
   language: 'c')
 
-# A subproject inherits its parent's build type, and unoptimised kernels are of no use to it.
-if meson.is_subproject() and get_option('optimization') == '0'
-  add_project_arguments('-O3', language: 'c')
-endif
-
 libm = cc.find_library('m', required: false)
 threads = dependency('threads')
 jansson = dependency('jansson')

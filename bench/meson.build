@@ -10,6 +10,7 @@ if gsl.found()
       dependencies: [cvode, cc.find_library('sundials_core', required: false)])
   endif
   benchmarks += {'stepping': []}
+  benchmarks += libzip.found() ? {'export': []} : {}
   benchmarks += {'control': []}
   benchmarks += {'precision': classical_solvers}
 endif
@@ -30,4 +31,5 @@ foreach name, needs : benchmarks
     benchmark(name, python, args: meson.current_source_dir() / name + '.py', timeout: 0)
   endif
 endforeach
-alias_target('benchmarks', programs, get_variable('uni_command', []))
+alias_target('benchmarks', programs, get_variable('uni_command', []),
+             get_variable('libuni_export', []))

@@ -18,14 +18,19 @@ if host_machine.cpu_family() == 'x86_64'
   }
 endif
 
+# A subproject inherits its parent's build type, and unoptimised kernels are of no use to it.
+optimised = meson.is_subproject() and get_option('optimization') == '0' ? ['optimization=3'] : []
+
 # The objects are compiled once, for the shared library, the static one and the tests.
 parts = [static_library('portable', sources,
   include_directories: private_headers, dependencies: library_dependencies,
-  gnu_symbol_visibility: 'hidden', pic: true)]
+  gnu_symbol_visibility: 'hidden', pic: true,
+  override_options: optimised)]
 foreach name, flags : instruction_sets
   parts += static_library(name, simd_sources,
     c_args: flags + ['-DUNI_ISA_SUFFIX=' + name, '-ffp-contract=fast', '-fopenmp-simd'],
-    include_directories: private_headers, gnu_symbol_visibility: 'hidden', pic: true)
+    include_directories: private_headers, gnu_symbol_visibility: 'hidden', pic: true,
+    override_options: optimised)
 endforeach
 
 version_script = meson.current_source_dir() / 'libuni.map'
