@@ -1,5 +1,5 @@
 # Each example is a test: it checks its own result.
-examples = ['log_to_loop']
+examples = ['least_squares', 'log_to_loop']
 if gsl.found()
   examples += ['custom_approximator', 'earth_mars', 'pendulum']
 endif
