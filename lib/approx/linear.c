@@ -20,12 +20,13 @@ static uni_status measure(uni_approximator *approximator)
     return UNI_OK;
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the table fixes the signature */
+/* NOLINTBEGIN(readability-non-const-parameter): the table fixes the signature */
 static void features(const uni_approximator *map, size_t lanes, const double *z, double *phi,
                      double *tape)
 {
     (void)map, (void)lanes, (void)z, (void)phi, (void)tape;
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 static void pull_back(const uni_approximator *approximator, const uni_sweep *sweep)
 {

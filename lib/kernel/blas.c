@@ -85,17 +85,16 @@ void uni_gemv(char transpose, size_t m, size_t n, double alpha, const double *a,
 }
 
 /* Adds the product in even parts, each of whose tiles finds its factors in the first cache. */
-static void add_small_gram(char transpose, size_t n, size_t k, double alpha, const double *a,
-                           size_t lda, double *c, size_t ldc)
+static void add_small_gram(char transpose, uni_gram part)
 {
     const uni_gram_kernels *kernels = UNI_FOR_THIS_CPU(uni_grams);
     const size_t most_terms = transpose == 'T' ? 256 : 96;
-    for (size_t parts = uni_divide_up(k, most_terms); parts > 0; parts--) {
-        const size_t terms = parts > 1 ? uni_round_up(k / parts, UNI_LANE_GROUP) : k;
-        (transpose == 'T' ? kernels->of_columns : kernels->of_rows)(n, terms, alpha, a, lda, c,
-                                                                    ldc);
-        a += transpose == 'T' ? terms : terms * lda;
-        k -= terms;
+    size_t left = part.k;
+    for (size_t parts = uni_divide_up(left, most_terms); parts > 0; parts--) {
+        part.k = parts > 1 ? uni_round_up(left / parts, UNI_LANE_GROUP) : left;
+        (transpose == 'T' ? kernels->of_columns : kernels->of_rows)(part);
+        part.a += transpose == 'T' ? part.k : part.k * part.lda;
+        left -= part.k;
     }
 }
 
@@ -109,7 +108,7 @@ void uni_syrk(char transpose, size_t n, size_t k, double alpha, const double *a,
         for (size_t j = 0; beta != 1 && j < n; j++)
             for (size_t i = j; i < n; i++)
                 c[j * ldc + i] = beta == 0 ? 0 : beta * c[j * ldc + i];
-        add_small_gram(transpose, n, k, alpha, a, lda, c, ldc);
+        add_small_gram(transpose, (uni_gram){n, k, alpha, a, lda, c, ldc});
         return;
     }
     if (k > 0 && fit_in_int(k, lda, ldc)) {

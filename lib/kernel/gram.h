@@ -7,15 +7,21 @@
 
 #include <stddef.h>
 
-/* Each adds alpha times its product to the lower triangle of C (n x n). The columns of A have at
- * least UNI_LANE_GROUP entries. */
-typedef void (*uni_gram_kernel)(size_t n, size_t k, double alpha, const double *a, size_t lda,
-                                double *c, size_t ldc);
+/* Alpha times a product is added to the lower triangle of C (n x n). The columns of A have at least
+ * UNI_LANE_GROUP entries. */
+typedef struct uni_gram {
+    size_t n, k;
+    double alpha;
+    const double *a;
+    size_t lda;
+    double *c;
+    size_t ldc;
+} uni_gram;
 
 typedef struct uni_gram_kernels {
-    size_t largest_order;       /* beyond it, BLAS is faster */
-    uni_gram_kernel of_columns; /* A'A, for A of k x n */
-    uni_gram_kernel of_rows;    /* AA', for A of n x k */
+    size_t largest_order;              /* beyond it, BLAS is faster */
+    void (*of_columns)(uni_gram gram); /* A'A, for A of k x n */
+    void (*of_rows)(uni_gram gram);    /* AA', for A of n x k */
 } uni_gram_kernels;
 
 UNI_DECLARE_PER_ISA(uni_gram_kernels, uni_grams);

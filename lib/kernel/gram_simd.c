@@ -14,15 +14,6 @@ enum {
     LARGEST_ORDER = UNI_WIDTH == 2 ? 32 : 50 * UNI_WIDTH
 };
 
-typedef struct gram {
-    size_t n, k;
-    double alpha;
-    const double *a;
-    size_t lda;
-    double *c;
-    size_t ldc;
-} gram;
-
 UNI_INLINE uni_vector positions(void)
 {
     static const double counting[] = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -47,7 +38,8 @@ UNI_INLINE void add_products(const double *const *left, const double *const *rig
     }
 }
 
-UNI_INLINE void dot_tile(const gram *g, const double *const *right, size_t i, size_t j, bool whole)
+UNI_INLINE void dot_tile(const uni_gram *g, const double *const *right, size_t i, size_t j,
+                         bool whole)
 {
     const double *left[DOT_ROWS];
     UNI_UNROLLED
@@ -74,14 +66,13 @@ UNI_INLINE void dot_tile(const gram *g, const double *const *right, size_t i, si
     }
 }
 
-static void of_columns(size_t n, size_t k, double alpha, const double *a, size_t lda, double *c,
-                       size_t ldc)
+static void of_columns(uni_gram g)
 {
-    const gram g = {n, k, alpha, a, lda, c, ldc};
+    const size_t n = g.n;
     for (size_t j = 0; j < n; j += DOT_COLUMNS) {
         const double *right[DOT_COLUMNS];
         for (size_t q = 0; q < DOT_COLUMNS; q++)
-            right[q] = a + uni_min(j + q, n - 1) * lda;
+            right[q] = g.a + uni_min(j + q, n - 1) * g.lda;
         for (size_t i = j; i < n; i += DOT_ROWS) {
             if (i >= j + DOT_COLUMNS && i + DOT_ROWS <= n)
                 dot_tile(&g, right, i, j, true);
@@ -93,7 +84,7 @@ static void of_columns(size_t n, size_t k, double alpha, const double *a, size_t
 
 /* AA': a vector holds entries of one column of C. */
 
-UNI_INLINE void outer_tile(const gram *g, size_t i, size_t j, size_t vectors)
+UNI_INLINE void outer_tile(const uni_gram *g, size_t i, size_t j, size_t vectors)
 {
     const size_t top = uni_min(i, g->n - vectors * UNI_WIDTH),
                  first = uni_min(j, g->n - OUTER_COLUMNS);
@@ -121,10 +112,9 @@ UNI_INLINE void outer_tile(const gram *g, size_t i, size_t j, size_t vectors)
     }
 }
 
-static void of_rows(size_t n, size_t k, double alpha, const double *a, size_t lda, double *c,
-                    size_t ldc)
+static void of_rows(uni_gram g)
 {
-    const gram g = {n, k, alpha, a, lda, c, ldc};
+    const size_t n = g.n;
     const size_t height = (size_t)OUTER_VECTORS * UNI_WIDTH;
     for (size_t j = 0; j < n; j += OUTER_COLUMNS) {
         size_t i = j;

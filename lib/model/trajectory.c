@@ -130,9 +130,11 @@ static uni_status take_plain_steps(uni_stepper *stepper, uni_frames *frames, con
         if (trip->outside)
             trip->outside[k] = !uni_model_covers(model, *frame->time, frame->state, frame->input);
         UNI_TRY(run(&frames->schedule, frame));
-        for (const double *x = frame->state, *end = x + outputs; x < end; *y++ = *x++)
-            if (!isfinite(*x))
+        for (size_t i = 0; i < outputs; i++) {
+            if (!isfinite(frame->state[i]))
                 return uni_fail_diverged(*frame->time);
+            *y++ = frame->state[i];
+        }
     }
     return UNI_OK;
 }
