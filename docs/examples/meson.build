@@ -1,5 +1,6 @@
 # Each example is a test: it checks its own result.
 examples = ['least_squares', 'log_to_loop']
+examples += ['forecast', 'integrate']
 if gsl.found()
   examples += ['custom_approximator', 'earth_mars', 'pendulum']
 endif
@@ -15,6 +16,8 @@ if gsl.found() and cvode.found()
   reaction_diffusion = executable('example-reaction_diffusion', 'reaction_diffusion.c',
                                   dependencies: [uni_dep, libm, cvode])
   test('reaction_diffusion', reaction_diffusion, suite: 'examples', timeout: 600)
+  test('in_cvode', executable('example-in_cvode', 'in_cvode.c', dependencies: [uni_dep, libm, cvode]),
+       suite: 'examples', timeout: 600)
 endif
 if gsl.found() and mpi.found()
   test('ranks', find_program('mpirun'),

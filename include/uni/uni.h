@@ -10,6 +10,7 @@
 #include <uni/custom.h>
 #include <uni/data.h>
 #include <uni/fit.h>
+#include <uni/integrate.h>
 #include <uni/learn.h>
 #include <uni/model.h>
 #include <uni/observer.h>

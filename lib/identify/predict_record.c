@@ -177,9 +177,10 @@ uni_status uni_record_sweep(const uni_record *record, uni_observer *observer,
         const uni_status status = filter_row(record, observer, plan, row, first_fitted);
         if (status != UNI_OK)
             return UNI_FAIL(status, "row %zu: %s", row + 1, uni_last_error());
-        if (plan->visit)
-            UNI_TRY(plan->visit(plan->context,
-                                &(uni_forecast){row, row, observer->estimate, observer->outputs}));
+        if (!plan->visit)
+            continue;
+        UNI_TRY(plan->visit(plan->context,
+                            &(uni_forecast){row, row, observer->estimate, observer->outputs}));
         if (plan->reach && row + 1 >= plan->warmup)
             UNI_TRY(launch(record, observer, plan, row));
     }

@@ -12,14 +12,15 @@ UNI_OWNABLE(uni_derivative);
 
 typedef struct uni_times {
     size_t count;
-    double *values; /* rising; from uni_allocate() */
+    double *values; /* rising */
 } uni_times;
 
 /* Where the inputs come from, and where they or f are not smooth. */
 typedef struct uni_drive {
     size_t inputs;
-    uni_times stamps, bends, breaks;
+    uni_times stamps, bends; /* these and the samples are one block */
     double *samples;
+    uni_times breaks;
     uni_hold hold;
     uni_feedback law;
     void *law_user;

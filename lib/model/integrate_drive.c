@@ -5,9 +5,7 @@
 void uni_drive_free(uni_drive *drive)
 {
     uni_release(drive->stamps.values);
-    uni_release(drive->bends.values);
     uni_release(drive->breaks.values);
-    uni_release(drive->samples);
 }
 
 static size_t count_up_to(uni_times times, double t)
@@ -103,19 +101,14 @@ uni_status uni_integrator_set_inputs(uni_integrator *integrator, size_t count, c
     UNI_REQUIRE_GIVEN(integrator);
     UNI_REQUIRE((unsigned)hold <= UNI_HOLD_LINEAR, "%d is no uni_hold", (int)hold);
     UNI_TRY(check_samples(integrator->model, count, t, u, ldu));
-    /* Whichever of the two is not in use at the end is freed. */
-    __attribute__((cleanup(uni_drive_free))) uni_drive spare = {0};
     uni_drive *drive = &integrator->drive;
-    spare.stamps = (uni_times){count, uni_allocate(count, sizeof *t)};
-    spare.bends.values = uni_allocate(count, sizeof *t);
-    spare.samples = uni_allocate(count, drive->inputs * sizeof *u);
-    if (!spare.stamps.values || !spare.bends.values || !spare.samples)
+    double *block = uni_allocate(count, (2 + drive->inputs) * sizeof *block);
+    if (!block)
         return UNI_ERR_MEMORY;
-    const uni_drive made = spare;
-    spare = (uni_drive){.stamps = drive->stamps, .bends = drive->bends, .samples = drive->samples};
-    drive->stamps = made.stamps;
-    drive->bends = made.bends;
-    drive->samples = made.samples;
+    uni_release(drive->stamps.values);
+    drive->stamps = (uni_times){count, block};
+    drive->bends = (uni_times){0, block + count};
+    drive->samples = block + 2 * count;
     drive->hold = hold;
     uni_copy(count, t, drive->stamps.values);
     for (size_t k = 0; k < count; k++)

@@ -123,7 +123,7 @@ START_TEST(a_failed_update_changes_nothing)
     double forecast[400];
     assert_fails(uni_observer_forecast(observer, 200, &wild, 0, forecast), UNI_ERR_DIVERGED,
                  "of the forecast");
-    ck_assert_mem_eq(uni_observer_state(observer), y, sizeof y);
+    ck_assert(uni_observer_state(observer)[0] == y[0] && uni_observer_state(observer)[1] == y[1]);
     uni_observer_reset(observer);
     assert_ok(uni_observer_update(observer, 0, y, &u));
 }
