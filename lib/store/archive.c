@@ -223,12 +223,12 @@ void uni_keep_string(const uni_place *in, const char *key, const char **string, 
     }
 }
 
-static uni_place keep_exact_list(const uni_place *in, const char *key, size_t count)
+uni_place uni_keep_list_of(const uni_place *in, const char *key, size_t count)
 {
     size_t length = count;
     const uni_place list = uni_keep_list(in, key, &length, SIZE_MAX);
     if (length != count)
-        uni_place_refuse(&list, "it has %zu numbers, and must have %zu", length, count);
+        uni_place_refuse(&list, "it has %zu entries, and must have %zu", length, count);
     return list;
 }
 
@@ -240,7 +240,7 @@ static void keep_real_items(const uni_place *list, double *reals, size_t count)
 
 void uni_keep_reals(const uni_place *in, const char *key, double *reals, size_t count)
 {
-    const uni_place list = keep_exact_list(in, key, count);
+    const uni_place list = uni_keep_list_of(in, key, count);
     keep_real_items(&list, reals, count);
 }
 
@@ -248,7 +248,7 @@ void uni_keep_optional_reals(const uni_place *in, const char *key, double **real
 {
     if (!uni_keep_if(in, key, *reals != NULL))
         return;
-    const uni_place list = keep_exact_list(in, key, count);
+    const uni_place list = uni_keep_list_of(in, key, count);
     if (uni_keep_room(in, reals, count, sizeof **reals))
         keep_real_items(&list, *reals, count);
 }

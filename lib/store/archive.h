@@ -48,8 +48,10 @@ bool uni_keep_if(const uni_place *in, const char *key, bool wanted);
 
 uni_place uni_keep_object(const uni_place *in, const char *key);
 
-/* A list of at most `limit` items, and each of them, in order, as an object. */
+/* A list of at most `limit` items, or of exactly `count`; and each of them, in order, as an object.
+ */
 uni_place uni_keep_list(const uni_place *in, const char *key, size_t *count, size_t limit);
+uni_place uni_keep_list_of(const uni_place *in, const char *key, size_t count);
 uni_place uni_keep_item(const uni_place *list, size_t index);
 
 /* When loading, points `*array_address` at zeroed room. True if all is well. */

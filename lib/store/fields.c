@@ -48,16 +48,6 @@ static void keep_optional_string(const uni_place *in, const char *key, const cha
         uni_keep_string(in, key, string, limit);
 }
 
-/* A list with one entry for each of `count` things. */
-static uni_place keep_list_for(const uni_place *in, const char *key, size_t count)
-{
-    size_t length = count;
-    const uni_place list = uni_keep_list(in, key, &length, SIZE_MAX);
-    if (length != count)
-        uni_place_refuse(&list, "it has %zu entries, and must have %zu", length, count);
-    return list;
-}
-
 /* Approximators */
 
 static void keep_scales(const uni_place *in, const char *key, uni_scale **scales, size_t *count)
@@ -146,7 +136,7 @@ static void keep_tableau(const uni_place *in, uni_tableau *tableau)
 
 static void keep_output_channels(const uni_place *in, uni_scheme *scheme)
 {
-    const uni_place list = keep_list_for(in, "outputs", scheme->outputs);
+    const uni_place list = uni_keep_list_of(in, "outputs", scheme->outputs);
     uni_keep_room(in, &scheme->output_channels, scheme->outputs, sizeof(uni_output_channel));
     for (size_t i = 0; i < scheme->outputs && uni_place_is_sound(in); i++) {
         const uni_place at = uni_keep_item(&list, i);
@@ -161,7 +151,7 @@ static void keep_output_channels(const uni_place *in, uni_scheme *scheme)
 
 static void keep_input_channels(const uni_place *in, uni_scheme *scheme)
 {
-    const uni_place list = keep_list_for(in, "inputs", scheme->inputs);
+    const uni_place list = uni_keep_list_of(in, "inputs", scheme->inputs);
     uni_keep_room(in, &scheme->input_channels, scheme->inputs, sizeof(uni_input_channel));
     for (size_t i = 0; i < scheme->inputs && uni_place_is_sound(in); i++) {
         const uni_place at = uni_keep_item(&list, i);

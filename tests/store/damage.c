@@ -58,7 +58,7 @@ static const struct {
     {"backward", "dt", "0.1", "at backward: it must have"},
     {"training", "curve", "[1]", "at training: 'curve' must hold pairs"},
     {"outputs/1", "name", "7", "at outputs[1].name: it must be a string"},
-    {"outputs/1", "range", "[1]", "at outputs[1].range: it has 1 numbers, and must have 2"},
+    {"outputs/1", "range", "[1]", "at outputs[1].range: it has 1 entries, and must have 2"},
     {"members/0", "method", "\"rk9\"", "at members[0].method: 'rk9' is unknown"},
     {"members/0", "method", "\"am2\"", "at members[0]: 'am2' is implicit"},
     {"members/0", "substeps", "1.5", "at members[0].substeps: it must be a whole number"},
@@ -141,7 +141,9 @@ static void damage_below(const json_t *document, json_t *parent)
 START_TEST(no_single_wrong_value_crashes)
 {
     json_auto_t *document = document_of(zoo_model(_i));
-    damage_below(document, document);
+    /* Outside their members, models differ only in these. */
+    const bool whole = find(document, "backward") || find(document, "uncertainty");
+    damage_below(document, whole ? document : find(document, "members/0"));
     assert_ok(load(document));
 }
 END_TEST
