@@ -53,7 +53,7 @@ static void judge_skill(uni_validation *validation)
             error / least, rival);
     else if (least > 0)
         uni_text_append(text,
-                        ", the model has no skill over %s: its error is %.3g times as large.\n",
+                        ", the model has no skill over %s: its error is %#.3g times as large.\n",
                         rival, error / least);
     else
         uni_text_append(text, ", the model has no skill over %s, which is exact.\n", rival);
