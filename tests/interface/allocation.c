@@ -125,6 +125,33 @@ START_TEST(observing_predicting_and_validating)
 }
 END_TEST
 
+/* The loop itself must not allocate. */
+static uni_status control(const void *source)
+{
+    UNI_OWNED(uni_system) system = NULL;
+    UNI_OWNED(uni_model) known = NULL;
+    if (!source) {
+        UNI_TRY(uni_system_create_driven(&system, 2, 1, driven_pendulum_rhs, NULL));
+        UNI_TRY(uni_model_from_system(&known, system, 0.1, 0, NULL));
+    }
+    uni_controller *controller = NULL;
+    UNI_TRY(uni_controller_create(&controller, source ? source : known, UNI_CONTROL_ADAPTIVE, 5));
+    const size_t before = requests;
+    double u[ZOO_MAX_INPUTS];
+    uni_status status = uni_controller_set_setpoint(controller, (double[]){0.5, NAN});
+    for (int k = 0; k < 25 && status == UNI_OK; k++)
+        status = uni_controller_step(controller, k, (double[]){0.4, k == 3 ? NAN : 0.6}, u, NULL);
+    uni_controller_free(controller);
+    return requests == before ? status : UNI_FAIL(UNI_ERR_NUMERIC, "the loop allocated");
+}
+
+START_TEST(controlling_and_adapting)
+{
+    UNI_OWNED(uni_model) model = _i ? zoo_model_named("latent-ensemble") : NULL;
+    fail_each_allocation(control, model);
+}
+END_TEST
+
 static uni_status calibrate(const void *source)
 {
     UNI_OWNED(uni_model) model = NULL;
@@ -253,6 +280,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, controlling_and_adapting, 0, 2);
     tcase_add_loop_test(tests, observing_predicting_and_validating, 0, 2);
     tcase_add_test(tests, calibrating);
     tcase_add_loop_test(tests, an_observer_runs_without_allocating, 0, zoo_size());
