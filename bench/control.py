@@ -12,11 +12,12 @@ import harness
 
 ROW = "D: predictive control, mean of 30 warm solves"
 WORST_ROW = "D: the worst of those solves"
+WHO = "CasADi SQP, compiled"
 HORIZON, WARM_SOLVES, REPEATS = 20, 30, 9
 DT, TOLERANCE, TORQUE = 0.1, 1e-6, 2.0
 
 harness.use_cores(1)
-if not harness.available("casadi", "CasADi SQP", ROW, WORST_ROW):
+if not harness.available("casadi", WHO, ROW, WORST_ROW):
     raise SystemExit
 
 import casadi as ca  # noqa: E402
@@ -55,8 +56,11 @@ def true_step(x: Any, torque: float, substeps: int = 50) -> Any:
     return x
 
 
-def build_solver(exact_hessian: bool) -> Any:
-    """Multiple shooting over the unknowns (u, next x) of each stage; warm in both multipliers."""
+def build_solver() -> Any:
+    """Multiple shooting over the unknowns (u, next x) of each stage; warm in both multipliers.
+
+    It is fastest expanded into scalar code, with the exact Hessian and no line search.
+    """
     w, start = ca.MX.sym("w", 3, HORIZON), ca.MX.sym("start", 2)
     weights = np.tile([0.1, 10, 1], HORIZON)
     gaps = learnt_step().map(HORIZON)(ca.horzcat(start, w[1:, :-1]), w[0, :]) - w[1:, :]
@@ -70,13 +74,9 @@ def build_solver(exact_hessian: bool) -> Any:
         "tol_du": TOLERANCE,
         "max_iter_ls": 0,
         "calc_lam_p": False,
+        "expand": True,
         **dict.fromkeys(["print_header", "print_iteration", "print_status", "print_time"], False),
     }
-    if not exact_hessian:
-        factor, multipliers = ca.MX.sym("factor"), ca.MX.sym("multipliers", 2 * HORIZON)
-        arguments = [unknowns, start, factor, multipliers]
-        hessian = factor * ca.diag(ca.DM(2 * weights))
-        options["hess_lag"] = ca.Function("gauss_newton", arguments, [hessian])
     solver = ca.nlpsol("sqp", "sqpmethod", problem, options)
     guess = [ca.MX.sym("guess", n) for n in (3 * HORIZON, 3 * HORIZON, 2 * HORIZON)]
     bound = np.tile([TORQUE, np.inf, np.inf], HORIZON)
@@ -93,7 +93,7 @@ def compiled(function: Any) -> Any:
     source = generator.dump()
     library = Path(f"solve-{hashlib.sha256(source.encode()).hexdigest()[:12]}.so").resolve()
     if not library.exists():
-        command = ["cc", "-O3", "-march=native", "-shared", "-fPIC", "-xc", "-", "-o", str(library)]
+        command = ["cc", "-O2", "-march=native", "-shared", "-fPIC", "-xc", "-", "-o", str(library)]
         subprocess.run([*command, "-lm"], input=source, text=True, check=True)
     return ca.external("solve", str(library))
 
@@ -123,19 +123,17 @@ def close_loop(solve: Any) -> tuple[list[float], float]:
 
 
 def main() -> None:
-    """Report each Hessian, unless its loop misses libuni's cost."""
+    """Report the times, unless the loop misses libuni's cost."""
     ours = float(Path("cost.txt").read_text())
-    for name, exact in [("exact Hessian", True), ("Gauss-Newton", False)]:
-        who = f"CasADi SQP, compiled, {name}"
-        solve = compiled(build_solver(exact))
-        loops = [close_loop(solve) for _ in range(REPEATS)]
-        cost = loops[0][1]
-        if not abs(cost - ours) <= 1e-4 * ours:
-            harness.skip(ROW, who, f"its closed-loop cost is {cost:.6f}, not {ours:.6f}")
-            continue
-        solves = [statistics.median(times) for times in zip(*(t for t, _ in loops), strict=True)]
-        harness.report(ROW, who, statistics.mean(solves), note=f"closed-loop cost {cost:.6f}")
-        harness.report(WORST_ROW, who, max(solves))
+    solve = compiled(build_solver())
+    loops = [close_loop(solve) for _ in range(REPEATS)]
+    cost = loops[0][1]
+    if not abs(cost - ours) <= 1e-4 * ours:
+        harness.skip(ROW, WHO, f"its closed-loop cost is {cost:.6f}, not {ours:.6f}")
+        return
+    solves = [statistics.median(times) for times in zip(*(t for t, _ in loops), strict=True)]
+    harness.report(ROW, WHO, statistics.mean(solves), note=f"closed-loop cost {cost:.6f}")
+    harness.report(WORST_ROW, WHO, max(solves))
 
 
 main()
