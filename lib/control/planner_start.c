@@ -3,10 +3,11 @@
 
 enum {
     FIRST_HORIZON = 4,
-    GROWING_ITERATIONS = 6
+    GROWING_ITERATIONS = 6,
+    SWEEP_ITERATIONS = 12
 };
 
-static const double GROWING_TOLERANCE = 1e-3;
+static const double ROUGH_TOLERANCE = 1e-3;
 
 static void offer(uni_planner *planner, const uni_plan *guide, double length, uni_status *status)
 {
@@ -43,6 +44,14 @@ static uni_status solve_standing_still(uni_planner *planner, bool *solved)
     return UNI_OK;
 }
 
+/* Replaces the plan by the path that the model takes under it; false if that fails. */
+static bool run_plan(uni_planner *planner)
+{
+    (void)uni_planner_roll_out(planner, &planner->plan, 0);
+    uni_swap_plans(&planner->plan, &planner->trial);
+    return planner->plan.cost < INFINITY;
+}
+
 /* Holds the plan's last input from stage `first` on, in open loop. */
 static void hold_from(uni_planner *planner, size_t first, size_t horizon)
 {
@@ -61,7 +70,7 @@ static void grow_horizon(uni_planner *planner)
     const uni_control_task *whole = planner->task;
     uni_control_task part = *whole;
     part.iterations = GROWING_ITERATIONS;
-    part.tolerance = GROWING_TOLERANCE;
+    part.tolerance = ROUGH_TOLERANCE;
     part.horizon = 0;
     planner->task = &part;
     uni_copy(planner->path.states + planner->path.inputs, whole->start, planner->plan.z);
@@ -70,9 +79,7 @@ static void grow_horizon(uni_planner *planner)
         part.horizon = uni_min(uni_max(planned + planned / 2, FIRST_HORIZON), whole->horizon);
         part.terminal = part.horizon < whole->horizon ? planner->no_terminal : whole->terminal;
         hold_from(planner, planned, part.horizon);
-        (void)uni_planner_roll_out(planner, &planner->plan, 0);
-        uni_swap_plans(&planner->plan, &planner->trial);
-    } while (planner->plan.cost < INFINITY && part.horizon < whole->horizon &&
+    } while (run_plan(planner) && part.horizon < whole->horizon &&
              uni_planner_improve(planner) == UNI_OK);
     if (part.horizon < whole->horizon)
         planner->plan.cost = INFINITY;
@@ -80,6 +87,45 @@ static void grow_horizon(uni_planner *planner)
     planner->problem.riccati.horizon = whole->horizon;
     planner->iterations = 0;
     uni_limited_forget(&planner->problem);
+}
+
+/* Moves every input steadily from one end of its range to the other. */
+static void sweep_inputs(uni_planner *planner, bool down)
+{
+    const uni_control_task *task = planner->task;
+    const size_t n = planner->path.states, m = planner->path.inputs;
+    hold_from(planner, 0, task->horizon);
+    for (size_t k = 0; k < task->horizon; k++)
+        for (size_t j = 0; j < m; j++) {
+            const uni_limit *range = &task->limits[j];
+            const double share = fabs(down - ((double)k + 0.5) / (double)task->horizon);
+            planner->plan.z[(k + 1) * (n + m) + n + j] =
+                range->low + share * (range->high - range->low);
+        }
+}
+
+/* A growing horizon can commit to a branch that only its end shows to be wrong. So the best start
+ * is also set against sweeps up and down, each after a few iterations. */
+static void try_sweeps(uni_planner *planner)
+{
+    const uni_control_task *whole = planner->task;
+    uni_control_task brief = *whole;
+    brief.iterations = SWEEP_ITERATIONS;
+    brief.tolerance = ROUGH_TOLERANCE;
+    planner->task = &brief;
+    (void)uni_planner_improve(planner);
+    for (int down = 0; down <= 1; down++) {
+        uni_swap_plans(&planner->plan, &planner->kept);
+        sweep_inputs(planner, down);
+        if (run_plan(planner))
+            (void)uni_planner_improve(planner);
+        if (planner->kept.cost <= planner->plan.cost)
+            uni_swap_plans(&planner->plan, &planner->kept);
+    }
+    planner->task = whole;
+    (void)uni_planner_roll_out(planner, &planner->plan, 0); /* its last step was only linear */
+    if (planner->trial.cost < INFINITY)
+        uni_swap_plans(&planner->plan, &planner->trial);
 }
 
 /* Leaves the cheapest of the starts in `plan`. A plan that converged has no rivals. */
@@ -122,6 +168,8 @@ uni_status uni_planner_solve(uni_planner *planner)
         uni_limited_forget(problem);
     }
     uni_status status = start(planner);
+    if (status == UNI_OK && !planner->warm && task->iterations > 1)
+        try_sweeps(planner);
     if (status == UNI_OK)
         status = uni_planner_improve(planner);
     planner->warm = status == UNI_OK;
