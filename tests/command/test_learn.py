@@ -68,7 +68,7 @@ class Learn(CommandTest):
             ("", "--optimiser lbfgs"),
             ("", "--penalty 0.1"),
             ("", "--horizon 3"),
-            ("--method rk4", "--approach direct"),
+            ("--method rk4 --approach indirect", "--approach direct"),
             (narmax, "--lags 2"),
             (narmax, "--output-lags 1,2"),
             (narmax, "--input-lags 2"),

@@ -47,6 +47,7 @@ void arena_free(arena *memory);
 
 /* `OWNED(uni_model) model = NULL;` is a handle that is freed when its scope ends. A type needs
  * one `OWNABLE(type);` first. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration */
 #define OWNED(type) __attribute__((cleanup(type##_disown))) type *
 #define OWNABLE(type)                                                                              \
     __attribute__((unused)) static inline void type##_disown(struct type **handle)                 \

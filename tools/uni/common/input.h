@@ -17,6 +17,7 @@ bool span_is(span text, const char *word);
 span span_shortened(span text, size_t length);
 
 void input_close(FILE **stream);
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration */
 #define SCOPED_INPUT(name) __attribute__((cleanup(input_close))) FILE *name = NULL
 
 bool input_open(FILE **stream, const char *path);

@@ -42,14 +42,14 @@ static void say_figures(const invocation *call, const uni_model *model, const ch
 {
     static const struct {
         uni_figure figure;
-        const char *before, *after;
         int digits;
+        const char *before, *after;
     } shown[] = {
-        {UNI_FIGURE_VALIDATION_MSE, "validation MSE ", "", 3},
-        {UNI_FIGURE_TEST_MSE, "test MSE ", "", 3},
-        {UNI_FIGURE_PATTERNS, "", " patterns", 15},
-        {UNI_FIGURE_ITERATIONS, "", " iterations", 15},
-        {UNI_FIGURE_SECONDS, "", " s", 3},
+        {UNI_FIGURE_VALIDATION_MSE, 3, "validation MSE ", ""},
+        {UNI_FIGURE_TEST_MSE, 3, "test MSE ", ""},
+        {UNI_FIGURE_PATTERNS, 15, "", " patterns"},
+        {UNI_FIGURE_ITERATIONS, 15, "", " iterations"},
+        {UNI_FIGURE_SECONDS, 3, "", " s"},
     };
     if (!model || uni_model_stop(model) == UNI_STOP_NONE)
         return;
