@@ -1,6 +1,10 @@
 # A benchmark is NAME.c, NAME.py or both, and one line here with the further dependencies of NAME.c.
 benchmarks = {}
 benchmarks += {'perceptron': []}
+libsvm = cc.find_library('svm', has_headers: 'libsvm/svm.h', required: false)
+with_libsvm = declare_dependency(dependencies: libsvm, compile_args: '-DHAVE_LIBSVM')
+benchmarks += {'support_vectors': libsvm.found() ? [with_libsvm] : []}
+benchmarks += {'terms': []}
 benchmarks += {'tables': [command_parts_dep]}
 if gsl.found()
   cvode = cc.find_library('sundials_cvode', has_headers: 'cvode/cvode.h', required: false)
@@ -11,6 +15,9 @@ if gsl.found()
   endif
   benchmarks += {'stepping': []}
   benchmarks += libzip.found() ? {'export': []} : {}
+  with_systems = declare_dependency(
+    compile_args: '-DSYSTEMS="@0@"'.format(meson.project_source_root() / 'docs/examples/systems'))
+  benchmarks += {'choosing': [command_parts_dep, with_systems]}
   benchmarks += {'control': []}
   benchmarks += {'precision': classical_solvers}
 endif

@@ -3,9 +3,11 @@
  *     g = sum_j mu_j w_j / sum_j mu_j,    mu_j = the product of rule j's memberships.
  *
  * Each rule is a local unit with fuzzy sets of its own, placed on a cluster of the data, so the
- * rules do not multiply with the inputs. The shape is the number of rules and the membership. The sets
- * are trained, unless the rules come in tables (rule_tables.h): then they are the constants. */
+ * rules do not multiply with the inputs. The shape is the number of rules and the membership. The
+ * sets are trained, unless the rules come in tables (rule_tables.h): then they are the constants.
+ */
 #include "approx/equation.h"
+#include "approx/graph.h"
 #include "approx/local.h"
 #include "approx/rule_tables.h"
 
@@ -22,6 +24,11 @@ static bool is_triangular(const uni_approximator *fuzzy)
     return fuzzy->shape[MEMBERSHIP] == UNI_MEMBERSHIP_TRIANGULAR;
 }
 
+static bool has_tables(const uni_approximator *fuzzy)
+{
+    return fuzzy->constant_count > 0;
+}
+
 static uni_status measure(uni_approximator *fuzzy)
 {
     UNI_REQUIRE(fuzzy->shape_count == SHAPE_COUNT &&
@@ -29,13 +36,51 @@ static uni_status measure(uni_approximator *fuzzy)
                 "a fuzzy system's shape is its number of rules and its kind of membership");
     const uni_profile profile =
         is_triangular(fuzzy) ? UNI_PROFILE_TRIANGULAR_RULE : UNI_PROFILE_GAUSSIAN_RULE;
-    if (fuzzy->constant_count == 0)
+    if (!has_tables(fuzzy))
         return uni_local_measure_trained(fuzzy, profile, SHAPE_COUNT);
     UNI_TRY(uni_local_measure(fuzzy, profile));
     UNI_REQUIRE(fuzzy->constant_count == 2 * fuzzy->inputs * fuzzy->features,
                 "a fuzzy system's constants are the peaks and slopes of its %zu rules' sets",
                 fuzzy->features);
+    fuzzy->tape_rows = fuzzy->inputs;
+    fuzzy->scratch_rows += fuzzy->inputs;
     return UNI_OK;
+}
+
+/* The outermost sets of a table have shoulders: they stay at one beyond the box, so that the sets
+ * still add up to one there. That is to hold z at the box, and the tape keeps z so held. */
+static void features(const uni_approximator *fuzzy, size_t lanes, const double *z, double *phi,
+                     double *tape)
+{
+    for (size_t e = 0; e < fuzzy->tape_rows * lanes; e++)
+        tape[e] = uni_clamp(z[e], -1, 1);
+    uni_local_features(fuzzy, lanes, has_tables(fuzzy) ? tape : z, phi, NULL);
+}
+
+static void pull_back(const uni_approximator *fuzzy, const uni_sweep *sweep)
+{
+    if (!has_tables(fuzzy) || !sweep->z_bar) {
+        uni_local_pull_back(fuzzy, sweep);
+        return;
+    }
+    const size_t count = fuzzy->inputs * sweep->lanes;
+    uni_sweep held = *sweep;
+    held.z = sweep->tape;
+    held.z_bar = sweep->scratch;
+    held.scratch += count;
+    uni_fill(count, 0, held.z_bar);
+    uni_local_pull_back(fuzzy, &held);
+    for (size_t e = 0; e < count; e++)
+        sweep->z_bar[e] += fabs(held.z[e]) < 1 ? held.z_bar[e] : 0;
+}
+
+static size_t lower(const uni_approximator *fuzzy, uni_graph *graph, size_t z)
+{
+    if (has_tables(fuzzy)) {
+        z = uni_graph_with(graph, UNI_MINIMUM, z, 1, &(double){1});
+        z = uni_graph_with(graph, UNI_MAXIMUM, z, 1, &(double){-1});
+    }
+    return uni_local_lower(fuzzy, graph, z);
 }
 
 static uni_status start(uni_approximator **approximator, const uni_blueprint *blueprint,
@@ -47,7 +92,8 @@ static uni_status start(uni_approximator **approximator, const uni_blueprint *bl
     const uni_approximator form = {.family = &uni_fuzzy_family,
                                    .inputs = sample->inputs,
                                    .outputs = sample->outputs,
-                                   .bypass = uni_choice_or(blueprint->bypass, false),
+                                   .bypass =
+                                       uni_choice_or(blueprint->bypass, blueprint->rule_tables),
                                    .shape = shape,
                                    .shape_count = SHAPE_COUNT};
     if (blueprint->rule_tables)
@@ -129,8 +175,8 @@ const uni_family_operations uni_fuzzy_family = {
     .start = start,
     .measure = measure,
     .pack = uni_local_pack,
-    .features = uni_local_features,
-    .pull_back = uni_local_pull_back,
-    .lower = uni_local_lower,
+    .features = features,
+    .pull_back = pull_back,
+    .lower = lower,
     .describe = describe,
 };

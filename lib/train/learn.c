@@ -14,6 +14,9 @@
 static const double BUDGET = 1.6e11;
 static const double TARGET_FACTOR = 4, WORK_PER_SECOND = 3e10;
 
+/* Beyond three inputs, radial units spend any budget, and gain little by the last of it. */
+static const double RADIAL_SHARE = 0.6;
+
 /* A mean derivative takes the step as an input if more than this share of steps are uneven. */
 static const double MOST_UNEVEN = 0.2;
 
@@ -83,7 +86,11 @@ static double budget_for(const job *self)
         return options->work;
     if (options->time_limit > 0)
         return WORK_PER_SECOND * options->time_limit / (double)self->networks;
-    return options->target_mse > 0 ? TARGET_FACTOR * BUDGET : BUDGET;
+    if (options->target_mse > 0)
+        return TARGET_FACTOR * BUDGET;
+    const uni_family family = options->blueprint.family;
+    return family == UNI_FAMILY_RBF || family == UNI_FAMILY_WAVELET ? RADIAL_SHARE * BUDGET
+                                                                    : BUDGET;
 }
 
 static void note_losses(const job *self, const uni_supply *supply, uni_model *model)

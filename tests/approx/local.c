@@ -12,8 +12,10 @@ enum {
 
 static uni_blueprint blueprint_of(int kind)
 {
-    static const uni_family families[] = {UNI_FAMILY_RBF, UNI_FAMILY_WAVELET, UNI_FAMILY_FUZZY, UNI_FAMILY_FUZZY};
-    return (uni_blueprint){.family = families[kind], .membership = (uni_membership)(kind == TRIANGULAR_RULES)};
+    static const uni_family families[] = {UNI_FAMILY_RBF, UNI_FAMILY_WAVELET, UNI_FAMILY_FUZZY,
+                                          UNI_FAMILY_FUZZY};
+    return (uni_blueprint){.family = families[kind],
+                           .membership = (uni_membership)(kind == TRIANGULAR_RULES)};
 }
 
 static uni_approximator *with_units(uni_blueprint blueprint, size_t inputs, size_t outputs,
@@ -114,6 +116,8 @@ START_TEST(tables_of_rules_go_where_the_law_bends)
     for (size_t p = sample.count; p < sample.count + sample.validation_count; p++)
         assert_near(value_of(fuzzy, sample.z + 8 * p, 0), sample.targets[p], 3e-3);
     ck_assert_ptr_nonnull(strstr(description_of(&pool, fuzzy), " f is very low (-1 +- 2)"));
+    const double edge = value_of(fuzzy, (double[8]){1}, 0);
+    assert_near(value_of(fuzzy, (double[8]){1.5, [2] = 2}, 0), edge - 0.5 * 2, 0.02);
     check_family(fuzzy);
 }
 END_TEST
