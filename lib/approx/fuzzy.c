@@ -92,8 +92,7 @@ static uni_status start(uni_approximator **approximator, const uni_blueprint *bl
     const uni_approximator form = {.family = &uni_fuzzy_family,
                                    .inputs = sample->inputs,
                                    .outputs = sample->outputs,
-                                   .bypass =
-                                       uni_choice_or(blueprint->bypass, blueprint->rule_tables),
+                                   .bypass = uni_choice_or(blueprint->bypass, false),
                                    .shape = shape,
                                    .shape_count = SHAPE_COUNT};
     if (blueprint->rule_tables)

@@ -14,8 +14,8 @@
 static const double BUDGET = 1.6e11;
 static const double TARGET_FACTOR = 4, WORK_PER_SECOND = 3e10;
 
-/* Beyond three inputs, radial units spend any budget, and gain little by the last of it. */
-static const double RADIAL_SHARE = 0.6;
+/* Beyond three inputs, local units spend any budget, and gain little by the last of it. */
+static const double LOCAL_SHARE = 0.65;
 
 /* A mean derivative takes the step as an input if more than this share of steps are uneven. */
 static const double MOST_UNEVEN = 0.2;
@@ -89,8 +89,9 @@ static double budget_for(const job *self)
     if (options->target_mse > 0)
         return TARGET_FACTOR * BUDGET;
     const uni_family family = options->blueprint.family;
-    return family == UNI_FAMILY_RBF || family == UNI_FAMILY_WAVELET ? RADIAL_SHARE * BUDGET
-                                                                    : BUDGET;
+    const bool local =
+        family == UNI_FAMILY_RBF || family == UNI_FAMILY_WAVELET || family == UNI_FAMILY_FUZZY;
+    return local ? LOCAL_SHARE * BUDGET : BUDGET;
 }
 
 static void note_losses(const job *self, const uni_supply *supply, uni_model *model)

@@ -83,9 +83,9 @@ static bool suits_bypass(const uni_scheme *scheme, const uni_blueprint *blueprin
 {
     if (blueprint->family == UNI_FAMILY_POLYNOMIAL)
         return has_error_lags(scheme);
-    const bool perceptron =
-        blueprint->family == UNI_FAMILY_AUTO || blueprint->family == UNI_FAMILY_MLP;
-    return scheme->method == UNI_METHOD_NARMAX || (perceptron && blueprint->layers == 0);
+    const bool has_units =
+        blueprint->family != UNI_FAMILY_SVR && blueprint->family != UNI_FAMILY_CUSTOM;
+    return scheme->method == UNI_METHOD_NARMAX || (has_units && blueprint->layers == 0);
 }
 
 /* Triangles are only of second order, so equations need more of them than can be tuned. Tuned

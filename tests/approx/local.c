@@ -111,6 +111,7 @@ START_TEST(tables_of_rules_go_where_the_law_bends)
     const uni_sample sample = sample_of(&pool, sparse_law, 8, 1, 600, 0, 1);
     uni_blueprint blueprint = blueprint_of(TRIANGULAR_RULES);
     blueprint.rule_tables = true;
+    blueprint.bypass = (uni_choice){true, true};
     UNI_OWNED(uni_approximator) fuzzy = started(blueprint, &sample);
     ck_assert_uint_le(fuzzy->features, 200);
     for (size_t p = sample.count; p < sample.count + sample.validation_count; p++)
