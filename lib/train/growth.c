@@ -264,7 +264,8 @@ static uni_status take_shape(uni_trainer *trainer, size_t final_width, bool *lim
 {
     UNI_TRY(uni_trainer_fit(trainer, planned(trainer, BRIEF)));
     UNI_TRY(final_width == 0 ? choose_width(trainer, limited) : reach_width(trainer, final_width));
-    while (!uni_trainer_is_done(trainer) && !is_refined(trainer) && ease_penalty(trainer))
+    while (!uni_trainer_is_done(trainer) && !is_refined(trainer) &&
+           trainer->spent < trainer->budget && ease_penalty(trainer))
         UNI_TRY(uni_trainer_fit(trainer, planned(trainer, BRIEF)));
     return UNI_OK;
 }
