@@ -9,7 +9,9 @@ enum {
     MOST_RULES = 1000,
     PATTERNS_PER_RULE = 3,
     MOST_CANDIDATES = 2000,
-    MOST_ROUNDS = 40
+    MOST_ROUNDS = 40,
+    USUAL_LEAPS = 2, /* enough to reach x^2 y from nothing */
+    MOST_LEAPS = 5
 };
 
 /* The rules grow by this factor between two fits, and no further once the scaled mean squared
@@ -174,10 +176,10 @@ static void explore(search *self, table grid, size_t first_input, size_t leaps)
 }
 
 /* Adds the candidates that gain most for their rules; false if none gains. */
-static bool add_tables(search *self)
+static bool add_tables(search *self, size_t leaps)
 {
     self->candidate_count = 0;
-    explore(self, (table){0}, 0, 1);
+    explore(self, (table){0}, 0, leaps);
     const size_t before = rules_with(self, NULL);
     double least_worth = 0;
     for (size_t rules = before; (double)rules <= GROWTH * (double)before;) {
@@ -251,7 +253,7 @@ uni_status uni_fit_rule_tables(uni_approximator **fuzzy, const uni_approximator 
     UNI_TRY(fit(&made, *form, &self));
     for (size_t round = 0; round < MOST_ROUNDS; round++) {
         if (uni_dot(values, self.residuals, self.residuals) <= ENOUGH * (double)values ||
-            !add_tables(&self))
+            !(add_tables(&self, USUAL_LEAPS) || add_tables(&self, MOST_LEAPS)))
             break;
         UNI_TRY(fit(&made, *form, &self));
     }
