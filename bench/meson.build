@@ -1,5 +1,6 @@
 # A benchmark is NAME.c, NAME.py or both, and one line here with the further dependencies of NAME.c.
 benchmarks = {}
+benchmarks += {'intervals': []}
 benchmarks += {'perceptron': []}
 libsvm = cc.find_library('svm', has_headers: 'libsvm/svm.h', required: false)
 with_libsvm = declare_dependency(dependencies: libsvm, compile_args: '-DHAVE_LIBSVM')
@@ -13,6 +14,7 @@ if gsl.found()
     classical_solvers += declare_dependency(sources: 'precision_cvode.c', compile_args: '-DHAVE_CVODE',
       dependencies: [cvode, cc.find_library('sundials_core', required: false)])
   endif
+  benchmarks += {'experiments': [command_parts_dep]}
   benchmarks += {'stepping': []}
   benchmarks += libzip.found() ? {'export': []} : {}
   with_systems = declare_dependency(
