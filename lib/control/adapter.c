@@ -46,12 +46,11 @@ static uni_status run(uni_adapter *adapter, uni_role role, double t, const doubl
     uni_copy(program->inputs, u, frame->input);
     uni_copy(program->inputs, u, frame->next_input);
     uni_copy(program->outputs, adapter->y, frame->measured);
-    const uni_tangent directions = {.directions = adapter->model->parameter_count,
-                                    .parameters = true,
-                                    .state = adapter->x_tangent,
-                                    .measured =
-                                        role == UNI_ROLE_CORRECT ? adapter->y_tangent : NULL,
-                                    .results = tangent};
+    uni_tangent directions = {.directions = adapter->model->parameter_count,
+                              .parameters = true,
+                              .state = adapter->x_tangent,
+                              .measured = role == UNI_ROLE_CORRECT ? adapter->y_tangent : NULL};
+    directions.results = tangent;
     UNI_TRY(tangent ? uni_frame_tangent(frame, &directions) : uni_frame_run(frame));
     if (!uni_all_finite(program->result_count, frame->results))
         return UNI_FAIL(UNI_ERR_DIVERGED,
