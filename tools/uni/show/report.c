@@ -162,5 +162,7 @@ void report_write(FILE *stream, const report *contents)
     }
     write_element(stream, "h2", "The model");
     write_element(stream, "pre", contents->description);
+    if (!learning_curve_chart(&(chart){0}, contents->model))
+        write_note(stream, "The model file holds no learning curve.");
     fprintf(stream, "<p class=\"note\">Written by uni %s.</p>\n</body>\n</html>\n", uni_version());
 }
