@@ -97,16 +97,21 @@ static uni_status fit_read_out(uni_approximator *approximator, const uni_sketch 
     return UNI_OK;
 }
 
-static uni_blueprint blueprint_of(const uni_options *options, uni_family family, size_t units)
+/* Where there are targets to select on, a polynomial that the user asked for chooses its linear
+ * terms too, and support vector regression its own size. */
+static uni_blueprint blueprint_of(const uni_options *options, uni_family family, size_t units,
+                                  bool selects)
 {
     if (family == UNI_FAMILY_LINEAR)
         return (uni_blueprint){.family = family};
     uni_blueprint blueprint = options->blueprint;
     blueprint.family = family;
-    blueprint.bypass = (uni_choice){true, uni_choice_or(blueprint.bypass, true)};
+    const bool sparse =
+        selects && family == UNI_FAMILY_POLYNOMIAL && options->blueprint.family == family;
+    blueprint.bypass = (uni_choice){true, uni_choice_or(blueprint.bypass, !sparse)};
     if (family == UNI_FAMILY_POLYNOMIAL) {
         blueprint.degree = blueprint.degree ? blueprint.degree : units;
-    } else if (blueprint.layers == 0) {
+    } else if (blueprint.layers == 0 && !(selects && family == UNI_FAMILY_SVR)) {
         blueprint.layers = 1;
         blueprint.widths[0] = units;
     }
@@ -116,7 +121,8 @@ static uni_blueprint blueprint_of(const uni_options *options, uni_family family,
 uni_status uni_sketch_approximator(uni_approximator **approximator, uni_sketch *sketch,
                                    uni_candidate *candidate, uni_family family, size_t units)
 {
-    const uni_blueprint blueprint = blueprint_of(candidate->study->options, family, units);
+    const uni_blueprint blueprint =
+        blueprint_of(candidate->study->options, family, units, !sketch->linear);
     const uni_family_operations *operations = uni_family_find(family);
     const bool uncentred = operations && operations->uncentred && !sketch->linear;
     scale_rows(sketch->inputs, sketch->count, sketch->z, sketch->scales, ARGUMENT_SPREAD,
@@ -124,7 +130,7 @@ uni_status uni_sketch_approximator(uni_approximator **approximator, uni_sketch *
     scale_rows(sketch->outputs, sketch->count, sketch->targets, sketch->scales + sketch->inputs, 1,
                uncentred);
     const size_t validation_count = sketch->count / 8;
-    const bool all_terms = sketch->linear && family == UNI_FAMILY_POLYNOMIAL;
+    const bool all_terms = sketch->linear && operations && operations->fitted_at_start;
     const uni_sample sample = {.count = sketch->count - validation_count,
                                .inputs = sketch->inputs,
                                .outputs = sketch->outputs,
