@@ -8,7 +8,8 @@
 #include "base/numbers.h"
 
 enum {
-    MOST_SPARSE_INPUTS = 4
+    MOST_SPARSE_INPUTS = 4,
+    MANY_INPUTS = 10 /* with more, half the candidates read one input each */
 };
 static const double PAIRED = 0.4,
                     PARALLEL = 0.3; /* shares of the candidates; the rest are sparse */
@@ -27,6 +28,11 @@ static double draw_direction(const uni_approximator *network, size_t trained, un
     const size_t inputs = network->inputs;
     const double *one = network->parameters + (inputs + 1) * uni_random_below(random, trained);
     const double *other = network->parameters + (inputs + 1) * uni_random_below(random, trained);
+    if (inputs > MANY_INPUTS && uni_random_below(random, 2) == 0) {
+        uni_fill(inputs, 0, weights);
+        weights[uni_random_below(random, inputs)] = 1;
+        return USUAL_NORM * about_one(random, PARALLEL_NORM_RANGE);
+    }
     const double kind = uni_random_uniform(random, 0, 1);
     if (kind < PARALLEL) {
         uni_copy(inputs, one, weights);

@@ -39,12 +39,6 @@ static bool is_noisy(const uni_trainer *trainer)
            (trainer->outcome.iterations == 0 || trainer->outcome.cost > CLEAN);
 }
 
-/* Whether these fits are only the start of training through the scheme. */
-static bool is_refined(const uni_trainer *trainer)
-{
-    return trainer->recipe->refinement != UNI_REFINE_NOTHING && !trainer->correcting;
-}
-
 static bool is_perceptron(const uni_blueprint *blueprint)
 {
     return (blueprint->family == UNI_FAMILY_AUTO || blueprint->family == UNI_FAMILY_MLP) &&
@@ -77,16 +71,16 @@ static size_t examples_for(const uni_trainer *trainer, const uni_approximator *d
 /* The work to be kept for what follows the training of these dynamics. */
 static double reserve_for(const uni_trainer *trainer, const uni_approximator *dynamics)
 {
-    if (is_refined(trainer))
+    if (uni_trainer_is_starting(trainer))
         return REFINING_ITERATIONS *
                uni_trainer_work(trainer, dynamics, examples_for(trainer, dynamics), true);
-    return size_is_open(trainer) ? fmin(uni_extension_work(dynamics), trainer->budget / 2) : 0;
+    const bool may_extend = size_is_open(trainer) && dynamics->parameter_count <= UNI_DENSE_LIMIT;
+    return may_extend ? fmin(uni_extension_work(dynamics), trainer->budget / 2) : 0;
 }
 
 static uni_round planned(const uni_trainer *trainer, uni_round round)
 {
     round.reserve = reserve_for(trainer, trainer->scheme.dynamics);
-    round.preliminary = is_refined(trainer);
     if (is_noisy(trainer))
         round.gain = GAIN_IN_NOISE;
     return round;
@@ -185,7 +179,7 @@ static uni_status extend(uni_trainer *trainer)
     const double excess = target > 0
                               ? outcome->validation_mse / target
                               : outcome->validation / (NEAR_ENOUGH * uni_trainer_accuracy(trainer));
-    if (excess <= 1 || is_refined(trainer) || uni_trainer_is_done(trainer) ||
+    if (excess <= 1 || uni_trainer_is_starting(trainer) || uni_trainer_is_done(trainer) ||
         uni_extension_work(trainer->scheme.dynamics) == 0)
         return UNI_OK;
     UNI_OWNED(uni_approximator) wide = NULL;
@@ -264,10 +258,17 @@ static uni_status take_shape(uni_trainer *trainer, size_t final_width, bool *lim
 {
     UNI_TRY(uni_trainer_fit(trainer, planned(trainer, BRIEF)));
     UNI_TRY(final_width == 0 ? choose_width(trainer, limited) : reach_width(trainer, final_width));
-    while (!uni_trainer_is_done(trainer) && !is_refined(trainer) &&
+    while (!uni_trainer_is_done(trainer) && !uni_trainer_is_starting(trainer) &&
            trainer->spent < trainer->budget && ease_penalty(trainer))
         UNI_TRY(uni_trainer_fit(trainer, planned(trainer, BRIEF)));
     return UNI_OK;
+}
+
+/* With many states even the first network is too large to grow by steps. It is extended at once. */
+static uni_status take_large_shape(uni_trainer *trainer)
+{
+    UNI_TRY(uni_trainer_fit(trainer, (uni_round){.read_out_only = true}));
+    return extend(trainer);
 }
 
 /* Whether a thinned round would leave no example out. */
@@ -286,14 +287,19 @@ uni_status uni_trainer_grow(uni_trainer *trainer)
     const uni_approximator *first = trainer->scheme.dynamics;
     const bool solved = first->inner_count == 0 || first->family->fitted_at_start;
     const bool shaped = !solved && uses_marquardt(trainer, first->parameter_count);
+    const bool born_large =
+        !solved && first->parameter_count > UNI_DENSE_LIMIT && size_is_open(trainer);
     bool limited = false;
     if (shaped)
         UNI_TRY(take_shape(trainer, final_width, &limited));
+    else if (born_large)
+        UNI_TRY(take_large_shape(trainer));
     else if (!solved && !uses_all(trainer))
         UNI_TRY(uni_trainer_fit(trainer, planned(trainer, BRIEF)));
 
-    if (!shaped || !uses_all(trainer) || !(uni_trainer_is_done(trainer) || is_refined(trainer))) {
-        uni_round round = is_refined(trainer) && shaped ? BRIEF : PATIENT;
+    if (!shaped || !uses_all(trainer) ||
+        !(uni_trainer_is_done(trainer) || uni_trainer_is_starting(trainer))) {
+        uni_round round = uni_trainer_is_starting(trainer) && shaped ? BRIEF : PATIENT;
         round.thinned = false;
         UNI_TRY(uni_trainer_fit(trainer, planned(trainer, round)));
     }

@@ -93,6 +93,7 @@ uni_status uni_trainer_run(uni_trainer *trainer, uni_model **model)
     UNI_TRY(fit_directly(trainer));
     UNI_OWNED(uni_model) made = NULL;
     UNI_TRY(uni_trainer_model(trainer, &made));
+    trainer->refining = true;
     UNI_TRY(finish(trainer, made));
     UNI_TRY(write_report(trainer, made));
     made->report.figures[UNI_FIGURE_SECONDS] = uni_seconds() - start - trainer->supply->seconds;

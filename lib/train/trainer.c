@@ -84,16 +84,20 @@ double uni_trainer_accuracy(const uni_trainer *trainer)
     return accuracy * accuracy;
 }
 
+/* The user's limit, of which half is kept for a refinement; 0 if there is none. */
+static size_t iteration_limit(const uni_trainer *trainer)
+{
+    const size_t limit = trainer->session->options->max_iterations;
+    return uni_trainer_is_starting(trainer) ? uni_divide_up(limit, 2) : limit;
+}
+
 static size_t iterations_allowed(const uni_trainer *trainer, uni_round round, double work)
 {
-    const uni_options *options = trainer->session->options;
+    const size_t limit = iteration_limit(trainer);
     const double affordable = (trainer->budget - trainer->spent - round.reserve) / work;
-    size_t allowed = (size_t)uni_clamp(affordable, LEAST_ITERATIONS, MOST_ITERATIONS);
-    if (options->max_iterations > 0)
-        allowed = round.preliminary && round.iterations == 0
-                      ? uni_min(allowed, options->max_iterations)
-                      : options->max_iterations -
-                            uni_min(trainer->outcome.iterations, options->max_iterations - 1);
+    const size_t allowed = limit > 0
+                               ? limit - uni_min(trainer->outcome.iterations, limit - 1)
+                               : (size_t)uni_clamp(affordable, LEAST_ITERATIONS, MOST_ITERATIONS);
     return round.iterations > 0 ? uni_min(allowed, round.iterations) : allowed;
 }
 
@@ -110,7 +114,7 @@ uni_status uni_trainer_goal(uni_trainer *trainer, uni_pool *pool, uni_round roun
         uni_weight_penalties(dynamics, options->penalty, penalties);
     else
         uni_relative_penalties(dynamics, trainer->strength, penalties);
-    if (round.preliminary && round.aim == 0)
+    if (uni_trainer_is_starting(trainer) && round.aim == 0)
         round.aim = fmax(START_ACCURACY * START_ACCURACY, uni_trainer_accuracy(trainer));
     const double target = round.aim > 0 ? 0 : options->target_mse;
     *goal = (uni_goal){.optimiser = options->optimiser,
@@ -191,7 +195,7 @@ uni_status uni_trainer_fit(uni_trainer *trainer, uni_round round)
 
 bool uni_trainer_is_done(const uni_trainer *trainer)
 {
-    const size_t most = trainer->session->options->max_iterations;
+    const size_t most = iteration_limit(trainer);
     return trainer->outcome.stop == UNI_STOP_TARGET ||
            trainer->session->interrupt != UNI_STOP_NONE ||
            (most > 0 && trainer->outcome.iterations >= most);

@@ -23,6 +23,7 @@ typedef struct uni_trainer {
     double strength; /* of the relative penalties */
     double scarcity; /* the share by which more examples are wanted than usual */
     bool correcting; /* the indirect approach goes by defect correction, as long as that works */
+    bool refining;
     uni_outcome outcome;
     double iterations_saved; /* of the outcome's, by leaving examples out */
 } uni_trainer;
@@ -47,7 +48,6 @@ typedef struct uni_round {
     double aim;   /* if not 0, a scaled error in place of the target */
     bool thinned; /* takes no more examples than are wanted */
     bool read_out_only;
-    bool preliminary; /* a refinement follows, to which the user's target applies */
 } uni_round;
 
 /* The goal of a round whose iterations each take this work. It also begins a stage of progress. */
@@ -59,6 +59,13 @@ uni_status uni_trainer_fit(uni_trainer *trainer, uni_round round);
 uni_status uni_trainer_fit_to(uni_trainer *trainer, uni_round round, const uni_examples *examples);
 uni_status uni_trainer_fit_corrected(uni_trainer *trainer, uni_round round,
                                      const uni_examples *examples);
+
+/* Whether the present fits only start a refinement, to which the user's target applies. */
+static inline bool uni_trainer_is_starting(const uni_trainer *trainer)
+{
+    return trainer->recipe->refinement != UNI_REFINE_NOTHING && !trainer->correcting &&
+           !trainer->refining;
+}
 
 /* Whether the target is met, or the user has ended training. */
 bool uni_trainer_is_done(const uni_trainer *trainer);
