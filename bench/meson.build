@@ -15,6 +15,8 @@ if gsl.found()
       dependencies: [cvode, cc.find_library('sundials_core', required: false)])
   endif
   benchmarks += {'experiments': [command_parts_dep]}
+  benchmarks += {'training': [gsl], 'training_scale': [], 'large_network': [], 'defaults': []}
+  benchmarks += {'through_rk4': []}
   benchmarks += {'stepping': []}
   benchmarks += libzip.found() ? {'export': []} : {}
   with_systems = declare_dependency(
