@@ -50,6 +50,7 @@ if check.found()
   subdir('tests')
   subdir('docs/examples')
 endif
+subdir('docs')
 if get_option('bench')
   subdir('bench')
 endif

@@ -41,5 +41,5 @@ endforeach
 
 subdir('interface')
 subdir('fuzz')
-
+subdir('manual')
 subdir('install')

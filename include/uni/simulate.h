@@ -62,8 +62,8 @@ UNI_API uni_status uni_stepper_run(uni_stepper *stepper, double t0, double dt, s
                                    const double *y0, const double *u, size_t ldu, double *path,
                                    unsigned char *outside);
 
-/** The same through the steps + 1 stamps `t`, which may be uneven where the scheme allows. */
-UNI_API uni_status uni_stepper_run_stamped(uni_stepper *stepper, const double *t, size_t steps,
+/** The same through the `count` stamps `t`, which may be uneven where the scheme allows. */
+UNI_API uni_status uni_stepper_run_stamped(uni_stepper *stepper, size_t count, const double *t,
                                            const double *y0, const double *u, size_t ldu,
                                            double *path, unsigned char *outside);
 

@@ -39,9 +39,10 @@ static inline uni_status uni_pool_recover(uni_pool *pool)
 
 /* `UNI_OWNED(uni_model) model = NULL;` is a handle that is freed when its scope ends, unless it
  * is given away with UNI_MOVE(model). */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a type takes none */
 #define UNI_OWNED(type) __attribute__((cleanup(type##_drop))) type *
 #define UNI_OWNABLE(type)                                                                          \
-    static inline void type##_drop(struct type **handle)                                           \
+    __attribute__((unused)) static inline void type##_drop(struct type **handle)                   \
     {                                                                                              \
         type##_free(*handle);                                                                      \
     }                                                                                              \

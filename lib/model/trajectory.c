@@ -193,12 +193,13 @@ uni_status uni_stepper_run(uni_stepper *stepper, double t0, double dt, size_t st
     return travel(stepper, &(journey){NULL, t0, dt, steps, y0, u, ldu, path, outside});
 }
 
-uni_status uni_stepper_run_stamped(uni_stepper *stepper, const double *t, size_t steps,
+uni_status uni_stepper_run_stamped(uni_stepper *stepper, size_t count, const double *t,
                                    const double *y0, const double *u, size_t ldu, double *path,
                                    unsigned char *outside)
 {
     UNI_REQUIRE_GIVEN(t);
-    return travel(stepper, &(journey){t, 0, 0, steps, y0, u, ldu, path, outside});
+    UNI_REQUIRE(count > 0, "there are no time stamps");
+    return travel(stepper, &(journey){t, 0, 0, count - 1, y0, u, ldu, path, outside});
 }
 
 uni_status uni_simulate(const uni_model *model, double dt, size_t steps, const double *y0,

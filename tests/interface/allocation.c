@@ -207,6 +207,31 @@ START_TEST(integrating)
 }
 END_TEST
 
+static int misfit(const double x[], double r[], void *user)
+{
+    (void)user;
+    r[0] = exp(x[0]) - 2;
+    r[1] = x[0] - 1;
+    return 0;
+}
+
+static uni_status solve(const void *start)
+{
+    uni_solver *solver = NULL;
+    double x = *(const double *)start, covariance = 0;
+    uni_status status = uni_solver_create(&solver, 1, 2, misfit, NULL);
+    status = status ? status : uni_solver_solve(solver, &x);
+    status = status ? status : uni_solver_covariance(solver, &x, &covariance);
+    uni_solver_free(solver);
+    return status;
+}
+
+START_TEST(solving)
+{
+    fail_each_allocation(solve, &(double){0});
+}
+END_TEST
+
 typedef struct recipe {
     uni_method method;
     uni_family family;
@@ -285,6 +310,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, calibrating);
     tcase_add_loop_test(tests, an_observer_runs_without_allocating, 0, zoo_size());
     tcase_add_test(tests, integrating);
+    tcase_add_test(tests, solving);
     tcase_add_loop_test(tests, training, 0, sizeof recipes / sizeof *recipes);
 #ifdef WITH_GSL
     tcase_add_loop_test(tests, learning, 0, 2);

@@ -1,7 +1,7 @@
 # The library as a whole: its layers, its exports, and how it behaves inside a host.
 root = meson.project_source_root()
 test('layers', find_program('layers.sh'), args: [root, folders, 'export'], suite: 'interface')
-if false
+if not meson.is_cross_build()
   test('headers', find_program('headers.sh'), args: [root, libuni], suite: 'interface', timeout: 600)
 endif
 

@@ -35,7 +35,7 @@ START_TEST(a_fixed_step_model_takes_only_multiples)
     assert_ok(uni_simulate(model, 0.3, 1, start, held, coarse, NULL));
     ck_assert_mem_eq(coarse + 2, fine + 6, 2 * sizeof *fine);
     assert_ok(
-        uni_stepper_run_stamped(stepper, (double[]){5, 5.30001}, 1, start, held, 0, coarse, NULL));
+        uni_stepper_run_stamped(stepper, 2, (double[]){5, 5.30001}, start, held, 0, coarse, NULL));
     ck_assert_mem_eq(coarse + 2, fine + 6, 2 * sizeof *fine);
     assert_fails(uni_model_check_step(model, 0.15), UNI_ERR_ARGUMENT, "learn it again");
     assert_fails(uni_model_check_step(model, 0), UNI_ERR_ARGUMENT, "not zero");
@@ -58,14 +58,14 @@ START_TEST(uneven_steps_go_to_the_schemes_that_allow_them)
     UNI_OWNED(uni_stepper) stepper = NULL;
     assert_ok(uni_stepper_create(&stepper, model));
     double path[8];
-    const uni_status status = uni_stepper_run_stamped(stepper, (double[]){0, 0.1, 0.17, 0.6}, 3,
+    const uni_status status = uni_stepper_run_stamped(stepper, 4, (double[]){0, 0.1, 0.17, 0.6},
                                                       start, held, 0, path, NULL);
     if (cases[_i].refusal)
         assert_fails(status, UNI_ERR_ARGUMENT, cases[_i].refusal);
     else
         assert_ok(status);
     assert_fails(
-        uni_stepper_run_stamped(stepper, (double[]){0, 0.1, 0.1}, 2, start, held, 0, path, NULL),
+        uni_stepper_run_stamped(stepper, 3, (double[]){0, 0.1, 0.1}, start, held, 0, path, NULL),
         UNI_ERR_ARGUMENT, "index 2");
     if (cases[_i].kind == SPECIMEN_MEAN_VARIABLE)
         assert_fails(uni_model_check_step(model, 0.01), UNI_ERR_ARGUMENT, "from 0.05 to 0.2");

@@ -26,7 +26,7 @@ START_TEST(a_trajectory_is_its_steps)
     }
     assert_ok(uni_stepper_run(stepper, 1, 0.1, STEPS, start, u, 2, path, NULL));
     ck_assert_uint_eq(uni_stepper_steps_done(stepper), STEPS);
-    assert_ok(uni_stepper_run_stamped(stepper, t, STEPS, start, u, 2, stamped, NULL));
+    assert_ok(uni_stepper_run_stamped(stepper, STEPS + 1, t, start, u, 2, stamped, NULL));
     assert_ok(uni_stepper_start(stepper, 1, 0.1, start, u, x));
     for (size_t k = 1; k <= STEPS; k++) {
         assert_ok(uni_stepper_step(stepper, t[k - 1], 0.1, x, u + 2 * k - 2, u + 2 * k, NULL));

@@ -1,0 +1,13 @@
+# The examples link plain programs against the library, and use every feature.
+if (command_python.found() and gsl.found() and libzip.found() and not meson.is_cross_build() and
+    get_option('b_sanitize') == 'none' and not get_option('b_coverage'))
+  pages = []
+  foreach name : ['approximators', 'choosing', 'command', 'control', 'export', 'files', 'forecasting',
+                  'identification', 'model-file', 'simulation', 'training', 'tutorial']
+    pages += 'docs' / name + '.md'
+  endforeach
+  foreach page : pages
+    test(page, command_python, args: [files('pages.py'), root, meson.project_build_root(), page],
+         depends: [uni_command, libuni_export], suite: 'manual', timeout: 600)
+  endforeach
+endif
