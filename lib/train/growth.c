@@ -248,9 +248,11 @@ static uni_status begin(uni_trainer *trainer, size_t *final_width)
     if (!staged || !is_perceptron(&trainer->recipe->blueprint) ||
         !uses_marquardt(trainer, parameters))
         return UNI_OK;
-    uni_approximator_free(UNI_MOVE(*dynamics));
-    return uni_trainer_start(trainer, &trainer->supply->examples,
-                             computed || !open ? FIRST_WIDTH : FIRST_WIDTH_ON_DATA, dynamics);
+    UNI_OWNED(uni_approximator) narrow = NULL;
+    UNI_TRY(uni_trainer_start(trainer, &trainer->supply->examples,
+                              computed || !open ? FIRST_WIDTH : FIRST_WIDTH_ON_DATA, &narrow));
+    uni_trainer_exchange(trainer, &narrow);
+    return UNI_OK;
 }
 
 /* The rounds that may leave examples out. */

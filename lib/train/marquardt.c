@@ -29,7 +29,7 @@ typedef struct marquardt {
     size_t *free_parameters;
     double *matrix, *gradient, *trial, *spare;         /* over all parameters */
     double *factor, *scales, *slope, *velocity, *bend; /* over the free ones */
-    double damping, growth;
+    double damping;
 } marquardt;
 
 static uni_status prepare(marquardt *self, uni_pool *pool, uni_search *search)
@@ -173,7 +173,8 @@ static uni_status iterate(marquardt *self)
     uni_search *search = self->search;
     uni_search_weigh(search);
     UNI_TRY(linearise(self));
-    for (self->growth = 2; self->damping <= MOST_DAMPING; self->growth *= 2) {
+    double growth = 1;
+    while (self->damping <= MOST_DAMPING) {
         double value = INFINITY, promised = INFINITY;
         UNI_TRY(try_step(self, search->objective->curvature != NULL, &value, &promised));
         const double before = search->value, fall = before - value;
@@ -190,7 +191,8 @@ static uni_status iterate(marquardt *self)
         }
         if (promised <= DBL_EPSILON * before)
             break;
-        self->damping *= self->growth;
+        growth *= 2;
+        self->damping *= growth;
     }
     search->outcome->stop = UNI_STOP_CONVERGED;
     return UNI_OK;
