@@ -2,8 +2,8 @@
 # Each public header compiles alone, as C99 and as C++, and the headers, the version script and the
 # library agree on the exports. Usage: headers.sh ROOT LIBRARY
 set -eu
+library=$(realpath "$2")
 cd "$1"
-library=$2
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 
