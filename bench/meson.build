@@ -11,12 +11,15 @@ if gsl.found()
   cvode = cc.find_library('sundials_cvode', has_headers: 'cvode/cvode.h', required: false)
   classical_solvers = [command_parts_dep, declare_dependency(sources: 'precision_peers.c')]
   if cvode.found()
+    sundials = [cvode, cc.find_library('sundials_core', required: false)]
     classical_solvers += declare_dependency(sources: 'precision_cvode.c', compile_args: '-DHAVE_CVODE',
-      dependencies: [cvode, cc.find_library('sundials_core', required: false)])
+                                            dependencies: sundials)
+    surrogate = executable('reaction_diffusion', '../docs/examples/reaction_diffusion.c',
+                           dependencies: [uni_dep, libm, sundials])
   endif
   benchmarks += {'experiments': [command_parts_dep]}
   benchmarks += {'training': [gsl], 'training_scale': [], 'large_network': [], 'defaults': []}
-  benchmarks += {'through_rk4': []}
+  benchmarks += {'through_rk4': [], 'growth': [], 'families': [], 'surrogate': []}
   benchmarks += {'stepping': []}
   benchmarks += libzip.found() ? {'export': []} : {}
   with_systems = declare_dependency(
@@ -43,4 +46,4 @@ foreach name, needs : benchmarks
   endif
 endforeach
 alias_target('benchmarks', programs, get_variable('uni_command', []),
-             get_variable('libuni_export', []))
+             get_variable('libuni_export', []), get_variable('surrogate', []))

@@ -11,7 +11,7 @@ ROW = "Reaction-diffusion, 500 cells, 16 steps"
 
 
 def main() -> None:
-    example = Path(os.environ["UNI_BUILD"], "docs/examples/example-reaction_diffusion")
+    example = Path(os.environ["UNI_BUILD"], "bench/reaction_diffusion")
     if not example.exists():
         harness.skip(ROW, "CVODE", "SUNDIALS is not installed")
         return

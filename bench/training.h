@@ -29,6 +29,14 @@ static inline int pendulum(double t, const double y[], const double u[], double 
     return 0;
 }
 
+static inline int driven_pendulum(double t, const double y[], const double u[], double dydt[],
+                                  void *user)
+{
+    pendulum(t, y, u, dydt, user);
+    dydt[1] += u[0];
+    return 0;
+}
+
 /* Patterns over a box about zero; `reach` runs over the states, then the inputs. */
 static inline uni_data *draw_patterns(uni_driven_rhs rhs, size_t states, size_t inputs,
                                       const double *reach, double dt, size_t count)
@@ -82,6 +90,41 @@ static inline training_run timed_training(const uni_data *data, const uni_option
                               uni_model_figure(model, UNI_FIGURE_TEST_MSE)};
     uni_model_free(model);
     return run;
+}
+
+/* The time of an iteration on all patterns: from one report of progress to the next, at the end. */
+typedef struct stopwatch {
+    double latest, lap;
+} stopwatch;
+
+static inline int take_lap(const char *stage, double fraction, double error, void *user)
+{
+    (void)stage, (void)fraction, (void)error;
+    stopwatch *watch = user;
+    const double now = bench_now();
+    *watch = (stopwatch){now, now - watch->latest};
+    return 0;
+}
+
+static inline double time_iteration(const uni_data *data, uni_options *options, size_t threads)
+{
+    stopwatch watch = {0};
+    bench_check(uni_options_set_max_iterations(options, 3));
+    bench_check(uni_options_set_threads(options, threads));
+    bench_check(uni_options_set_progress(options, take_lap, &watch));
+    timed_training(data, options);
+    return watch.lap;
+}
+
+/* Ten times the work may take eleven times as long. */
+static inline void report_tenfold(const char *row, double small, double large)
+{
+    bench_report((bench_result){.row = row,
+                                .who = BENCH_LIBUNI,
+                                .seconds = large,
+                                .target = 1,
+                                .note = bench_text("%.1f times the time", large / small)});
+    bench_report((bench_result){.row = row, .who = "11 times the smaller", .seconds = 11 * small});
 }
 
 #endif
