@@ -1,15 +1,15 @@
 #include "base/team.h"
 
+#include "base/clock.h"
+
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 
 /* An iteration's phases follow each other within microseconds, and waking a sleeping thread takes
- * tens of them: so a waiting thread yields this many times before it sleeps. */
-enum {
-    YIELDS_BEFORE_SLEEP = 400
-};
+ * tens of them: so a waiting thread spins this long before it sleeps. Yielding instead would give
+ * away a whole time slice on a busy machine. */
+static const double spin_seconds = 1e-4;
 
 typedef struct member {
     uni_team *team;
@@ -23,7 +23,8 @@ struct uni_team {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     atomic_size_t rounds_begun, helpers_done, tasks_taken, tasks_merged, first_failure;
-    bool closing;
+    bool open, closing; /* helpers may still join the round; the team is being freed */
+    size_t helpers_joined;
 
     size_t tasks;
     uni_task work, merge;
@@ -34,13 +35,11 @@ struct uni_team {
 
 static void await_count(uni_team *team, const atomic_size_t *counter, size_t count)
 {
-    for (int i = 0; i < YIELDS_BEFORE_SLEEP; i++) {
-        if (*counter == count)
+    for (const double start = uni_seconds(); uni_seconds() - start < spin_seconds;)
+        if (*counter >= count)
             return;
-        sched_yield();
-    }
     pthread_mutex_lock(&team->lock);
-    while (*counter != count)
+    while (*counter < count)
         pthread_cond_wait(&team->changed, &team->lock);
     pthread_mutex_unlock(&team->lock);
 }
@@ -81,17 +80,45 @@ static void take_tasks(uni_team *team, size_t worker)
     }
 }
 
+/* A helper that comes too late for a round misses it, so nobody waits for one that has no core. */
 static void *serve(void *argument)
 {
     const member *self = argument;
     uni_team *team = self->team;
-    for (size_t round = 1;; round++) {
-        await_count(team, &team->rounds_begun, round);
-        if (team->closing)
+    for (size_t seen = 0;;) {
+        await_count(team, &team->rounds_begun, seen + 1);
+        pthread_mutex_lock(&team->lock);
+        const bool joins = team->open, closing = team->closing;
+        team->helpers_joined += joins;
+        seen = team->rounds_begun;
+        pthread_mutex_unlock(&team->lock);
+        if (closing)
             return NULL;
-        take_tasks(team, self->index);
-        advance(team, &team->helpers_done);
+        if (joins) {
+            take_tasks(team, self->index);
+            advance(team, &team->helpers_done);
+        }
     }
+}
+
+static void begin_round(uni_team *team, bool closing)
+{
+    pthread_mutex_lock(&team->lock);
+    team->closing = closing;
+    team->open = !closing;
+    team->helpers_joined = 0;
+    team->rounds_begun++;
+    pthread_cond_broadcast(&team->changed);
+    pthread_mutex_unlock(&team->lock);
+}
+
+static void end_round(uni_team *team)
+{
+    pthread_mutex_lock(&team->lock);
+    team->open = false;
+    const size_t joined = team->helpers_joined;
+    pthread_mutex_unlock(&team->lock);
+    await_count(team, &team->helpers_done, joined);
 }
 
 uni_status uni_team_create(uni_team **team, size_t threads)
@@ -102,7 +129,8 @@ uni_status uni_team_create(uni_team **team, size_t threads)
     UNI_OWNED(uni_team) made = uni_allocate(1, sizeof *made);
     if (!made)
         return UNI_ERR_MEMORY;
-    pthread_mutex_init(&made->lock, NULL);
+    /* The lock is held for a few instructions: too short to sleep for. */
+    made->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
     pthread_cond_init(&made->changed, NULL);
     made->members = uni_allocate(threads, sizeof *made->members);
     if (!made->members)
@@ -122,8 +150,7 @@ void uni_team_free(uni_team *team)
 {
     if (!team)
         return;
-    team->closing = true;
-    advance(team, &team->rounds_begun);
+    begin_round(team, true);
     for (size_t i = 1; i < team->size; i++)
         pthread_join(team->members[i].thread, NULL);
     pthread_cond_destroy(&team->changed);
@@ -154,8 +181,8 @@ uni_status uni_team_run(uni_team *team, size_t tasks, uni_task work, uni_task me
     team->status = UNI_OK;
     team->first_failure = tasks;
     team->helpers_done = team->tasks_taken = team->tasks_merged = 0;
-    advance(team, &team->rounds_begun);
+    begin_round(team, false);
     take_tasks(team, 0);
-    await_count(team, &team->helpers_done, team->size - 1);
+    end_round(team);
     return team->status == UNI_OK ? UNI_OK : UNI_FAIL(team->status, "%s", team->message);
 }
