@@ -1,7 +1,7 @@
 # The examples link plain programs against the library, and use every feature.
 if (command_python.found() and gsl.found() and libzip.found() and not meson.is_cross_build() and
     get_option('b_sanitize') == 'none' and not get_option('b_coverage'))
-  pages = []
+  pages = ['README.md']
   foreach name : ['approximators', 'choosing', 'command', 'control', 'export', 'files', 'forecasting',
                   'identification', 'model-file', 'simulation', 'training', 'tutorial']
     pages += 'docs' / name + '.md'
