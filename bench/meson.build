@@ -2,6 +2,7 @@
 benchmarks = {}
 benchmarks += {'intervals': []}
 benchmarks += {'perceptron': []}
+benchmarks += {'plants': [], 'identification': []}
 libsvm = cc.find_library('svm', has_headers: 'libsvm/svm.h', required: false)
 with_libsvm = declare_dependency(dependencies: libsvm, compile_args: '-DHAVE_LIBSVM')
 benchmarks += {'support_vectors': libsvm.found() ? [with_libsvm] : []}

@@ -222,6 +222,9 @@ UNI_API uni_status uni_options_set_ahead(uni_options *options, size_t steps);
 /** uni_fit(): the number of members in the ensemble. */
 UNI_API uni_status uni_options_set_members(uni_options *options, size_t members);
 
+/** uni_fit(): multiplies the work that the search may do. Default: 1. */
+UNI_API uni_status uni_options_set_effort(uni_options *options, double effort);
+
 /** Limits the search by the clock instead of by work, so results may differ between runs. */
 UNI_API uni_status uni_options_set_time_limit(uni_options *options, double seconds);
 

@@ -290,6 +290,13 @@ uni_status uni_options_set_penalty(uni_options *options, double penalty)
     return UNI_OK;
 }
 
+uni_status uni_options_set_effort(uni_options *options, double effort)
+{
+    UNI_TRY(check_positive(options, "the effort", effort));
+    options->effort = effort;
+    return UNI_OK;
+}
+
 uni_status uni_options_set_time_limit(uni_options *options, double seconds)
 {
     UNI_TRY(check_positive(options, "the time limit", seconds));

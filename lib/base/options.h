@@ -78,7 +78,7 @@ struct uni_options {
     bool forward_only;
 
     uni_optimiser optimiser;
-    double target_mse, time_limit;
+    double target_mse, time_limit, effort;
     double work; /* if not 0, a network's budget of operations in place of the default */
     size_t max_iterations, horizon, ahead, members;
     bool penalty_given;

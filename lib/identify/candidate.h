@@ -49,6 +49,8 @@ typedef struct uni_candidate {
     /* As it was last judged. */
     double error;        /* on the held-out rows */
     double whole_error;  /* along all rows */
+    bool remembers;      /* its free runs never forget a wrong start */
+    bool fragile;        /* it blows up under inputs a little larger than the log's */
     double *predictions; /* outputs x rows, of which the held-out ones are written */
     double *kept_parameters, *kept_track;
 } uni_candidate;
@@ -73,6 +75,10 @@ uni_status uni_candidate_train(uni_candidate *candidate, const uni_lesson *lesso
  * is finished. */
 uni_status uni_candidate_judge(uni_candidate *candidate, uni_team *team);
 void uni_candidate_revert(uni_candidate *candidate);
+
+/* Half as many units again, in a perceptron whose shape the user has left open. */
+bool uni_candidate_may_widen(const uni_candidate *candidate);
+uni_status uni_candidate_widen(uni_candidate *candidate);
 
 void uni_candidate_release(uni_candidate *candidate);
 
@@ -113,6 +119,9 @@ typedef struct uni_sketch {
 enum {
     UNI_SKETCH_COLUMNS = 4096
 };
+
+/* An argument's scale, in standard deviations: most of its values then lie in [-1, 1]. */
+#define UNI_ARGUMENT_SPREAD 1.5
 
 uni_status uni_sketch_init(uni_sketch *sketch, uni_pool *pool, size_t count, size_t inputs,
                            size_t outputs);

@@ -4,12 +4,14 @@
 
 #include "base/numbers.h"
 #include "identify/lagged.h"
+#include "identify/recipes.h"
 #include "kernel/blas.h"
 #include "kernel/cholesky.h"
 #include "scheme/family.h"
 
 enum {
-    LINEAR_ITERATIONS = 16,
+    LINEAR_ITERATIONS = 12,
+    BRIEF_ITERATIONS = 1,
     LINEAR_ROWS = 8192,
     MOST_ARX_LAGS = 40,
     MOST_ARX_COLUMNS = 200,
@@ -23,10 +25,8 @@ static const double WHITENING_RIDGE = 1e-8;
 
 static size_t integrators_of(const uni_candidate *candidate)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < candidate->study->data->signals.outputs; i++)
-        count += candidate->recipe.integrating && candidate->study->drifting[i];
-    return count;
+    const uni_study *study = candidate->study;
+    return candidate->recipe.integrating ? uni_study_count(study, study->drifting) : 0;
 }
 
 /* Restarts draw different lengths, and so reach different linear models. */
@@ -234,8 +234,10 @@ static uni_status outgrow_linear(uni_candidate *candidate, uni_scheme scheme)
     whiten(&change, rates.count, rates.targets, rates.outputs, true);
     whiten(&change, outputs.count, outputs.z, outputs.inputs, false);
     whiten(&change, candidate->study->data->rows, candidate->track, scheme.order, false);
-    for (size_t i = 0; i < integrators; i++)
-        rates.scales[i] = UNSEEN;
+    for (size_t i = 0; i < scheme.order; i++) {
+        outputs.scales[i] = (uni_scale){0, UNI_ARGUMENT_SPREAD};
+        rates.scales[i] = i < integrators ? UNSEEN : outputs.scales[i];
+    }
 
     UNI_OWNED(uni_approximator) dynamics = NULL;
     UNI_OWNED(uni_approximator) output_map = NULL;
@@ -259,7 +261,11 @@ uni_status uni_candidate_start_latent(uni_candidate *candidate, const uni_lesson
     UNI_TRY(start_linear(candidate, scheme));
 
     uni_lesson linear = *lesson;
-    linear.iterations = LINEAR_ITERATIONS;
+    /* Under strong distortion, training spends the weaker states on fitting that: so some restarts
+     * hardly train. A linear recipe has its training still to come. */
+    const bool brief =
+        uni_recipe_is_linear(&candidate->recipe) || uni_random_below(&candidate->random, 2);
+    linear.iterations = brief ? BRIEF_ITERATIONS : LINEAR_ITERATIONS;
     linear.rows = uni_min(lesson->rows, LINEAR_ROWS);
     UNI_TRY(uni_candidate_train(candidate, &linear));
     UNI_TRY(uni_candidate_trace(candidate, lesson->team));

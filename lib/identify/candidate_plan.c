@@ -29,7 +29,7 @@ static size_t last_steps(const uni_candidate *candidate)
     if (options->horizon > 0 && candidate->track)
         return options->horizon + 1;
     if (candidate->track)
-        return LAST_LINKED_STEPS;
+        return LAST_LINKED_STEPS * (candidate->recipe.integrating ? 4 : 1);
     const size_t asked = options->horizon ? options->horizon : options->ahead;
     if (options->approach == UNI_APPROACH_DIRECT || asked == 1)
         return 0;
@@ -141,7 +141,9 @@ uni_status uni_candidate_plan(uni_horizon_plan *plan, uni_pool *pool,
     uni_shots pieces = candidate->fold->training;
     const size_t all_rows = uni_shots_rows(pieces);
     if (all_rows > most_rows) {
-        const size_t piece = uni_min(candidate->last_steps, most_rows / UNI_LANE_GROUP);
+        /* Many pieces show more of the log, but only long ones show a slow drift. */
+        const size_t count = uni_study_count(study, study->drifting) > 0 ? 2 : UNI_LANE_GROUP;
+        const size_t piece = uni_min(2 * candidate->last_steps, most_rows / count);
         UNI_TRY(uni_shots_tile(&pieces, pool, pieces, warmup, uni_max(piece, SHORTEST_PIECE)));
         uni_shots_thin(&pieces, uni_divide_up(pieces.count * most_rows, all_rows));
     }

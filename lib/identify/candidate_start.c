@@ -5,8 +5,6 @@
 #include "kernel/blas.h"
 #include "kernel/cholesky.h"
 
-/* An argument's scale, in standard deviations: most of its values then lie in [-1, 1]. */
-static const double ARGUMENT_SPREAD = 1.5;
 static const double LEAST_VARIATION = 1e-12;
 
 /* Ridges of the first read-out: on the linear part alone, and on features too. */
@@ -125,7 +123,7 @@ uni_status uni_sketch_approximator(uni_approximator **approximator, uni_sketch *
         blueprint_of(candidate->study->options, family, units, !sketch->linear);
     const uni_family_operations *operations = uni_family_find(family);
     const bool uncentred = operations && operations->uncentred && !sketch->linear;
-    scale_rows(sketch->inputs, sketch->count, sketch->z, sketch->scales, ARGUMENT_SPREAD,
+    scale_rows(sketch->inputs, sketch->count, sketch->z, sketch->scales, UNI_ARGUMENT_SPREAD,
                uncentred);
     scale_rows(sketch->outputs, sketch->count, sketch->targets, sketch->scales + sketch->inputs, 1,
                uncentred);

@@ -8,7 +8,7 @@
 enum {
     GROWTH = 4, /* of the horizon, from one stage to the next */
     BOUT = 4,   /* iterations */
-    LONGEST_STAGE = 24,
+    LONGEST_STAGE = 16,
     SETTLING = 2,          /* iterations on the starts of new windows */
     FIRST_ORDER_BOUT = 25, /* their iterations gain less */
     SHORT_HORIZON = 128,

@@ -16,7 +16,7 @@ enum {
     MOST_FORECASTS = 512, /* that are judged in one fold */
     SHORTEST_WARMUP = 16,
     LONGEST_WARMUP = 50,
-    FIRST_ITERATIONS = 80,
+    FIRST_ITERATIONS = 100,
     FIRST_ROWS = 8192,
     LEAST_ROWS = 2048, /* a large candidate gets fewer rows, so as to afford some iterations */
     LEAST_ITERATIONS = 50,
@@ -29,16 +29,7 @@ enum {
 static const double PLANT_BUDGET = 20, SERIES_BUDGET = 4, BUDGET_EXPONENT = 0.4;
 static const double FIRST_LESSONS = 30; /* that the budget would pay for in full */
 
-/* A mean square below this is as good as none. */
-static const double NEGLIGIBLE_ERROR = 1e-14;
-
-/* Charges against the logarithm of the error. A model whose state is its outputs is the easiest to
- * start and to read, and a linear one the safest outside the data. */
-static const double MEMORY_CHARGE = 0.1, NONLINEAR_CHARGE = 0.02, PARAMETER_CHARGE = 0.25;
-
-/* A fold of a short log understates a recipe: the model will have seen all rows, and be a mean of
- * many. So the training error has this share in the merit, much as in the .632 bootstrap. */
-static const double TRAINING_SHARE = 0.25;
+static const double RUNS_WELL = 0.02; /* a mean square */
 
 static size_t fixed_memory(const uni_study *study)
 {
@@ -105,7 +96,8 @@ uni_status uni_contest_init(uni_contest *contest, const uni_study *study, uni_se
         .study = study, .session = session, .began = uni_seconds(), .linear_error = INFINITY};
     UNI_TRY(make_folds(contest));
     const double thousands = (double)(study->rows * study->data->signals.outputs) / 1000;
-    contest->budget = 1 * (study->inputs_in_use > 0 ? PLANT_BUDGET : SERIES_BUDGET) *
+    contest->budget = (options->effort > 0 ? options->effort : 1) *
+                      (study->inputs_in_use > 0 ? PLANT_BUDGET : SERIES_BUDGET) *
                       pow(thousands, BUDGET_EXPONENT);
     if (options->time_limit > 0)
         contest->budget = options->time_limit * (double)uni_team_size(session->team);
@@ -117,10 +109,10 @@ uni_status uni_contest_init(uni_contest *contest, const uni_study *study, uni_se
     return contest->pool.status;
 }
 
-static void drop_last(uni_contest *self)
+void uni_contest_drop_last(uni_contest *contest)
 {
-    uni_entry *entry = self->leaders[--self->leader_count];
-    for (size_t f = 0; f < self->fold_count; f++)
+    uni_entry *entry = contest->leaders[--contest->leader_count];
+    for (size_t f = 0; f < contest->fold_count; f++)
         uni_candidate_release(&entry->candidates[f]);
     uni_release(entry);
 }
@@ -128,7 +120,8 @@ static void drop_last(uni_contest *self)
 void uni_contest_release(uni_contest *contest)
 {
     while (contest->leader_count > 0)
-        drop_last(contest);
+        uni_contest_drop_last(contest);
+    uni_release(contest->curve);
     uni_pool_free(&contest->pool);
 }
 
@@ -185,7 +178,8 @@ static uni_status teach_one(void *context, size_t task, size_t worker)
     if (status == UNI_OK && fresh) {
         const double affordable =
             lesson.work / (LEAST_ITERATIONS * uni_candidate_row_cost(candidate));
-        lesson.rows = (size_t)uni_clamp(affordable, LEAST_ROWS, (double)lesson.rows);
+        const size_t most = room->contest->menu.unsettled ? candidate->study->rows : lesson.rows;
+        lesson.rows = (size_t)fmin(fmax(affordable, LEAST_ROWS), (double)most);
     }
     if (status == UNI_OK)
         status = uni_candidate_train(candidate, &lesson);
@@ -223,58 +217,6 @@ uni_status uni_contest_teach(uni_contest *contest, size_t count, uni_candidate *
     return UNI_OK;
 }
 
-/* Ranking */
-
-static void score(const uni_contest *self, uni_entry *entry)
-{
-    const uni_recipe *recipe = &entry->recipe;
-    const double values = (double)(self->study->rows * self->study->data->signals.outputs);
-    double logarithm = 0, optimism = 0, parameters = 0;
-    for (size_t f = 0; f < self->fold_count; f++) {
-        const uni_candidate *candidate = &entry->candidates[f];
-        logarithm += candidate->model ? log(fmax(candidate->error, NEGLIGIBLE_ERROR)) : INFINITY;
-        optimism += candidate->model ? fmin(log(fmax(candidate->fit, NEGLIGIBLE_ERROR) /
-                                                fmax(candidate->error, NEGLIGIBLE_ERROR)),
-                                            0)
-                                     : 0;
-        parameters += candidate->model ? (double)candidate->model->parameter_count : 0;
-    }
-    const double folds = (double)self->fold_count;
-    const bool measured = recipe->order == 0 && recipe->method != UNI_METHOD_NARMAX;
-    entry->error = exp(logarithm / folds);
-    entry->merit = (logarithm + (folds > 1 ? TRAINING_SHARE * optimism : 0)) / folds +
-                   PARAMETER_CHARGE * parameters / folds / values +
-                   (measured || self->study->options->ahead > 0 ? 0 : MEMORY_CHARGE) +
-                   (uni_recipe_is_linear(recipe) ? 0 : NONLINEAR_CHARGE);
-    entry->merit = isnan(entry->merit) ? INFINITY : entry->merit;
-}
-
-/* A linear entry that only guides the search must give way to any of the family asked for. */
-static bool beats(const uni_contest *self, const uni_entry *a, const uni_entry *b)
-{
-    const uni_family asked = uni_asked_family(self->study->options);
-    if (asked != UNI_FAMILY_AUTO && isfinite(a->merit + b->merit) &&
-        (a->recipe.dynamics == asked) != (b->recipe.dynamics == asked))
-        return a->recipe.dynamics == asked;
-    return a->merit < b->merit;
-}
-
-void uni_contest_rank(uni_contest *contest)
-{
-    for (size_t i = 0; i < contest->leader_count; i++) {
-        uni_entry *entry = contest->leaders[i];
-        score(contest, entry);
-        size_t place = i;
-        for (; place > 0 && beats(contest, entry, contest->leaders[place - 1]); place--)
-            contest->leaders[place] = contest->leaders[place - 1];
-        contest->leaders[place] = entry;
-    }
-    while (contest->leader_count > contest->leader_capacity ||
-           (contest->leader_count > 0 &&
-            !isfinite(contest->leaders[contest->leader_count - 1]->merit)))
-        drop_last(contest);
-}
-
 uni_status uni_contest_enter(uni_contest *contest, size_t count, const uni_recipe *recipes,
                              double *merits)
 {
@@ -301,12 +243,15 @@ uni_status uni_contest_enter(uni_contest *contest, size_t count, const uni_recip
         .iterations = FIRST_ITERATIONS, .work = contest->allowance, .rows = FIRST_ROWS};
     UNI_TRY(uni_contest_teach(contest, count * contest->fold_count, candidates, first));
     for (size_t i = 0; i < count; i++) {
-        score(contest, entries[i]);
+        uni_contest_score(contest, entries[i]);
         if (merits)
             merits[i] = entries[i]->merit;
+        contest->integrates |=
+            contest->menu.unsettled && recipes[i].integrating && entries[i]->error < RUNS_WELL;
         if (uni_recipe_is_linear(&recipes[i]))
             contest->linear_error = fmin(contest->linear_error, entries[i]->error);
+        else
+            contest->highest_order = uni_max(contest->highest_order, recipes[i].order);
     }
-    uni_contest_rank(contest);
-    return UNI_OK;
+    return uni_contest_rank(contest);
 }

@@ -35,10 +35,13 @@ typedef struct uni_contest {
     double allowance; /* for a candidate's first lesson */
     atomic_bool stopped;
 
-    size_t entered;
+    size_t entered, highest_order; /* among nonlinear entries */
     size_t leader_count, leader_capacity;
     uni_entry **leaders; /* the best first */
     double linear_error;
+    bool integrates; /* the plant does not settle, and an integrating entry runs well */
+    double *curve;   /* after each round: the leader's training and held-out error */
+    size_t curve_length, curve_capacity;
     uni_status failure; /* of the latest candidate that broke down, with its message */
     char message[UNI_MESSAGE_SIZE];
 } uni_contest;
@@ -59,8 +62,14 @@ uni_status uni_contest_enter(uni_contest *contest, size_t count, const uni_recip
 uni_status uni_contest_teach(uni_contest *contest, size_t count, uni_candidate *const *candidates,
                              uni_lesson lesson);
 
-/* Scores the leaders again, and sorts them. */
-void uni_contest_rank(uni_contest *contest);
+void uni_contest_score(const uni_contest *contest, uni_entry *entry);
+void uni_contest_drop_last(uni_contest *contest);
+
+/* Whether it is a polynomial so simple and so precise that it is trusted beyond the data. */
+bool uni_entry_is_law(const uni_entry *entry);
+
+/* Scores the leaders again, sorts them, and extends the curve. */
+uni_status uni_contest_rank(uni_contest *contest);
 
 /* Linear models, then the menu, then variations on the leaders, then more training for the best.
  * At least one leader is left. */

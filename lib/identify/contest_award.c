@@ -18,6 +18,8 @@ static const double MEMBER_GAIN = 0.02;
 /* An entry whose merit is worse than the winner's by more gives no members. */
 static const double MERIT_MARGIN = 0.7;
 
+static const double PRECISE = 1e-4, PERFECT = 1e-10; /* mean squares */
+
 static const double LAST_SHARE = 0.15; /* of the budget */
 static const double LEAST_LAST_DAMPING = 1e-6;
 
@@ -26,7 +28,7 @@ static const double STRAGGLING = 3;
 
 /* A nonlinear model's states stop this far outside their range, in half-widths from its middle, so
  * that it cannot diverge. */
-static const double CLIP = 4;
+static const double CLIP = 4, POLYNOMIAL_CLIP = 2;
 
 typedef struct ensemble {
     size_t count;
@@ -66,6 +68,7 @@ static bool may_join(const uni_contest *self, const uni_entry *entry, bool requi
     return (required || entry->merit <= winner->merit + MERIT_MARGIN) &&
            (asked == UNI_FAMILY_AUTO || entry->recipe.dynamics == asked) &&
            (entry->recipe.order > 0) == (winner->recipe.order > 0) &&
+           (required || uni_entry_is_law(entry) || !uni_entry_is_law(winner)) &&
            (required || entry->recipe.transform == winner->recipe.transform);
 }
 
@@ -81,7 +84,8 @@ static void choose_for_fold(ensemble *chosen, const uni_contest *self, size_t fo
         double least = fills ? INFINITY : (1 - MEMBER_GAIN) * error;
         for (size_t i = 0; i < self->leader_count; i++) {
             uni_candidate *candidate = &self->leaders[i]->candidates[fold];
-            bool open = may_join(self, self->leaders[i], required);
+            bool open = may_join(self, self->leaders[i], required) &&
+                        (required || !candidate->fragile || i == 0);
             for (size_t m = 0; m < count; m++)
                 open &= members[m] != candidate;
             const double with = open ? error_with(candidate, members, count) : INFINITY;
@@ -95,12 +99,14 @@ static void choose_for_fold(ensemble *chosen, const uni_contest *self, size_t fo
     }
 }
 
-/* Restarts of a linear model all end at one point, and a perfect one needs no help. */
+/* A linear model that is small or precise needs no help, and nor does a perfect one. */
 static bool stands_alone(const uni_contest *self)
 {
     const uni_entry *winner = self->leaders[0];
-    return (uni_recipe_is_linear(&winner->recipe) && self->study->options->ahead == 0) ||
-           winner->error < 1e-10;
+    const bool small = winner->recipe.order <= self->study->data->signals.outputs + 1 &&
+                       self->study->options->ahead == 0;
+    return uni_recipe_is_linear(&winner->recipe) ? small || winner->error < PRECISE
+                                                 : winner->error < PERFECT;
 }
 
 static void choose_members(ensemble *chosen, const uni_contest *self)
@@ -135,7 +141,9 @@ static void bound_states(uni_scheme *scheme, const uni_candidate *candidate)
     if (scheme->dynamics->features == 0 || candidate->recipe.integrating)
         return;
     /* Measured states are clipped by their scales, which need not span their ranges. */
-    scheme->clip = CLIP;
+    const double clip =
+        candidate->recipe.dynamics == UNI_FAMILY_POLYNOMIAL ? POLYNOMIAL_CLIP : CLIP;
+    scheme->clip = clip;
     const uni_range *ranges = candidate->study->data->signals.ranges;
     for (size_t i = 0, argument = 0; scheme->order == 0 && i < scheme->outputs;
          argument += scheme->output_channels[i++].lags) {
@@ -143,13 +151,15 @@ static void bound_states(uni_scheme *scheme, const uni_candidate *candidate)
         const uni_scale scale = scheme->dynamics->input_scales[channel->lags ? argument : 0];
         const double reach = fmax(uni_transformed(channel, ranges[i].high) - scale.centre,
                                   scale.centre - uni_transformed(channel, ranges[i].low));
-        scheme->clip = fmax(scheme->clip, CLIP * reach / scale.spread);
+        scheme->clip = fmax(scheme->clip, clip * reach / scale.spread);
     }
 }
 
 /* The model of the members that were trained on this fold, or of all if it is NULL. */
 static uni_status join(uni_model **model, const ensemble *chosen, const uni_fold *fold)
 {
+    if (chosen->count == 0)
+        return UNI_FAIL(UNI_ERR_DIVERGED, "every model diverged on the held-out rows");
     const uni_model *first = chosen->members[0]->model;
     UNI_OWNED(uni_model) made = NULL;
     UNI_TRY(uni_model_create(&made, &first->signals, first->dt));
@@ -161,8 +171,6 @@ static uni_status join(uni_model **model, const ensemble *chosen, const uni_fold
         UNI_TRY(uni_model_add_member(made, member->model->members));
         bound_states(&made->members[made->member_count - 1], member);
     }
-    if (made->member_count == 0)
-        return UNI_OK;
     UNI_TRY(uni_model_assemble(made));
     *model = UNI_MOVE(made);
     return UNI_OK;
@@ -196,10 +204,14 @@ static uni_status calibrate_fold(void *context, size_t index, size_t worker)
     (void)worker;
     calibration *self = context;
     const uni_fold *fold = &self->contest->folds[index];
+    bool has_members = false;
+    for (size_t m = 0; m < self->chosen->count; m++)
+        has_members |= self->chosen->members[m]->fold == fold;
+    if (!has_members)
+        return UNI_OK;
     UNI_TRY(join(&self->models[index], self->chosen, fold));
-    return self->models[index] ? calibrate_on(self->models[index], self->contest->study,
-                                              fold->held_out, fold->judging.warmup)
-                               : UNI_OK;
+    return calibrate_on(self->models[index], self->contest->study, fold->held_out,
+                        fold->judging.warmup);
 }
 
 /* The first fold's widths become the root mean square of all folds'. */
@@ -298,6 +310,9 @@ uni_status uni_contest_award(uni_model **model, uni_contest *contest)
     UNI_TRY(join(&made, &chosen, NULL));
     UNI_TRY(uni_model_copy_uncertainty(made, folds.models[0]));
     fill_figures(&made->report, contest, &chosen);
+    made->report.curve = UNI_COPY(&made->pool, double, contest->curve, 2 * contest->curve_length);
+    UNI_TRY(made->pool.status);
+    made->report.curve_length = contest->curve_length;
     *model = UNI_MOVE(made);
     return UNI_OK;
 }

@@ -5,24 +5,30 @@
 
 /* The shares of the budget by which the phases end. A long log keeps more for the finals, in which
  * its leaders first see all the rows. */
-static const double LINEAR_END = 0.2, SHORT_SEARCH_END = 0.8, LONG_SEARCH_END = 0.45;
+static const double LINEAR_END = 0.2, SHORT_SEARCH_END = 0.8, LONG_SEARCH_END = 0.4;
 static const double FINALS_END = 0.9;
 
 /* Of two linear models, the lower order guides the search unless its merit is worse by this. */
-static const double GUIDE_MARGIN = 0.1;
+static const double GUIDE_MARGIN = 0.1, LONG_GUIDE_MARGIN = 0.03;
+
+static const double NOTABLE_GAIN = 0.01; /* in merit */
 
 /* A root mean square error of a millionth leaves nothing to search for. */
 static const double PERFECT = 1e-12;
 
-/* Past its budget, a final goes on while each tenth of the budget lowers the error by this share.
- */
-static const double OVERTIME_GAIN = 0.03, MOST_OVERTIME = 4;
+/* Shares of the budget: for all finalists, and for one lesson of the winner. */
+static const double FINALISTS_SHARE = 0.25, FINAL_LESSON = 0.15;
+
+/* The share of the error that such a lesson must gain, within the budget and past it. */
+static const double FINAL_GAIN = 0.01, OVERTIME_GAIN = 0.04, MOST_OVERTIME = 4;
 
 enum {
     PATIENT_ROUNDS = 12, /* without a new leader */
     MOST_ROUNDS = 100000,
     MOST_DRAWS = 64,
-    FINALISTS = 3
+    FINALISTS = 4,
+    MOST_WIDENED = 32, /* units */
+    LEAST_FINAL_ROWS = 16384
 };
 
 static bool is_won(const uni_contest *self)
@@ -54,7 +60,8 @@ static uni_status enter_menu(uni_contest *self, double end, double *merits)
 }
 
 /* The smallest of the good linear recipes, among all or among those with latent states. */
-static const uni_recipe *find_guide(const uni_menu *menu, const double *merits, bool latent)
+static const uni_recipe *find_guide(const uni_menu *menu, const double *merits, bool latent,
+                                    double margin)
 {
     const uni_recipe *guide = NULL;
     double best = INFINITY;
@@ -63,7 +70,7 @@ static const uni_recipe *find_guide(const uni_menu *menu, const double *merits, 
             best = fmin(best, merits[i]);
     for (size_t i = 0; i < menu->count; i++) {
         const uni_recipe *recipe = &menu->recipes[i];
-        if ((latent && recipe->order == 0) || merits[i] > best + (latent ? GUIDE_MARGIN : 0))
+        if ((latent && recipe->order == 0) || merits[i] > best + margin)
             continue;
         guide = !guide || recipe->order < guide->order ? recipe : guide;
     }
@@ -77,9 +84,11 @@ static uni_status enter_menus(uni_contest *self, double end)
     uni_menu_linear(&self->menu);
     UNI_TRY(enter_menu(self, LINEAR_END, merits));
     const uni_menu linear = self->menu;
+    self->menu.unsettled = self->leader_count > 0 && self->leaders[0]->candidates->remembers;
     uni_session_stage(self->session, "nonlinear models", end);
-    uni_menu_nonlinear(&self->menu, find_guide(&linear, merits, false),
-                       find_guide(&linear, merits, true));
+    uni_menu_nonlinear(
+        &self->menu, find_guide(&linear, merits, false, 0),
+        find_guide(&linear, merits, true, self->fold_count > 1 ? GUIDE_MARGIN : LONG_GUIDE_MARGIN));
     const bool needed = uni_asked_family(self->study->options) != UNI_FAMILY_AUTO;
     return self->stopped && !needed ? UNI_OK : enter_menu(self, end, merits);
 }
@@ -96,7 +105,8 @@ static bool is_repeat(const uni_contest *self, const uni_recipe *recipes, size_t
            recipes[last].output_map != UNI_FAMILY_MLP;
 }
 
-/* The better a leader, the more often it is varied. */
+/* The better a leader, the more often it is varied. While the highest order so far leads, the next
+ * is always tried. */
 static uni_status vary_leaders(uni_contest *self, double end)
 {
     const uni_options *options = self->study->options;
@@ -104,7 +114,8 @@ static uni_status vary_leaders(uni_contest *self, double end)
     const size_t patience = options->time_limit > 0 ? MOST_ROUNDS : PATIENT_ROUNDS;
     for (size_t stale = 0; stale < patience && uni_contest_spent(self) < end && !is_won(self);) {
         uni_recipe recipes[UNI_ROUND_SIZE];
-        size_t count = 0;
+        recipes[0] = uni_recipe_deepen(&self->menu, self->leaders[0]->recipe);
+        size_t count = recipes[0].order > self->highest_order && !uni_recipe_is_linear(recipes);
         for (size_t draw = 0; draw < MOST_DRAWS && count < UNI_ROUND_SIZE; draw++) {
             const double place =
                 pow(uni_random_uniform(&random, 0, 1), 3) * (double)self->leader_count;
@@ -114,7 +125,7 @@ static uni_status vary_leaders(uni_contest *self, double end)
         }
         const double before = self->leaders[0]->merit;
         UNI_TRY(uni_contest_enter(self, count, recipes, NULL));
-        stale = self->leaders[0]->merit < before - GUIDE_MARGIN / 10 ? 0 : stale + 1;
+        stale = self->leaders[0]->merit < before - NOTABLE_GAIN ? 0 : stale + 1;
     }
     return UNI_OK;
 }
@@ -142,29 +153,44 @@ static uni_status teach_leaders(uni_contest *self, size_t count, double share, s
     const uni_lesson lesson = {
         .iterations = SIZE_MAX, .work = share * self->budget / (double)count, .rows = rows};
     UNI_TRY(uni_contest_teach(self, count, candidates, lesson));
-    uni_contest_rank(self);
+    return uni_contest_rank(self);
+}
+
+/* The winner is trained a tenth of the budget at a time. When it stalls it is widened, and when it
+ * stalls again at once it is done. */
+static uni_status train_winner(uni_contest *self)
+{
+    const double last = self->session->deadline > 0 ? FINALS_END : MOST_OVERTIME;
+    for (bool renewed = true, widened = false; uni_contest_spent(self) < last && !is_won(self);) {
+        const double before = self->leaders[0]->error;
+        UNI_TRY(teach_leaders(self, 1, FINAL_LESSON, SIZE_MAX, renewed));
+        uni_entry *winner = self->leaders[0];
+        const bool overtime = uni_contest_spent(self) >= FINALS_END;
+        const double gain = 1 - winner->error / before;
+        renewed = winner->candidates->finished || gain < (overtime ? OVERTIME_GAIN : FINAL_GAIN);
+        if (!renewed) {
+            widened = false;
+            continue;
+        }
+        if (widened || !uni_candidate_may_widen(winner->candidates) ||
+            winner->recipe.units > MOST_WIDENED || (overtime && gain < FINAL_GAIN))
+            break;
+        UNI_TRY(uni_candidate_widen(winner->candidates));
+        winner->recipe = winner->candidates->recipe;
+        widened = true;
+    }
     return UNI_OK;
 }
 
 /* The leaders of a long log have seen only some of its rows, and for only a few iterations. */
 static uni_status run_finals(uni_contest *self)
 {
-    const double tenth = 0.1;
     uni_session_stage(self->session, "the best models", FINALS_END);
     if (is_won(self) || self->stopped)
         return UNI_OK;
-    UNI_TRY(teach_leaders(self, FINALISTS, 2 * tenth, self->study->rows / 4 + 8193, true));
-    const double last = self->session->deadline > 0 ? FINALS_END : MOST_OVERTIME;
-    for (bool fresh = true; self->leader_count > 0 && uni_contest_spent(self) < last;
-         fresh = false) {
-        const double before = self->leaders[0]->error;
-        UNI_TRY(teach_leaders(self, 1, tenth, SIZE_MAX, fresh));
-        if (self->leader_count == 0 || self->leaders[0]->candidates->finished || is_won(self) ||
-            (uni_contest_spent(self) >= FINALS_END &&
-             self->leaders[0]->error > (1 - OVERTIME_GAIN) * before))
-            break;
-    }
-    return UNI_OK;
+    const size_t rows = uni_max(self->study->rows / 3, LEAST_FINAL_ROWS);
+    UNI_TRY(teach_leaders(self, FINALISTS, FINALISTS_SHARE, rows, true));
+    return train_winner(self);
 }
 
 static uni_status check_leader(const uni_contest *self)

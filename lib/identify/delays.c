@@ -8,7 +8,8 @@
 enum {
     GUESSES = 4, /* no dead time, two short of the suggestion, and the suggestion */
     TRIAL_STATES = 2,
-    TRIAL_ITERATIONS = 16,
+    TRIAL_WARMUP = 30,
+    TRIAL_ITERATIONS = 28,
     TRIAL_ROWS = 4096
 };
 
@@ -25,7 +26,10 @@ typedef struct trials {
 
 static uni_status fit_linear(const uni_study *study, double *error)
 {
-    const uni_fold whole = {.training = study->stretches};
+    const uni_fold whole = {
+        .training = study->stretches,
+        .judging = {.weights = study->weights,
+                    .warmup = uni_min(TRIAL_WARMUP, uni_divide_up(study->typical_rows, 3))}};
     __attribute__((cleanup(uni_candidate_release)))
     uni_candidate candidate = {.study = study,
                                .fold = &whole,
@@ -39,7 +43,8 @@ static uni_status fit_linear(const uni_study *study, double *error)
         .iterations = TRIAL_ITERATIONS, .work = INFINITY, .rows = TRIAL_ROWS};
     UNI_TRY(uni_candidate_start(&candidate, &lesson));
     UNI_TRY(uni_candidate_train(&candidate, &lesson));
-    *error = candidate.fit;
+    UNI_TRY(uni_candidate_judge(&candidate, NULL));
+    *error = candidate.whole_error;
     return UNI_OK;
 }
 

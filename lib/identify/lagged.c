@@ -133,7 +133,8 @@ static size_t affordable_columns(const uni_study *study)
 
 static size_t own_lags(const uni_study *study, const uni_series *series)
 {
-    const size_t share = affordable_columns(study) / (2 * (series->outputs + series->inputs));
+    const size_t share =
+        affordable_columns(study) / uni_max(2 * (series->outputs + series->inputs), 1);
     return uni_min(uni_min(OWN_LAGS, share), study->typical_rows / 3);
 }
 

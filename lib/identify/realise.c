@@ -11,7 +11,7 @@
 
 enum {
     HANKEL_SIZE = 64, /* its rows, unless the order needs more */
-    SQUARINGS = 16    /* of A, to find its spectral radius */
+    SQUARINGS = 24    /* of A, to find its spectral radius */
 };
 
 /* The prior variance of an ARX coefficient. */

@@ -62,14 +62,6 @@ bool uni_recipes_equal(const uni_recipe *a, const uni_recipe *b)
            a->harmonics == b->harmonics && a->caution == b->caution;
 }
 
-static size_t count_marked(const uni_study *study, const bool *marks)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < study->data->signals.outputs; i++)
-        count += marks[i];
-    return count;
-}
-
 static void bend_scheme(uni_recipe *recipe, const uni_menu *menu)
 {
     const uni_study *study = menu->study;
@@ -95,9 +87,9 @@ static void bend_scheme(uni_recipe *recipe, const uni_menu *menu)
     const bool forecasts = narmax && options->ahead > 0;
     recipe->lags = narmax ? uni_max(uni_min(recipe->lags, menu->most_lags), 1) : 0;
     recipe->error_lags = forecasts ? uni_min(recipe->error_lags, menu->most_lags / 2) : 0;
-    const size_t drifting = count_marked(study, study->drifting);
+    const size_t drifting = uni_study_count(study, study->drifting);
     recipe->integrating &= drifting > 0 && recipe->order >= drifting && study->inputs_in_use > 0;
-    if (recipe->integrating || options->known_part.name || !count_marked(study, study->skewed))
+    if (recipe->integrating || options->known_part.name || !uni_study_count(study, study->skewed))
         recipe->transform = UNI_TRANSFORM_NONE;
     const double samples = study->season / study->dt; /* harmonics stay below half of them */
     recipe->harmonics =
@@ -216,7 +208,7 @@ void uni_menu_linear(uni_menu *menu)
     static const size_t orders[] = {2, 4, 1, 3, 6, 8}, lags[] = {2, 1, 4, 9, 3, 6, 12, 24};
     const uni_study *study = menu->study;
     const size_t further = study->data->signals.outputs - 1;
-    const size_t drifting = count_marked(study, study->drifting);
+    const size_t drifting = uni_study_count(study, study->drifting);
     const bool by_lags = study->options->ahead > 0 || study->inputs_in_use == 0;
     menu->count = 0;
     offer(menu, linear_states(0));
@@ -224,7 +216,7 @@ void uni_menu_linear(uni_menu *menu)
         offer_dressed(menu, linear_lags(lags[i]), UNI_TRANSFORM_LOG);
     for (size_t i = 0; study->options->ahead == 0 && i < (by_lags ? 2 : UNI_COUNT(orders)); i++)
         offer(menu, linear_states(orders[i] + further));
-    for (size_t i = 0; !by_lags && drifting > 0 && i < 3; i++)
+    for (size_t i = 0; !by_lags && drifting > 0 && i < 2; i++)
         offer(menu, with_order(linear_states(0), drifting + i + further, true));
     for (size_t i = 1; study->options->ahead > 0 && i <= 4; i *= 2) {
         uni_recipe averaging = linear_lags(i);
@@ -236,14 +228,17 @@ void uni_menu_linear(uni_menu *menu)
 static void offer_latent(uni_menu *menu, uni_recipe guide)
 {
     const uni_study *study = menu->study;
-    const size_t drifting = count_marked(study, study->drifting);
+    const size_t drifting = uni_study_count(study, study->drifting);
     const size_t order = uni_max(guide.order, 2), units = usual_units(study, order);
     const uni_recipe network = with_dynamics(guide, UNI_FAMILY_MLP, units);
     const uni_recipe both = with_output_map(network, UNI_FAMILY_MLP, units / 2);
     const uni_recipe cubic = with_dynamics(guide, UNI_FAMILY_POLYNOMIAL, USUAL_DEGREE);
+    for (size_t i = 0; menu->unsettled && drifting > 0 && i < 2; i++)
+        offer(menu, with_order(network, 2 * drifting + i, true));
     offer(menu, with_order(network, order, guide.integrating));
     offer(menu, with_order(both, order + 1, false));
-    offer(menu, with_order(network, order + 2, guide.integrating));
+    offer(menu, with_order(with_dynamics(guide, UNI_FAMILY_MLP, usual_units(study, order + 2)),
+                           order + 2, guide.integrating));
     offer(menu, with_order(cubic, order + 1, guide.integrating));
     if (drifting > 0)
         offer(menu, with_order(network, 2 * drifting, true));
@@ -251,6 +246,9 @@ static void offer_latent(uni_menu *menu, uni_recipe guide)
     offer(menu, with_order(with_output_map(guide, UNI_FAMILY_MLP, units), order, false));
     offer(menu, with_order(both, uni_max(order - 1, 2), false));
     offer(menu, with_order(both, order + 2, false));
+    offer(menu, with_order(cubic, order, guide.integrating));
+    offer(menu, with_order(with_output_map(cubic, UNI_FAMILY_POLYNOMIAL, USUAL_DEGREE), order + 1,
+                           false));
 }
 
 void uni_menu_nonlinear(uni_menu *menu, const uni_recipe *guide, const uni_recipe *latent_guide)
@@ -358,6 +356,14 @@ uni_recipe uni_recipe_vary(const uni_menu *menu, uni_recipe recipe, uni_random *
             return varied;
     }
     return recipe;
+}
+
+uni_recipe uni_recipe_deepen(const uni_menu *menu, uni_recipe recipe)
+{
+    recipe.order += recipe.order > 0;
+    if (recipe.dynamics == UNI_FAMILY_MLP)
+        recipe.units = uni_max(recipe.units, usual_units(menu->study, recipe.order));
+    return bend(menu, recipe);
 }
 
 uni_status uni_recipes_check(const uni_study *study)

@@ -12,6 +12,7 @@ enum {
 typedef struct uni_menu {
     const uni_study *study;
     size_t most_lags;
+    bool unsettled; /* the best linear model does not forget its start within the log */
     size_t count;
     uni_recipe recipes[UNI_MENU_SIZE];
 } uni_menu;
@@ -26,6 +27,9 @@ void uni_menu_nonlinear(uni_menu *menu, const uni_recipe *guide, const uni_recip
 
 /* The recipe with one choice changed, or none: then it is a restart. */
 uni_recipe uni_recipe_vary(const uni_menu *menu, uni_recipe recipe, uni_random *random);
+
+/* The recipe with one more latent state. */
+uni_recipe uni_recipe_deepen(const uni_menu *menu, uni_recipe recipe);
 
 bool uni_recipe_is_linear(const uni_recipe *recipe);
 bool uni_recipes_equal(const uni_recipe *a, const uni_recipe *b);

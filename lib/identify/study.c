@@ -234,3 +234,11 @@ uni_output_channel uni_study_output(const uni_study *study, size_t output, uni_t
     const double shift = fmax(margin - study->data->signals.ranges[output].low, 0.1 * margin);
     return (uni_output_channel){.lags = 1, .transform = transform, .shift = shift};
 }
+
+size_t uni_study_count(const uni_study *study, const bool *marks)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < study->data->signals.outputs; i++)
+        count += marks[i];
+    return count;
+}

@@ -42,6 +42,9 @@ uni_status uni_study_lay_grid(uni_study *study, const uni_data *data, uni_text *
 /* The mean and standard deviation of the values that are not missing; returns their number. */
 size_t uni_moments(size_t count, const double *values, size_t stride, uni_scale *moments);
 
+/* How many outputs are skewed, or drifting. */
+size_t uni_study_count(const uni_study *study, const bool *marks);
+
 /* Each output's channel in a scheme, under this transform of the skewed ones. */
 uni_output_channel uni_study_output(const uni_study *study, size_t output, uni_transform transform);
 

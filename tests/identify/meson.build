@@ -1,1 +1,2 @@
 suites += ['observer', 'predict', 'validate']
+suites += ['fit', 'fit_options']

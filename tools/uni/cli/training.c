@@ -94,6 +94,7 @@ static bool set_scalars(uni_options *options, const invocation *call)
         {"members", .count = uni_options_set_members},
         {"target-mse", .number = uni_options_set_target_mse},
         {"penalty", .number = uni_options_set_penalty},
+        {"effort", .number = uni_options_set_effort},
         {"time-limit", .number = uni_options_set_time_limit},
         {"feedthrough", .answer = uni_options_set_feedthrough},
         {"bypass", .answer = uni_options_set_bypass},

@@ -1,0 +1,117 @@
+/* The merit of an entry: the logarithm of its error, plus what is known against it beforehand. */
+#include "identify/contest.h"
+
+#include "base/numbers.h"
+
+#include <float.h>
+
+/* A mean square below this is as good as none. */
+static const double NEGLIGIBLE_ERROR = 1e-14;
+
+/* A fold understates a recipe: the model will have seen all rows, and be a mean of many. So the
+ * training error has this share in the merit, much as in the .632 bootstrap. */
+static const double TRAINING_SHARE = 0.25;
+static const double MOST_OPTIMISM = 1; /* for each fold: the shorter the log, the more it has */
+
+/* For each parameter, over the number of measured values. */
+static const double PARAMETER_CHARGE = 0.75;
+
+/* A model whose state is its outputs is the easiest to start and to read, and a linear one is the
+ * safest outside the data. */
+static const double HIDDEN_STATE_CHARGE = 0.1, NONLINEAR_CHARGE = 0.02;
+
+/* A mode that outlasts the log was more likely fitted to a drifting disturbance than measured. */
+static const double LONG_MEMORY_CHARGE = 0.3;
+
+/* New data will be a little beyond the old somewhere. */
+static const double FRAGILITY_CHARGE = 1;
+
+/* Where a plant integrates, a network that sees its position learns the path by heart. */
+static const double POSITION_CHARGE = 4;
+
+/* A cubic that is this precise is likely the plant's own law, and then holds beyond the data. */
+static const double PRECISE = 1e-3, LAW_CREDIT = 0.25;
+enum {
+    HIGHEST_LAW_DEGREE = 3
+};
+
+bool uni_entry_is_law(const uni_entry *entry)
+{
+    const uni_recipe *recipe = &entry->recipe;
+    return recipe->dynamics == UNI_FAMILY_POLYNOMIAL && recipe->units <= HIGHEST_LAW_DEGREE &&
+           recipe->output_map != UNI_FAMILY_MLP && recipe->output_units <= HIGHEST_LAW_DEGREE &&
+           entry->error < PRECISE;
+}
+
+static double structure_charge(const uni_contest *self, const uni_entry *entry)
+{
+    const uni_recipe *recipe = &entry->recipe;
+    const bool hidden = recipe->order > 0 || recipe->method == UNI_METHOD_NARMAX;
+    double charge = hidden && self->study->options->ahead == 0 ? HIDDEN_STATE_CHARGE : 0;
+    if (uni_recipe_is_linear(recipe))
+        return charge - (entry->error < PRECISE ? LAW_CREDIT : 0);
+    charge += NONLINEAR_CHARGE - (uni_entry_is_law(entry) ? LAW_CREDIT : 0);
+    return charge + (self->integrates && !recipe->integrating ? POSITION_CHARGE : 0);
+}
+
+void uni_contest_score(const uni_contest *contest, uni_entry *entry)
+{
+    const double values = (double)(contest->study->rows * contest->study->data->signals.outputs);
+    const double share = 1 / (double)contest->fold_count;
+    double logarithm = 0, charge = 0;
+    entry->error = entry->merit = INFINITY;
+    for (size_t f = 0; f < contest->fold_count; f++) {
+        const uni_candidate *candidate = &entry->candidates[f];
+        if (!candidate->model || !isfinite(candidate->error))
+            return;
+        const double error = fmax(candidate->error, NEGLIGIBLE_ERROR);
+        const double optimism = uni_clamp(log(fmax(candidate->fit, NEGLIGIBLE_ERROR) / error),
+                                          -MOST_OPTIMISM * (double)contest->fold_count, 0);
+        /* Over a shorter horizon, the training error is small for that reason alone. */
+        const bool comparable = candidate->steps >= candidate->last_steps;
+        logarithm += share * log(error);
+        charge += share * ((comparable ? TRAINING_SHARE * optimism : 0) +
+                           PARAMETER_CHARGE * (double)candidate->model->parameter_count / values +
+                           (candidate->remembers ? LONG_MEMORY_CHARGE : 0) +
+                           (candidate->fragile ? FRAGILITY_CHARGE : 0));
+    }
+    entry->error = exp(logarithm);
+    entry->merit = logarithm + charge + structure_charge(contest, entry);
+}
+
+/* A linear entry that only guides the search must give way to any of the family asked for. */
+static bool beats(const uni_contest *self, const uni_entry *a, const uni_entry *b)
+{
+    const uni_family asked = uni_asked_family(self->study->options);
+    if (asked != UNI_FAMILY_AUTO && isfinite(a->merit + b->merit) &&
+        (a->recipe.dynamics == asked) != (b->recipe.dynamics == asked))
+        return a->recipe.dynamics == asked;
+    return a->merit < b->merit;
+}
+
+static uni_status extend_curve(uni_contest *self)
+{
+    UNI_TRY(uni_reserve(&self->curve, &self->curve_capacity, self->curve_length + 1,
+                        2 * sizeof(double)));
+    double *point = self->curve + 2 * self->curve_length++;
+    point[1] = self->leaders[0]->error;
+    point[0] = fmin(self->leaders[0]->candidates->fit, DBL_MAX);
+    return UNI_OK;
+}
+
+uni_status uni_contest_rank(uni_contest *contest)
+{
+    for (size_t i = 0; i < contest->leader_count; i++) {
+        uni_entry *entry = contest->leaders[i];
+        uni_contest_score(contest, entry);
+        size_t place = i;
+        for (; place > 0 && beats(contest, entry, contest->leaders[place - 1]); place--)
+            contest->leaders[place] = contest->leaders[place - 1];
+        contest->leaders[place] = entry;
+    }
+    while (contest->leader_count > contest->leader_capacity ||
+           (contest->leader_count > 0 &&
+            !isfinite(contest->leaders[contest->leader_count - 1]->merit)))
+        uni_contest_drop_last(contest);
+    return contest->leader_count > 0 ? extend_curve(contest) : UNI_OK;
+}
