@@ -249,7 +249,7 @@ void uni_keep_optional_reals(const uni_place *in, const char *key, double **real
     if (!uni_keep_if(in, key, *reals != NULL))
         return;
     const uni_place list = uni_keep_list_of(in, key, count);
-    if (uni_keep_room(in, reals, count, sizeof **reals))
+    if (uni_keep_room(in, reals, count, sizeof **reals) && *reals)
         keep_real_items(&list, *reals, count);
 }
 

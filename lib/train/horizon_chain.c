@@ -57,7 +57,7 @@ static void complete_row(const uni_pass *pass, size_t j)
         right[parameters] += pull * (pass->starts[j] - self->plan.start_scales[i].centre);
         row[j] += pull;
     }
-    if (parameters > 0 && self->plan.stiffness > 0)
+    if (parameters > 0 && self->plan.stiffness > 0 && self->plan.start_scales)
         row[j] += self->plan.inertia * (double)self->plan.windows.items[window].rows *
                   uni_start_pull(self, i);
     row[j] += START_DAMPING * row[j] + LEAST_CURVATURE;

@@ -173,7 +173,7 @@ START_TEST(the_pair_trains_differentiates_and_reloads)
 
     UNI_OWNED(uni_model) loaded = reloaded(model);
     miss_of(loaded, data, loaded_ends);
-    ck_assert_mem_eq(ends, loaded_ends, sizeof ends);
+    assert_same_bits(ends, loaded_ends, sizeof ends);
 }
 END_TEST
 

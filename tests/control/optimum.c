@@ -170,7 +170,7 @@ START_TEST(a_linear_model_gets_the_constrained_optimum)
     linear map;
     uni_model *model = linear_model(&map, 1 + _i % 4, 1 + _i / 4 % 3, &random);
     uni_controller *controller = NULL;
-    double x[MOST], u[MOST] = {0}, f[MOST], plan[MOST_UNKNOWNS], optimum[MOST_UNKNOWNS];
+    double x[MOST], u[MOST] = {0}, f[MOST], plan[MOST_UNKNOWNS] = {0}, optimum[MOST_UNKNOWNS] = {0};
     assert_ok(uni_controller_create(&controller, model, UNI_CONTROL_PREDICTIVE, STAGES));
     assert_ok(uni_controller_set_setpoint(controller, (double[MOST]){0}));
     assert_ok(uni_controller_set_input_weight(controller, UNI_ALL, INPUT_WEIGHT, 0));

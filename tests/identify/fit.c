@@ -109,7 +109,7 @@ START_TEST(a_view_gives_the_model_of_a_packed_copy)
         ck_assert_uint_eq(uni_model_parameters(model), INPUTS + 1);
         uni_model_get_parameters(model, parameters[view]);
     }
-    ck_assert_mem_eq(parameters[0], parameters[1], sizeof parameters[0]);
+    assert_same_bits(parameters[0], parameters[1], sizeof parameters[0]);
 }
 END_TEST
 

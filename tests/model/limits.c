@@ -33,10 +33,10 @@ START_TEST(a_fixed_step_model_takes_only_multiples)
     double fine[8], coarse[4], jacobian[12];
     assert_ok(uni_simulate(model, 0.1, 3, start, held, fine, NULL));
     assert_ok(uni_simulate(model, 0.3, 1, start, held, coarse, NULL));
-    ck_assert_mem_eq(coarse + 2, fine + 6, 2 * sizeof *fine);
+    assert_same_bits(coarse + 2, fine + 6, 2 * sizeof *fine);
     assert_ok(
         uni_stepper_run_stamped(stepper, 2, (double[]){5, 5.30001}, start, held, 0, coarse, NULL));
-    ck_assert_mem_eq(coarse + 2, fine + 6, 2 * sizeof *fine);
+    assert_same_bits(coarse + 2, fine + 6, 2 * sizeof *fine);
     assert_fails(uni_model_check_step(model, 0.15), UNI_ERR_ARGUMENT, "learn it again");
     assert_fails(uni_model_check_step(model, 0), UNI_ERR_ARGUMENT, "not zero");
     assert_fails(uni_model_check_step(model, -0.1), UNI_ERR_UNSUPPORTED, "forward-only");
@@ -155,7 +155,7 @@ START_TEST(a_feedback_law_sets_each_input)
     assert_ok(uni_stepper_run(stepper, 0, 0.1, 100, start, NULL, 0, path, NULL));
     for (size_t k = 0; k < 100; k++)
         assert_ok(uni_stepper_step(stepper, 0, 0.1, x, (double[]){-2 * x[1]}, NULL, NULL));
-    ck_assert_mem_eq(x, path + 200, sizeof x);
+    assert_same_bits(x, path + 200, sizeof x);
     ck_assert_double_lt(hypot(x[0], x[1]), 1e-3);
     assert_ok(uni_stepper_set_feedback(stepper, damper, x));
     assert_fails(uni_stepper_run(stepper, 0, 0.1, 100, start, NULL, 0, path, NULL),

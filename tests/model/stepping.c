@@ -62,7 +62,7 @@ START_TEST(a_batch_is_its_trajectories_on_any_number_of_threads)
     assert_ok(uni_stepper_set_threads(stepper, 3));
     assert_ok(uni_stepper_run_batch(stepper, 0, 0.1, STEPS, COUNT, y, 3, u, 2, NULL));
     for (size_t j = 0; j < COUNT; j++)
-        ck_assert_mem_eq(y + 3 * j, paths + (j + 1) * PATH - 2, 2 * sizeof *y);
+        assert_same_bits(y + 3 * j, paths + (j + 1) * PATH - 2, 2 * sizeof *y);
 }
 END_TEST
 
@@ -120,7 +120,7 @@ START_TEST(a_copy_runs_and_reads_the_same)
     uni_model_free(model);
     assert_ok(uni_simulate(copy, 0.1, STEPS, start, u0, again, NULL));
     assert_ok(uni_model_describe(&copied_text, copy));
-    ck_assert_mem_eq(path, again, sizeof path);
+    assert_same_bits(path, again, sizeof path);
     ck_assert_str_eq(text, copied_text);
     ck_assert(strstr(text, uni_method_name(uni_model_method(copy))));
     uni_text_free(text);
@@ -154,7 +154,7 @@ START_TEST(eight_threads_share_one_model)
     for (size_t i = 0; i < 8; i++) {
         pthread_join(hosts[i].thread, NULL);
         assert_ok(hosts[i].status);
-        ck_assert_mem_eq(hosts[i].path, hosts[8].path, sizeof hosts[8].path);
+        assert_same_bits(hosts[i].path, hosts[8].path, sizeof hosts[8].path);
     }
 }
 END_TEST

@@ -71,7 +71,7 @@ START_TEST(a_pattern_holds_the_same_arguments)
     double z[6], target = 0;
     assert_ok(uni_scheme_pattern(model->members, data, 3, z, &target));
     const double expected[] = {4, 3, 20, 10, 0, 0};
-    ck_assert_mem_eq(z, expected, sizeof z);
+    assert_same_bits(z, expected, sizeof z);
     ck_assert_double_eq(target, 5);
 }
 END_TEST

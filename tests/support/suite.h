@@ -19,6 +19,10 @@ void add_tests(TCase *tests);
                       uni_last_error());                                                           \
     } while (0)
 
+#define assert_same_bits(a, b, bytes)                                                              \
+    ck_assert_msg(memcmp((const char *)(a), (const char *)(b), (bytes)) == 0,                      \
+                  "%s differs from %s", #a, #b)
+
 #define assert_near(value, expected, tolerance)                                                    \
     ck_assert_msg(fabs((value) - (expected)) <= (tolerance), "%s is %.17g, not %.17g within %g",   \
                   #value, (double)(value), (double)(expected), (double)(tolerance))

@@ -96,7 +96,7 @@ static void set_up(problem *self, variant kind, size_t rows)
     self->plan = (uni_horizon_plan){.weights = WEIGHTS,
                                     .warmup = kind.warmup,
                                     .corrected = kind.corrected,
-.stiffness = kind.stiffness,
+                                    .stiffness = kind.stiffness,
                                     .start_scales = kind.free ? unit : NULL};
     if (kind.free)
         self->plan.track = UNI_TAKE(&self->pool, double, 3 * self->data->rows);
@@ -162,7 +162,7 @@ START_TEST(the_matrix_and_the_curvature_expand_the_cost)
 {
     problem self;
     set_up(&self, variants[_i], 100);
-uni_horizon_plan whole = self.plan;
+    uni_horizon_plan whole = self.plan;
     assert_ok(uni_shots_of_data(&whole.windows, &self.pool, self.data, DT));
     uni_horizon *horizon = NULL;
     assert_ok(uni_horizon_create(&horizon, self.model, self.data, &whole, NULL));
@@ -212,8 +212,8 @@ START_TEST(threads_change_no_bit)
         assert_ok(uni_horizon_objective(horizon).normal_equations(horizon, self.theta, matrices[i],
                                                                   gradients[i], &costs[i]));
     }
-    ck_assert_mem_eq(matrices[0], matrices[1], sizeof matrices[0]);
-    ck_assert_mem_eq(gradients[0], gradients[1], sizeof gradients[0]);
+    assert_same_bits(matrices[0], matrices[1], sizeof matrices[0]);
+    assert_same_bits(gradients[0], gradients[1], sizeof gradients[0]);
     ck_assert(costs[0] == costs[1]);
     tear_down(&self);
 }
@@ -313,14 +313,14 @@ START_TEST(windows_avoid_gaps_and_missing_inputs)
     assert_ok(uni_shots_of_data(&stretches, &pool, data, 1));
     const uni_shot whole[] = {{0, 3}, {3, 2}, {6, 3}}, slid[] = {{0, 3}, {6, 3}};
     ck_assert_uint_eq(stretches.count, 3);
-    ck_assert_mem_eq(stretches.items, whole, sizeof whole);
+    assert_same_bits(stretches.items, whole, sizeof whole);
     assert_ok(uni_shots_slide(&windows, &pool, stretches, 3, 100));
     ck_assert_uint_eq(windows.count, 2);
-    ck_assert_mem_eq(windows.items, slid, sizeof slid);
+    assert_same_bits(windows.items, slid, sizeof slid);
     assert_ok(uni_shots_split(&inside, &outside, &pool, stretches, (uni_parts){2, 2, 1, 0}, 1));
     const uni_shot held[] = {{1, 2}, {3, 1}}, rest[] = {{0, 2}, {3, 1}, {4, 1}, {6, 3}};
-    ck_assert_mem_eq(inside.items, held, sizeof held);
-    ck_assert_mem_eq(outside.items, rest, sizeof rest);
+    assert_same_bits(inside.items, held, sizeof held);
+    assert_same_bits(outside.items, rest, sizeof rest);
 }
 END_TEST
 

@@ -94,9 +94,9 @@ static void compare_and_free(const uni_model *alone)
         const uni_model *model = ranks[r].model;
         const double *parameters = model->members[0].dynamics->parameters;
         ck_assert_uint_eq(model->parameter_count, alone->parameter_count);
-        ck_assert_mem_eq(parameters, ranks[0].model->members[0].dynamics->parameters,
+        assert_same_bits(parameters, ranks[0].model->members[0].dynamics->parameters,
                          alone->parameter_count * sizeof(double));
-        ck_assert_mem_eq(model->signals.ranges, alone->signals.ranges, 3 * sizeof(uni_range));
+        assert_same_bits(model->signals.ranges, alone->signals.ranges, 3 * sizeof(uni_range));
         for (size_t i = 0; i < alone->parameter_count; i++)
             assert_near(parameters[i], expected[i], 1e-6);
         const double error = uni_model_figure(alone, UNI_FIGURE_TEST_MSE);

@@ -58,7 +58,7 @@ START_TEST(threads_change_no_bit)
     assert_ok(uni_options_set_threads(options, 3));
     assert_ok(uni_train(&three, data, options));
     ck_assert_uint_eq(one->parameter_count, three->parameter_count);
-    ck_assert_mem_eq(one->members[0].dynamics->parameters, three->members[0].dynamics->parameters,
+    assert_same_bits(one->members[0].dynamics->parameters, three->members[0].dynamics->parameters,
                      one->parameter_count * sizeof(double));
 }
 END_TEST

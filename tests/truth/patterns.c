@@ -107,7 +107,7 @@ START_TEST(shares_threads_and_additions_give_the_same_patterns)
     for (plan.first = 1; plan.first < 300; plan.first += 150)
         assert_ok(uni_truth_patterns(&share, system, &plan, NULL, NULL));
     for (size_t p = 0; p < 100; p++)
-        ck_assert_mem_eq(share->values + 8 * p, all->values + 8 * (1 + 3 * p), 8 * sizeof(double));
+        assert_same_bits(share->values + 8 * p, all->values + 8 * (1 + 3 * p), 8 * sizeof(double));
 }
 END_TEST
 
