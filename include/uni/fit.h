@@ -17,8 +17,8 @@ UNI_BEGIN_DECLARATIONS
  * uni_model_notices() says what was chosen and what was left out.
  *
  * The effort grows with the data and is counted in work, so a seed gives one model on any number
- * of threads; uni_options_set_effort() or uni_options_set_time_limit() buys more or less. Cancelling keeps the best model so
- * far. */
+ * of threads; uni_options_set_effort() or uni_options_set_time_limit() buys more or less.
+ * Cancelling keeps the best model so far. */
 UNI_API uni_status uni_fit(uni_model **model, const uni_data *data, const uni_options *options);
 
 UNI_END_DECLARATIONS

@@ -67,7 +67,8 @@ uni_status uni_local_measure(uni_approximator *local, uni_profile profile);
 uni_status uni_local_measure_trained(uni_approximator *local, uni_profile profile,
                                      size_t shape_count);
 
-/* Operations of a family; the first takes the units from the inner parameters or, if there are none, from constants laid out like them. */
+/* Operations of a family; the first takes the units from the inner parameters or, if there are
+ * none, from constants laid out like them. */
 void uni_local_pack(uni_approximator *local);
 void uni_local_features(const uni_approximator *local, size_t lanes, const double *z, double *phi,
                         double *tape);

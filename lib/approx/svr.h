@@ -1,6 +1,6 @@
 /* Support vector regression with a Gaussian kernel. The shape is the number of support vectors,
- * over all outputs. The constants are each input's gamma and then the vectors. An output does without a vector
- * by a frozen zero in the read-out. */
+ * over all outputs. The constants are each input's gamma and then the vectors. An output does
+ * without a vector by a frozen zero in the read-out. */
 #ifndef UNI_APPROX_SVR_H
 #define UNI_APPROX_SVR_H
 
@@ -12,7 +12,7 @@ uni_status uni_svr_start(uni_approximator **approximator, const uni_blueprint *b
                          const uni_sample *sample, uni_random *random, uni_team *team);
 
 typedef struct uni_svr_settings {
-    double *gammas; /* of each input */
+    double *gammas;           /* of each input */
     double *costs, *epsilons; /* of each output */
 } uni_svr_settings;
 

@@ -13,8 +13,8 @@
 enum {
     MOST_PATTERNS = 500, /* fitted, and again held out */
     FEWEST_HELD_OUT = 20,
-    GAMMAS = 12, /* each twice the last */
-    RIDGES = 7,  /* each a hundredth of the last, from 1 */
+    GAMMAS = 12,            /* each twice the last */
+    RIDGES = 7,             /* each a hundredth of the last, from 1 */
     MOST_INPUTS_APART = 16, /* more inputs than these share one gamma */
     SWEEPS = 2,
     STEPS_PER_SWEEP = 3
@@ -123,7 +123,8 @@ static double held_out_error(const trial *self)
     for (size_t k = 0; k < self->sample->outputs; k++) {
         double error = 0;
         for (size_t p = 0; p < count; p++)
-            error += fabs(self->predictions[k * count + p] - target_of(self, &self->held_out, p, k));
+            error +=
+                fabs(self->predictions[k * count + p] - target_of(self, &self->held_out, p, k));
         self->errors[k] = error / (double)count;
         sum += self->errors[k];
     }

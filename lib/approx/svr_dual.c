@@ -24,7 +24,8 @@ uni_points uni_points_take(uni_pool *pool, size_t inputs, size_t count)
     return (uni_points){count, lanes, inputs, UNI_TAKE(pool, double, (inputs * lanes))};
 }
 
-void uni_points_load(const uni_points *points, const double *columns, size_t stride, const double *gammas)
+void uni_points_load(const uni_points *points, const double *columns, size_t stride,
+                     const double *gammas)
 {
     for (size_t i = 0; i < points->inputs; i++) {
         const double stretch = sqrt(gammas[i]);
@@ -39,7 +40,7 @@ const double *uni_working_set_row(uni_working_set *set, size_t i)
     double *row = set->rows + i * lanes;
     if (!set->has_row[i]) {
         uni_fill(lanes, 0, row);
-        set->kernels->add_bell(&set->points,  set->points.z + i, lanes, 1, row);
+        set->kernels->add_bell(&set->points, set->points.z + i, lanes, 1, row);
         set->has_row[i] = true;
     }
     return row;
@@ -145,8 +146,8 @@ static bool store_working_set(solver *self)
         const size_t p = self->patterns[e];
         if (set->weights[e] == self->weights[p])
             continue;
-        set->kernels->add_bell(all,  all->z + p, all->lanes,
-                               self->weights[p] - set->weights[e], self->residuals);
+        set->kernels->add_bell(all, all->z + p, all->lanes, self->weights[p] - set->weights[e],
+                               self->residuals);
         self->weights[p] = set->weights[e];
         set->work += (double)all->lanes * (double)(all->inputs + BELL_WORK);
         moved = true;
@@ -162,16 +163,15 @@ static uni_status begin(solver *self, uni_pool *pool)
     self->chosen = UNI_TAKE(pool, bool, all->count);
     self->patterns = UNI_TAKE(pool, size_t, most);
     self->earlier = UNI_TAKE(pool, size_t, most);
-    self->set = (uni_working_set){
-        .problem = self->problem,
-        .kernels = UNI_FOR_THIS_CPU(uni_svr_simd),
-        .points = uni_points_take(pool, all->inputs, most),
-        .weights = UNI_TAKE(pool, double, most),
-        .residuals = UNI_TAKE(pool, double, most),
-        .rise = UNI_TAKE(pool, double, most),
-        .fall = UNI_TAKE(pool, double, most),
-        .rows = UNI_TAKE(pool, double, (most * most)),
-        .has_row = UNI_TAKE(pool, bool, most)};
+    self->set = (uni_working_set){.problem = self->problem,
+                                  .kernels = UNI_FOR_THIS_CPU(uni_svr_simd),
+                                  .points = uni_points_take(pool, all->inputs, most),
+                                  .weights = UNI_TAKE(pool, double, most),
+                                  .residuals = UNI_TAKE(pool, double, most),
+                                  .rise = UNI_TAKE(pool, double, most),
+                                  .fall = UNI_TAKE(pool, double, most),
+                                  .rows = UNI_TAKE(pool, double, (most * most)),
+                                  .has_row = UNI_TAKE(pool, bool, most)};
     self->room = (uni_exchange_room){.members = UNI_TAKE(pool, size_t, most),
                                      .factor = UNI_TAKE(pool, double, (most * most)),
                                      .signs = UNI_TAKE(pool, double, most),
@@ -181,7 +181,7 @@ static uni_status begin(solver *self, uni_pool *pool)
     UNI_TRY(pool->status);
     self->set.points.count = 0;
     uni_copy(all->count, self->problem->targets, self->residuals);
-    
+
     return UNI_OK;
 }
 
@@ -202,7 +202,7 @@ uni_status uni_svr_solve(const uni_svr_problem *problem, double *weights, double
 {
     UNI_SCOPED_POOL(pool);
     uni_fill(problem->points->count, 0, weights);
-solver self = {.problem = problem, .weights = weights};
+    solver self = {.problem = problem, .weights = weights};
     UNI_TRY(begin(&self, &pool));
     uni_working_set *set = &self.set;
     const double tolerance = uni_clamp(TOLERANCE * problem->epsilon, TIGHTEST, LOOSEST);

@@ -24,7 +24,8 @@ typedef struct uni_points {
 uni_points uni_points_take(uni_pool *pool, size_t inputs, size_t count);
 
 /* From columns `stride` doubles apart, given the gamma of each input. */
-void uni_points_load(const uni_points *points, const double *columns, size_t stride, const double *gammas);
+void uni_points_load(const uni_points *points, const double *columns, size_t stride,
+                     const double *gammas);
 
 typedef struct uni_svr_problem {
     const uni_points *points;
@@ -94,8 +95,8 @@ void uni_svr_exchange(uni_working_set *set, const uni_exchange_room *room, doubl
 typedef struct uni_svr_kernels {
     /* values_p += weight * exp(-|z_p - centre|^2); the centre's entries are `stride` apart.
      */
-    void (*add_bell)(const uni_points *points, const double *centre, size_t stride,
-                     double weight, double *values);
+    void (*add_bell)(const uni_points *points, const double *centre, size_t stride, double weight,
+                     double *values);
     /* Sequential minimal optimisation; false if so many steps do not reach the tolerance. */
     bool (*optimise_pairs)(uni_working_set *set, double tolerance, size_t steps);
     void (*add_scaled)(size_t count, double scale, const double *x, double *y);

@@ -6,8 +6,8 @@ enum {
 };
 _Static_assert((int)UNI_SVR_WORKING_SET <= (int)INDEX_MASK, "an index must fit in the low bits");
 
-static void add_bell(const uni_points *points, const double *centre, size_t stride,
-                     double weight, double *values)
+static void add_bell(const uni_points *points, const double *centre, size_t stride, double weight,
+                     double *values)
 {
     enum {
         VECTORS = UNI_LANE_GROUP / UNI_WIDTH
@@ -25,8 +25,7 @@ static void add_bell(const uni_points *points, const double *centre, size_t stri
         }
         UNI_UNROLLED
         for (size_t v = 0; v < VECTORS; v++)
-            uni_add_to(values + first + v * UNI_WIDTH,
-                       weight * uni_vector_exp(-squares[v]));
+            uni_add_to(values + first + v * UNI_WIDTH, weight * uni_vector_exp(-squares[v]));
     }
 }
 

@@ -1,8 +1,8 @@
 /* Starting a support vector expansion: each output is solved for, and their vectors are pooled. */
+#include "approx/least_squares.h"
 #include "approx/local.h"
 #include "approx/svr.h"
 #include "approx/svr_dual.h"
-#include "approx/least_squares.h"
 
 typedef struct job {
     uni_sample sample; /* less the bypass */
@@ -20,8 +20,8 @@ static uni_status fit_bypass(job *self, uni_pool *pool)
         UNI_TAKE(pool, double, (sample->count + sample->validation_count) * sample->outputs);
     UNI_TRY(pool->status);
     UNI_OWNED(uni_approximator) map = NULL;
-    UNI_TRY(uni_approximator_start(&map, &(uni_blueprint){.family = UNI_FAMILY_LINEAR}, sample, NULL,
-                                   NULL));
+    UNI_TRY(uni_approximator_start(&map, &(uni_blueprint){.family = UNI_FAMILY_LINEAR}, sample,
+                                   NULL, NULL));
     UNI_TRY(uni_fit_read_out(map, sample, rest));
     uni_copy(map->parameter_count, map->parameters, self->linear);
     sample->targets = rest;
@@ -111,7 +111,9 @@ static uni_status start_unweighted(uni_approximator **approximator, const uni_bl
     UNI_SCOPED_POOL(pool);
     double *constants = UNI_TAKE(&pool, double, (1 + vectors) * sample->inputs);
     UNI_TRY(pool.status);
-    uni_fill(sample->inputs, blueprint->svr_gamma > 0 ? blueprint->svr_gamma : 2 / (double)sample->inputs, constants);
+    uni_fill(sample->inputs,
+             blueprint->svr_gamma > 0 ? blueprint->svr_gamma : 2 / (double)sample->inputs,
+             constants);
     UNI_TRY(uni_place_centres(constants + sample->inputs, vectors, sample->inputs, sample, random));
     return create(approximator, sample, bypass, vectors, constants);
 }
@@ -129,7 +131,8 @@ uni_status uni_svr_start(uni_approximator **approximator, const uni_blueprint *b
     const size_t outputs = sample->outputs;
     job self = {.sample = *sample,
                 .points = uni_points_take(&pool, sample->inputs, sample->count),
-.settings = {.gammas = UNI_TAKE(&pool, double, sample->inputs), .costs = UNI_TAKE(&pool, double, outputs),
+                .settings = {.gammas = UNI_TAKE(&pool, double, sample->inputs),
+                             .costs = UNI_TAKE(&pool, double, outputs),
                              .epsilons = UNI_TAKE(&pool, double, outputs)},
                 .linear = UNI_TAKE(&pool, double, (sample->inputs + 1) * outputs),
                 .weights = UNI_TAKE(&pool, double, (sample->count * outputs))};
@@ -138,6 +141,6 @@ uni_status uni_svr_start(uni_approximator **approximator, const uni_blueprint *b
         UNI_TRY(fit_bypass(&self, &pool));
     UNI_TRY(uni_svr_choose(&self.settings, blueprint, &self.sample));
     uni_points_load(&self.points, sample->z, sample->inputs, self.settings.gammas);
-UNI_TRY(uni_team_run(team, outputs, solve_output, NULL, &self));
+    UNI_TRY(uni_team_run(team, outputs, solve_output, NULL, &self));
     return gather(approximator, &self, bypass, &pool);
 }

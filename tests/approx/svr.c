@@ -41,9 +41,9 @@ START_TEST(the_solution_meets_the_conditions_of_optimality)
     const uni_points points = uni_points_take(&pool, 2, count);
     const double cost = cases[_i].cost, epsilon = cases[_i].epsilon, gamma = cases[_i].gamma;
     uni_points_load(&points, sample.z, 2, (double[]){gamma, gamma});
-double *weights = UNI_TAKE(&pool, double, count), bias = 0, sum = 0;
-    assert_ok(uni_svr_solve(&(uni_svr_problem){&points, sample.targets, cost, epsilon},
-                            weights, &bias));
+    double *weights = UNI_TAKE(&pool, double, count), bias = 0, sum = 0;
+    assert_ok(
+        uni_svr_solve(&(uni_svr_problem){&points, sample.targets, cost, epsilon}, weights, &bias));
 
     const double slack = fmin(1e-3, epsilon / 10);
     size_t vectors = 0;
@@ -87,7 +87,8 @@ START_TEST(outputs_share_vectors_and_the_bypass_takes_what_is_linear)
     assert_near(value_of(svr, (double[]){4, 1}, 1), 1.25, 1e-6);
     for (size_t j = 0; j < svr->features; j++)
         ck_assert(!svr->frozen[j] && svr->frozen[svr->basis + j]);
-    ck_assert_ptr_nonnull(strstr(description_of(&pool, svr), "bypass\n  gamma: 2 for a, 2 for b\n"));
+    ck_assert_ptr_nonnull(
+        strstr(description_of(&pool, svr), "bypass\n  gamma: 2 for a, 2 for b\n"));
     check_family(svr);
 }
 END_TEST

@@ -68,8 +68,9 @@ def check_page(root, page, folder, environment):
                 stderr=subprocess.STDOUT,
                 text=True,
             )
-            if done.returncode or (shown is not None and not same_lines(shown, filled(done.stdout))):
-                yield f"$ {command}\nended with status {done.returncode} and printed:\n{done.stdout}"
+            as_shown = shown is None or same_lines(shown, filled(done.stdout))
+            if done.returncode or not as_shown:
+                yield f"$ {command}\ngave status {done.returncode} and printed:\n{done.stdout}"
 
 
 def main():

@@ -57,7 +57,8 @@ static const option_spec options[] = {
     MODEL_OPTION,
     OPTION("ahead", OPTION_COUNT, "K", "Judge models K steps ahead (default: by free runs)"),
     OPTION("members", OPTION_COUNT, "N", "Models in the ensemble"),
-    OPTION("effort", OPTION_NUMBER, "X", "Search X times as much as usual, with repeatable results"),
+    OPTION("effort", OPTION_NUMBER, "X",
+           "Search X times as much as usual, with repeatable results"),
     OPTION("plot", OPTION_OUTPUT, "FILE.svg", "Draw the model along the log"),
     {0},
 };

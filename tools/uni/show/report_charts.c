@@ -187,7 +187,8 @@ static chart channel_in_range(arena *memory, const report *contents, size_t inde
     const bool input = index >= shown->outputs;
     chart_add(&plot, (series){input ? "input" : "measured", input ? STYLE_STEPS : STYLE_LINE,
                               input ? COLOUR_BLUE : COLOUR_INK, log->rows, log->t, .y = values});
-    series ends[] = {level_along(memory, "trained range", log, low), level_along(memory, NULL, log, high)};
+    series ends[] = {level_along(memory, "trained range", log, low),
+                     level_along(memory, NULL, log, high)};
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         ends[i].colour = COLOUR_RED;
         chart_add(&plot, ends[i]);
