@@ -42,3 +42,16 @@ if (gsl.found() and get_option('default_library') != 'static' and
          suite: 'examples', timeout: 600)
   endif
 endif
+
+if gsl.found() and libzip.found() and not meson.is_cross_build()
+  learnt_plant = custom_target(input: 'systems/driven-pendulum.ode', output: 'plant.json',
+    command: [uni_command, 'learn', '@INPUT@', '--dt', '0.1', '--hidden', '12', '--forward-only',
+              '--quiet', '-o', '@OUTPUT@'])
+  exported_plant = custom_target(input: learnt_plant, output: ['plant.c', 'plant.h'],
+    command: [uni_command, 'export', '@INPUT@', '--format', 'c', '--quiet', '-o', '@OUTPUT0@'],
+    depends: libuni_export)
+  test('firmware',
+       executable('example-firmware', 'firmware.c', exported_plant, dependencies: libm,
+                  build_by_default: false),
+       suite: 'examples')
+endif

@@ -78,6 +78,7 @@ def main():
     environment = os.environ | {
         "PATH": f"{build}/tools/uni:{os.environ['PATH']}",
         "PKG_CONFIG_PATH": f"{build}/meson-uninstalled",
+        "CPATH": f"{root}/include",
         "LD_LIBRARY_PATH": f"{build}/lib:{build}/lib/export",
     }
     with tempfile.TemporaryDirectory() as folder:
