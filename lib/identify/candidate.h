@@ -14,12 +14,20 @@ typedef struct uni_recipe {
     size_t units, output_units; /* or, of a polynomial, the degree */
     uni_transform transform;
     size_t harmonics;
+    /* Trained over a short horizon, or on prediction errors. Where an unmeasured disturbance
+     * drifts, that is the better way to the dynamics even for free runs. */
+    bool disturbed;
     double caution; /* multiplies the penalty on the weights */
 } uni_recipe;
+
+#define UNI_USUAL_CAUTION 3.0
 
 /* Rows to train on, and the windows that judge the result: none, for a last fit to all rows. */
 typedef struct uni_fold {
     uni_shots training, held_out;
+    /* Unless NULL, the log without the held-out outputs. Linked windows then run on through those
+     * rows, for on short pieces with free starts an unstable model fits as well as any. */
+    uni_data *masked;
     uni_horizon_plan judging; /* without the starts */
 } uni_fold;
 
@@ -94,6 +102,11 @@ uni_status uni_recipe_scheme(uni_scheme *scheme, uni_pool *pool, const uni_recip
 /* Replaces the candidate's model, and begins its training anew. */
 uni_status uni_candidate_adopt(uni_candidate *candidate, const uni_scheme *scheme);
 
+static inline bool uni_candidate_is_masked(const uni_candidate *candidate)
+{
+    return candidate->track && candidate->fold->masked;
+}
+
 /* Windows for training over this horizon, on about so many of the fold's rows. */
 uni_status uni_candidate_plan(uni_horizon_plan *plan, uni_pool *pool,
                               const uni_candidate *candidate, size_t steps, size_t most_rows);
@@ -101,8 +114,8 @@ uni_status uni_candidate_plan(uni_horizon_plan *plan, uni_pool *pool,
 /* How strongly its free starts are drawn to their centre: see uni_horizon_set_noise(). */
 double uni_candidate_start_noise(const uni_candidate *candidate);
 
-/* Brings the track up to date on all training rows. */
-uni_status uni_candidate_trace(uni_candidate *candidate, uni_team *team);
+/* Extends the track to all rows, after training on at most so many. */
+uni_status uni_candidate_trace(uni_candidate *candidate, size_t most_rows, uni_team *team);
 
 uni_status uni_candidate_start_latent(uni_candidate *candidate, const uni_lesson *lesson);
 

@@ -49,8 +49,10 @@ static uni_status score(uni_candidate *candidate, uni_horizon_plan plan, scoring
     return uni_horizon_score(horizon, error, how.outputs, how.track);
 }
 
-uni_status uni_candidate_trace(uni_candidate *candidate, uni_team *team)
+uni_status uni_candidate_trace(uni_candidate *candidate, size_t most_rows, uni_team *team)
 {
+    if (uni_candidate_is_masked(candidate) && candidate->study->rows <= most_rows)
+        return UNI_OK;
     UNI_SCOPED_POOL(pool);
     uni_candidate everywhere = *candidate;
     everywhere.fold = &(uni_fold){.training = candidate->study->stretches};
@@ -175,7 +177,7 @@ uni_status uni_candidate_judge(uni_candidate *candidate, uni_team *team)
     UNI_TRY(run_whole(candidate, how, team, &whole));
     if (held_out) {
         how.outputs = outputs;
-        how.track = candidate->track;
+        how.track = uni_candidate_is_masked(candidate) ? NULL : candidate->track;
         UNI_TRY(score(candidate, *judging, how, team, &error));
         const double drift = whole / (TOLERATED_DRIFT * fmax(error, candidate->fit));
         error *= drift > 1 ? drift : 1;

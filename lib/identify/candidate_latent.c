@@ -268,7 +268,7 @@ uni_status uni_candidate_start_latent(uni_candidate *candidate, const uni_lesson
     linear.iterations = brief ? BRIEF_ITERATIONS : LINEAR_ITERATIONS;
     linear.rows = uni_min(lesson->rows, LINEAR_ROWS);
     UNI_TRY(uni_candidate_train(candidate, &linear));
-    UNI_TRY(uni_candidate_trace(candidate, lesson->team));
+    UNI_TRY(uni_candidate_trace(candidate, linear.rows, lesson->team));
     candidate->outgrown = true;
     return outgrow_linear(candidate, scheme);
 }

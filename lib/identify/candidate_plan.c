@@ -5,10 +5,11 @@
 #include "kernel/isa.h"
 
 enum {
-    FIRST_LINEAR_STEPS = 128,
+    FIRST_LINEAR_STEPS = 512,
     FIRST_LATENT_STEPS = 32,
     FIRST_MEASURED_STEPS = 8,
     LAST_LINKED_STEPS = 2048,
+    LAST_INTEGRATING_STEPS = 8192,
     LAST_UNLINKED_STEPS = 256,
     SHORTEST_PIECE = 128, /* of the rows that stand in for a long log */
     USUAL_LINKED_ROWS = 32,
@@ -18,7 +19,7 @@ enum {
 };
 
 /* A linear start is stable already, while a network is best begun where its error is nearly
- * quadratic. The first damping is as wary. */
+ * quadratic, unless it is to stay close to that start. The first damping is as wary. */
 static const double LINEAR_DAMPING = 1e-3, NONLINEAR_DAMPING = 0.1;
 
 static const double INERTIA = 0.3;
@@ -28,8 +29,10 @@ static size_t last_steps(const uni_candidate *candidate)
     const uni_options *options = candidate->study->options;
     if (options->horizon > 0 && candidate->track)
         return options->horizon + 1;
+    if (candidate->recipe.disturbed)
+        return candidate->track ? FIRST_LATENT_STEPS : 0;
     if (candidate->track)
-        return LAST_LINKED_STEPS * (candidate->recipe.integrating ? 4 : 1);
+        return candidate->recipe.integrating ? LAST_INTEGRATING_STEPS : LAST_LINKED_STEPS;
     const size_t asked = options->horizon ? options->horizon : options->ahead;
     if (options->approach == UNI_APPROACH_DIRECT || asked == 1)
         return 0;
@@ -69,8 +72,9 @@ uni_status uni_candidate_adopt(uni_candidate *candidate, const uni_scheme *schem
                         (!scheme->output_map || scheme->output_map->features == 0);
     const size_t first = !candidate->track    ? 0
                          : scheme->order == 0 ? FIRST_MEASURED_STEPS
-                         : linear             ? FIRST_LINEAR_STEPS
-                                              : FIRST_LATENT_STEPS;
+                         : linear || candidate->recipe.caution > UNI_USUAL_CAUTION
+                             ? FIRST_LINEAR_STEPS
+                             : FIRST_LATENT_STEPS;
     candidate->last_steps = last_steps(candidate);
     candidate->steps = uni_min(first, candidate->last_steps);
     candidate->iterations = candidate->stage_iterations = 0;
@@ -138,7 +142,8 @@ uni_status uni_candidate_plan(uni_horizon_plan *plan, uni_pool *pool,
                                .corrected = steps == 0,
                                .track = candidate->track,
                                .start_scales = candidate->start_scales};
-    uni_shots pieces = candidate->fold->training;
+    uni_shots pieces =
+        uni_candidate_is_masked(candidate) ? study->stretches : candidate->fold->training;
     const size_t all_rows = uni_shots_rows(pieces);
     if (all_rows > most_rows) {
         /* Many pieces show more of the log, but only long ones show a slow drift. */

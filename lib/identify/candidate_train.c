@@ -36,6 +36,7 @@ static const double TAIL = 2, EARLY_CAUTION = 0.05;
 typedef struct stage {
     uni_candidate *candidate;
     const uni_lesson *lesson;
+    const uni_data *data;
     uni_horizon_plan plan;
     uni_horizon *horizon;
     double *theta, *penalties, *outputs;
@@ -69,7 +70,8 @@ static void measure_states(uni_candidate *candidate, uni_shots windows)
 static uni_status open_stage(stage *self, uni_pool *pool)
 {
     uni_candidate *candidate = self->candidate;
-    const uni_data *data = candidate->study->data;
+    const uni_data *data = self->data =
+        uni_candidate_is_masked(candidate) ? candidate->fold->masked : candidate->study->data;
     const size_t parameters = candidate->model->parameter_count;
     self->theta = UNI_TAKE(pool, double, parameters);
     self->penalties = UNI_TAKE(pool, double, parameters);
@@ -100,7 +102,7 @@ static double measure_correlation(const stage *self, size_t span)
             for (size_t row = window.first + self->plan.warmup; row < window.first + window.rows;
                  row++) {
                 const double error = study->weights[i] * (self->outputs[row * outputs + i] -
-                                                          uni_row_outputs(study->data, row)[i]);
+                                                          uni_row_outputs(self->data, row)[i]);
                 if (isnan(error))
                     continue;
                 squares += error * error;

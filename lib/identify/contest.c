@@ -61,6 +61,19 @@ static uni_status make_fold(uni_contest *self, uni_fold *fold, uni_parts parts, 
     return UNI_OK;
 }
 
+static uni_status mask(uni_fold *fold, const uni_study *study)
+{
+    UNI_TRY(uni_study_copy_data(&fold->masked, study));
+    const uni_data *data = fold->masked;
+    for (size_t i = 0; i < fold->held_out.count; i++) {
+        const uni_shot piece = fold->held_out.items[i];
+        for (size_t k = fold->judging.warmup; k < piece.rows; k++)
+            uni_fill(data->signals.outputs, NAN,
+                     data->values + (piece.first + k) * data->width + 1);
+    }
+    return UNI_OK;
+}
+
 static uni_status make_folds(uni_contest *self)
 {
     const uni_study *study = self->study;
@@ -78,6 +91,8 @@ static uni_status make_folds(uni_contest *self)
         uni_fold *fold = &self->folds[self->fold_count];
         const size_t first = rows - ((blocks - 1) * parts + part + 1) * held;
         UNI_TRY(make_fold(self, fold, (uni_parts){first, held, blocks, parts * held}, warmup));
+        if (fold->judging.windows.count > 0 && parts > 1)
+            UNI_TRY(mask(fold, study));
         self->fold_count += fold->judging.windows.count > 0;
     }
     self->whole = (uni_fold){.training = study->stretches, .judging = self->folds->judging};
@@ -121,6 +136,8 @@ void uni_contest_release(uni_contest *contest)
 {
     while (contest->leader_count > 0)
         uni_contest_drop_last(contest);
+    for (size_t f = 0; f < UNI_MOST_FOLDS; f++)
+        uni_data_free(contest->folds[f].masked);
     uni_release(contest->curve);
     uni_pool_free(&contest->pool);
 }
@@ -140,7 +157,6 @@ typedef struct classroom {
     uni_contest *contest;
     uni_candidate *const *candidates;
     uni_lesson lesson;
-    uni_status status;
 } classroom;
 
 typedef struct seat {
@@ -206,7 +222,7 @@ uni_status uni_contest_teach(uni_contest *contest, size_t count, uni_candidate *
     for (size_t i = 0; i < count; i++)
         contest->work -= candidates[i]->work;
     UNI_TRY(uni_team_run(across_windows ? NULL : team, count, teach_one, NULL,
-                         &(classroom){contest, candidates, lesson, UNI_OK}));
+                         &(classroom){contest, candidates, lesson}));
     for (size_t i = 0; i < count; i++) {
         contest->work += candidates[i]->work;
         if (candidates[i]->status != UNI_OK) {

@@ -10,6 +10,7 @@
 
 enum {
     UNI_MOST_FOLDS = 4,
+    UNI_SHORT_LOG = 2000, /* rows: a fold of it may hold all of one regime */
     UNI_ROUND_SIZE = 4
 };
 

@@ -12,8 +12,9 @@ enum {
     RENEWED_STEPS = 128
 };
 
-/* A further member must lower the error by this share. */
-static const double MEMBER_GAIN = 0.02;
+/* A further member must lower the error by this share. On a short log, where that error is itself
+ * uncertain, it need only not raise it by much. */
+static const double MEMBER_GAIN = 0.01, SHORT_LOG_LOSS = 1;
 
 /* An entry whose merit is worse than the winner's by more gives no members. */
 static const double MERIT_MARGIN = 0.7;
@@ -28,7 +29,7 @@ static const double STRAGGLING = 3;
 
 /* A nonlinear model's states stop this far outside their range, in half-widths from its middle, so
  * that it cannot diverge. */
-static const double CLIP = 4, POLYNOMIAL_CLIP = 2;
+static const double CLIP = 2;
 
 typedef struct ensemble {
     size_t count;
@@ -80,8 +81,8 @@ static void choose_for_fold(ensemble *chosen, const uni_contest *self, size_t fo
     double error = INFINITY;
     for (size_t count = 0; count < most; count++) {
         uni_candidate *best = NULL;
-        const bool fills = required || self->fold_count > 1;
-        double least = fills ? INFINITY : (1 - MEMBER_GAIN) * error;
+        const double change = self->study->rows < UNI_SHORT_LOG ? SHORT_LOG_LOSS : -MEMBER_GAIN;
+        double least = required ? INFINITY : (1 + change) * error;
         for (size_t i = 0; i < self->leader_count; i++) {
             uni_candidate *candidate = &self->leaders[i]->candidates[fold];
             bool open = may_join(self, self->leaders[i], required) &&
@@ -141,9 +142,7 @@ static void bound_states(uni_scheme *scheme, const uni_candidate *candidate)
     if (scheme->dynamics->features == 0 || candidate->recipe.integrating)
         return;
     /* Measured states are clipped by their scales, which need not span their ranges. */
-    const double clip =
-        candidate->recipe.dynamics == UNI_FAMILY_POLYNOMIAL ? POLYNOMIAL_CLIP : CLIP;
-    scheme->clip = clip;
+    scheme->clip = CLIP;
     const uni_range *ranges = candidate->study->data->signals.ranges;
     for (size_t i = 0, argument = 0; scheme->order == 0 && i < scheme->outputs;
          argument += scheme->output_channels[i++].lags) {
@@ -151,7 +150,7 @@ static void bound_states(uni_scheme *scheme, const uni_candidate *candidate)
         const uni_scale scale = scheme->dynamics->input_scales[channel->lags ? argument : 0];
         const double reach = fmax(uni_transformed(channel, ranges[i].high) - scale.centre,
                                   scale.centre - uni_transformed(channel, ranges[i].low));
-        scheme->clip = fmax(scheme->clip, clip * reach / scale.spread);
+        scheme->clip = fmax(scheme->clip, CLIP * reach / scale.spread);
     }
 }
 

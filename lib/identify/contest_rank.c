@@ -11,7 +11,7 @@ static const double NEGLIGIBLE_ERROR = 1e-14;
 /* A fold understates a recipe: the model will have seen all rows, and be a mean of many. So the
  * training error has this share in the merit, much as in the .632 bootstrap. */
 static const double TRAINING_SHARE = 0.25;
-static const double MOST_OPTIMISM = 1; /* for each fold: the shorter the log, the more it has */
+static const double MOST_SHORT_OPTIMISM = 4, MOST_OPTIMISM = 0.3; /* logarithms */
 
 /* For each parameter, over the number of measured values. */
 static const double PARAMETER_CHARGE = 0.75;
@@ -39,8 +39,7 @@ bool uni_entry_is_law(const uni_entry *entry)
 {
     const uni_recipe *recipe = &entry->recipe;
     return recipe->dynamics == UNI_FAMILY_POLYNOMIAL && recipe->units <= HIGHEST_LAW_DEGREE &&
-           recipe->output_map != UNI_FAMILY_MLP && recipe->output_units <= HIGHEST_LAW_DEGREE &&
-           entry->error < PRECISE;
+           recipe->output_map == UNI_FAMILY_LINEAR && entry->error < PRECISE;
 }
 
 static double structure_charge(const uni_contest *self, const uni_entry *entry)
@@ -65,10 +64,12 @@ void uni_contest_score(const uni_contest *contest, uni_entry *entry)
         if (!candidate->model || !isfinite(candidate->error))
             return;
         const double error = fmax(candidate->error, NEGLIGIBLE_ERROR);
-        const double optimism = uni_clamp(log(fmax(candidate->fit, NEGLIGIBLE_ERROR) / error),
-                                          -MOST_OPTIMISM * (double)contest->fold_count, 0);
+        const double optimism = uni_clamp(
+            log(fmax(candidate->fit, NEGLIGIBLE_ERROR) / error),
+            contest->study->rows < UNI_SHORT_LOG ? -MOST_SHORT_OPTIMISM : -MOST_OPTIMISM, 0);
         /* Over a shorter horizon, the training error is small for that reason alone. */
-        const bool comparable = candidate->steps >= candidate->last_steps;
+        const bool comparable =
+            candidate->steps >= candidate->last_steps && !entry->recipe.disturbed;
         logarithm += share * log(error);
         charge += share * ((comparable ? TRAINING_SHARE * optimism : 0) +
                            PARAMETER_CHARGE * (double)candidate->model->parameter_count / values +

@@ -11,7 +11,7 @@ static const double FINALS_END = 0.9;
 /* Of two linear models, the lower order guides the search unless its merit is worse by this. */
 static const double GUIDE_MARGIN = 0.1, LONG_GUIDE_MARGIN = 0.03;
 
-static const double NOTABLE_GAIN = 0.01; /* in merit */
+static const double NOTABLE_GAIN = 0.01, OBSERVED_MARGIN = 0.4; /* in merit */
 
 /* A root mean square error of a millionth leaves nothing to search for. */
 static const double PERFECT = 1e-12;
@@ -84,6 +84,8 @@ static uni_status enter_menus(uni_contest *self, double end)
     uni_menu_linear(&self->menu);
     UNI_TRY(enter_menu(self, LINEAR_END, merits));
     const uni_menu linear = self->menu;
+    self->menu.observed =
+        self->leader_count > 0 && merits[0] < self->leaders[0]->merit + OBSERVED_MARGIN;
     self->menu.unsettled = self->leader_count > 0 && self->leaders[0]->candidates->remembers;
     uni_session_stage(self->session, "nonlinear models", end);
     uni_menu_nonlinear(

@@ -8,8 +8,7 @@
 enum {
     GUESSES = 4, /* no dead time, two short of the suggestion, and the suggestion */
     TRIAL_STATES = 2,
-    TRIAL_WARMUP = 30,
-    TRIAL_ITERATIONS = 28,
+    TRIAL_ITERATIONS = 20,
     TRIAL_ROWS = 4096
 };
 
@@ -26,10 +25,7 @@ typedef struct trials {
 
 static uni_status fit_linear(const uni_study *study, double *error)
 {
-    const uni_fold whole = {
-        .training = study->stretches,
-        .judging = {.weights = study->weights,
-                    .warmup = uni_min(TRIAL_WARMUP, uni_divide_up(study->typical_rows, 3))}};
+    const uni_fold whole = {.training = study->stretches};
     __attribute__((cleanup(uni_candidate_release)))
     uni_candidate candidate = {.study = study,
                                .fold = &whole,
@@ -42,9 +38,10 @@ static uni_status fit_linear(const uni_study *study, double *error)
     const uni_lesson lesson = {
         .iterations = TRIAL_ITERATIONS, .work = INFINITY, .rows = TRIAL_ROWS};
     UNI_TRY(uni_candidate_start(&candidate, &lesson));
+    candidate.last_steps = candidate.steps; /* all guesses are compared over one horizon */
     UNI_TRY(uni_candidate_train(&candidate, &lesson));
-    UNI_TRY(uni_candidate_judge(&candidate, NULL));
-    *error = candidate.whole_error;
+
+    *error = candidate.fit;
     return UNI_OK;
 }
 
@@ -63,6 +60,7 @@ static uni_status try_guess(void *context, size_t guess, size_t worker)
     uni_text notices = {0};
     uni_status status = uni_study_init(&study, self->data, uni_options_or_defaults(NULL), &notices);
     uni_release(notices.characters);
+    UNI_TRY(notices.status);
     if (status == UNI_OK)
         status = uni_study_delay(&study, dead_times);
     if (status == UNI_OK)

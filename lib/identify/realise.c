@@ -11,7 +11,10 @@
 
 enum {
     HANKEL_SIZE = 64, /* its rows, unless the order needs more */
-    SQUARINGS = 24    /* of A, to find its spectral radius */
+    SQUARINGS = 24,   /* of A, to find its spectral radius */
+    /* An input's autocovariance is taken from so many depths of rows, in pieces of so many. */
+    DEPTHS_SAMPLED = 64,
+    DEPTHS_PER_PIECE = 16
 };
 
 /* The prior variance of an ARX coefficient. */
@@ -109,8 +112,9 @@ static uni_status add_driver(const reduction *self, size_t driver, double *grami
     double *weighted = UNI_TAKE(&pool, double, (size * depth));
     double *toeplitz = UNI_TAKE(&pool, double, (depth * depth));
     uni_shots blocks;
-    UNI_TRY(uni_shots_tile(&blocks, &pool, self->stretches, 0, 16 * depth));
-    uni_shots_thin(&blocks, uni_max(4, blocks.count * 64 * depth / uni_shots_rows(blocks)));
+    UNI_TRY(uni_shots_tile(&blocks, &pool, self->stretches, 0, DEPTHS_PER_PIECE * depth));
+    uni_shots_thin(&blocks,
+                   uni_divide_up(blocks.count * DEPTHS_SAMPLED * depth, uni_shots_rows(blocks)));
     toeplitz[0] = self->series->inputs == 0;
     for (size_t b = 0; self->series->inputs > 0 && b < blocks.count; b++) {
         const double *u =

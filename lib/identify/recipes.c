@@ -1,3 +1,4 @@
+/* Bending recipes to what the user has fixed, and varying them. */
 #include "identify/recipes.h"
 
 #include "base/numbers.h"
@@ -7,13 +8,10 @@ enum {
     HIGHEST_ORDER = 24,
     MOST_UNITS = 48,
     MOST_HARMONICS = 5,
-    USUAL_HARMONICS = 2,
-    USUAL_DEGREE = 3,
     HIGHEST_DEGREE = 5,
     MOST_TERMS = 512, /* in all of a polynomial with latent states */
     LONG_LOG = 8192   /* rows: enough for larger networks */
 };
-static const double USUAL_CAUTION = 3, CAUTION_FACTOR = 4;
 
 uni_family uni_asked_family(const uni_options *options)
 {
@@ -59,7 +57,7 @@ bool uni_recipes_equal(const uni_recipe *a, const uni_recipe *b)
            a->lags == b->lags && a->error_lags == b->error_lags && a->dynamics == b->dynamics &&
            a->output_map == b->output_map && a->units == b->units &&
            a->output_units == b->output_units && a->transform == b->transform &&
-           a->harmonics == b->harmonics && a->caution == b->caution;
+           a->harmonics == b->harmonics && a->disturbed == b->disturbed && a->caution == b->caution;
 }
 
 static void bend_scheme(uni_recipe *recipe, const uni_menu *menu)
@@ -84,7 +82,9 @@ static void bend_scheme(uni_recipe *recipe, const uni_menu *menu)
     recipe->order = uni_choice_or(options->order, uni_min(recipe->order, HIGHEST_ORDER));
 
     const bool narmax = recipe->method == UNI_METHOD_NARMAX;
-    const bool forecasts = narmax && options->ahead > 0;
+    recipe->disturbed &=
+        options->ahead == 0 && options->horizon == 0 && options->approach != UNI_APPROACH_DIRECT;
+    const bool forecasts = narmax && (options->ahead > 0 || recipe->disturbed);
     recipe->lags = narmax ? uni_max(uni_min(recipe->lags, menu->most_lags), 1) : 0;
     recipe->error_lags = forecasts ? uni_min(recipe->error_lags, menu->most_lags / 2) : 0;
     const size_t drifting = uni_study_count(study, study->drifting);
@@ -96,7 +96,7 @@ static void bend_scheme(uni_recipe *recipe, const uni_menu *menu)
         uni_min(uni_min(recipe->harmonics, MOST_HARMONICS), (size_t)(fmax(samples - 1, 0) / 2));
 }
 
-static size_t usual_units(const uni_study *study, size_t order)
+size_t uni_usual_units(const uni_study *study, size_t order)
 {
     return study->rows >= LONG_LOG ? 4 + order : 6;
 }
@@ -107,7 +107,7 @@ static void bend_family(uni_family *family, size_t *size, const uni_study *study
     const uni_family asked = uni_asked_family(study->options);
     if (*family != UNI_FAMILY_LINEAR && asked != UNI_FAMILY_AUTO && asked != *family) {
         *family = asked;
-        *size = asked == UNI_FAMILY_POLYNOMIAL ? USUAL_DEGREE : usual_units(study, order);
+        *size = asked == UNI_FAMILY_POLYNOMIAL ? UNI_USUAL_DEGREE : uni_usual_units(study, order);
     }
     *size = *family == UNI_FAMILY_LINEAR       ? 0
             : *family == UNI_FAMILY_POLYNOMIAL ? uni_max(uni_min(*size, HIGHEST_DEGREE), 2)
@@ -123,7 +123,7 @@ static double polynomial_terms(const uni_recipe *recipe, const uni_study *study)
     return terms;
 }
 
-static uni_recipe bend(const uni_menu *menu, uni_recipe recipe)
+uni_recipe uni_recipe_bend(const uni_menu *menu, uni_recipe recipe)
 {
     const uni_study *study = menu->study;
     bend_scheme(&recipe, menu);
@@ -138,145 +138,23 @@ static uni_recipe bend(const uni_menu *menu, uni_recipe recipe)
         recipe.output_map = UNI_FAMILY_LINEAR;
     bend_family(&recipe.dynamics, &recipe.units, study, recipe.order);
     bend_family(&recipe.output_map, &recipe.output_units, study, recipe.order);
+    const double most_terms = study->rows >= LONG_LOG ? MOST_TERMS : MOST_TERMS / 2.0;
     while (recipe.dynamics == UNI_FAMILY_POLYNOMIAL && recipe.units > 2 &&
-           polynomial_terms(&recipe, study) > MOST_TERMS)
+           polynomial_terms(&recipe, study) > most_terms)
         recipe.units--;
+    if (!named && recipe.dynamics == UNI_FAMILY_POLYNOMIAL &&
+        polynomial_terms(&recipe, study) > most_terms) {
+        recipe.dynamics = UNI_FAMILY_MLP;
+        recipe.units = uni_usual_units(study, recipe.order) / 2;
+    }
+    if (!named && recipe.output_map == UNI_FAMILY_POLYNOMIAL &&
+        recipe.dynamics != UNI_FAMILY_POLYNOMIAL) {
+        recipe.output_map = UNI_FAMILY_LINEAR;
+        recipe.output_units = 0;
+    }
     if (study->options->penalty_given || uni_recipe_is_linear(&recipe))
-        recipe.caution = USUAL_CAUTION;
+        recipe.caution = UNI_USUAL_CAUTION;
     return recipe;
-}
-
-static void offer(uni_menu *menu, uni_recipe recipe)
-{
-    recipe = bend(menu, recipe);
-    for (size_t i = 0; i < menu->count; i++)
-        if (uni_recipes_equal(&menu->recipes[i], &recipe))
-            return;
-    if (menu->count < UNI_MENU_SIZE)
-        menu->recipes[menu->count++] = recipe;
-}
-
-static uni_recipe linear_states(size_t order)
-{
-    return (uni_recipe){.method = UNI_METHOD_MEAN,
-                        .order = order,
-                        .dynamics = UNI_FAMILY_LINEAR,
-                        .output_map = UNI_FAMILY_LINEAR,
-                        .caution = USUAL_CAUTION};
-}
-
-static uni_recipe linear_lags(size_t lags)
-{
-    uni_recipe recipe = linear_states(0);
-    recipe.method = UNI_METHOD_NARMAX;
-    recipe.lags = lags;
-    return recipe;
-}
-
-static uni_recipe with_dynamics(uni_recipe recipe, uni_family family, size_t units)
-{
-    recipe.dynamics = family;
-    recipe.units = units;
-    return recipe;
-}
-
-static uni_recipe with_output_map(uni_recipe recipe, uni_family family, size_t units)
-{
-    recipe.output_map = family;
-    recipe.output_units = units;
-    return recipe;
-}
-
-static uni_recipe with_order(uni_recipe recipe, size_t order, bool integrating)
-{
-    recipe.order = order;
-    recipe.integrating = integrating;
-    return recipe;
-}
-
-/* The recipe as it is, with a season, and with a transform too. */
-static void offer_dressed(uni_menu *menu, uni_recipe recipe, uni_transform last)
-{
-    offer(menu, recipe);
-    recipe.harmonics = USUAL_HARMONICS;
-    for (recipe.transform = UNI_TRANSFORM_NONE; recipe.transform <= last; recipe.transform++)
-        offer(menu, recipe);
-}
-
-void uni_menu_linear(uni_menu *menu)
-{
-    static const size_t orders[] = {2, 4, 1, 3, 6, 8}, lags[] = {2, 1, 4, 9, 3, 6, 12, 24};
-    const uni_study *study = menu->study;
-    const size_t further = study->data->signals.outputs - 1;
-    const size_t drifting = uni_study_count(study, study->drifting);
-    const bool by_lags = study->options->ahead > 0 || study->inputs_in_use == 0;
-    menu->count = 0;
-    offer(menu, linear_states(0));
-    for (size_t i = 0; by_lags && i < UNI_COUNT(lags); i++)
-        offer_dressed(menu, linear_lags(lags[i]), UNI_TRANSFORM_LOG);
-    for (size_t i = 0; study->options->ahead == 0 && i < (by_lags ? 2 : UNI_COUNT(orders)); i++)
-        offer(menu, linear_states(orders[i] + further));
-    for (size_t i = 0; !by_lags && drifting > 0 && i < 2; i++)
-        offer(menu, with_order(linear_states(0), drifting + i + further, true));
-    for (size_t i = 1; study->options->ahead > 0 && i <= 4; i *= 2) {
-        uni_recipe averaging = linear_lags(i);
-        averaging.error_lags = i;
-        offer(menu, averaging);
-    }
-}
-
-static void offer_latent(uni_menu *menu, uni_recipe guide)
-{
-    const uni_study *study = menu->study;
-    const size_t drifting = uni_study_count(study, study->drifting);
-    const size_t order = uni_max(guide.order, 2), units = usual_units(study, order);
-    const uni_recipe network = with_dynamics(guide, UNI_FAMILY_MLP, units);
-    const uni_recipe both = with_output_map(network, UNI_FAMILY_MLP, units / 2);
-    const uni_recipe cubic = with_dynamics(guide, UNI_FAMILY_POLYNOMIAL, USUAL_DEGREE);
-    for (size_t i = 0; menu->unsettled && drifting > 0 && i < 2; i++)
-        offer(menu, with_order(network, 2 * drifting + i, true));
-    offer(menu, with_order(network, order, guide.integrating));
-    offer(menu, with_order(both, order + 1, false));
-    offer(menu, with_order(with_dynamics(guide, UNI_FAMILY_MLP, usual_units(study, order + 2)),
-                           order + 2, guide.integrating));
-    offer(menu, with_order(cubic, order + 1, guide.integrating));
-    if (drifting > 0)
-        offer(menu, with_order(network, 2 * drifting, true));
-    offer_dressed(menu, with_order(both, order, false), UNI_TRANSFORM_ROOT);
-    offer(menu, with_order(with_output_map(guide, UNI_FAMILY_MLP, units), order, false));
-    offer(menu, with_order(both, uni_max(order - 1, 2), false));
-    offer(menu, with_order(both, order + 2, false));
-    offer(menu, with_order(cubic, order, guide.integrating));
-    offer(menu, with_order(with_output_map(cubic, UNI_FAMILY_POLYNOMIAL, USUAL_DEGREE), order + 1,
-                           false));
-}
-
-void uni_menu_nonlinear(uni_menu *menu, const uni_recipe *guide, const uni_recipe *latent_guide)
-{
-    const uni_study *study = menu->study;
-    menu->count = 0;
-    if (uni_asked_family(study->options) == UNI_FAMILY_LINEAR)
-        return;
-    const size_t units = usual_units(study, study->data->signals.outputs);
-    const uni_recipe lagged =
-        guide->lags > 0
-            ? *guide
-            : linear_lags(uni_divide_up(guide->order + 1, study->data->signals.outputs));
-    if (latent_guide && study->inputs_in_use > 0)
-        offer_latent(menu, *latent_guide);
-    offer(menu, with_dynamics(linear_states(0), UNI_FAMILY_POLYNOMIAL, USUAL_DEGREE));
-    offer(menu, with_dynamics(linear_states(0), UNI_FAMILY_MLP, units));
-    offer(menu, with_dynamics(lagged, UNI_FAMILY_MLP, units / 2));
-    offer(menu, with_dynamics(lagged, UNI_FAMILY_POLYNOMIAL, USUAL_DEGREE));
-    for (size_t lags = 1; lagged.harmonics > 0 && lags <= 2; lags++) {
-        uni_recipe periodic =
-            with_dynamics(lagged, UNI_FAMILY_POLYNOMIAL, 2); /* lags times season */
-        periodic.lags = lags;
-        periodic.error_lags = 0;
-        offer(menu, periodic);
-    }
-    if (latent_guide && study->inputs_in_use == 0)
-        offer_latent(menu, *latent_guide);
 }
 
 static size_t rescale(size_t value, bool up)
@@ -294,6 +172,7 @@ typedef enum change {
     CHANGE_ERROR_LAGS,
     CHANGE_TRANSFORM,
     CHANGE_SEASON,
+    CHANGE_HORIZON,
     CHANGE_INTEGRATING
 } change;
 
@@ -311,19 +190,19 @@ static uni_recipe apply(uni_recipe recipe, change what, bool up, size_t units)
             recipe.output_units = rescale(recipe.output_units, up);
         break;
     case CHANGE_CAUTION:
-        recipe.caution *= up ? CAUTION_FACTOR : 1 / CAUTION_FACTOR;
+        recipe.caution *= up ? UNI_CAUTION_FACTOR : 1.0 / UNI_CAUTION_FACTOR;
         break;
     case CHANGE_OUTPUT_MAP:
         if (recipe.output_map == UNI_FAMILY_LINEAR)
-            return with_output_map(recipe, cubic ? UNI_FAMILY_POLYNOMIAL : UNI_FAMILY_MLP,
-                                   cubic ? recipe.units : units / 2);
-        return with_output_map(
+            return uni_with_output_map(recipe, cubic ? UNI_FAMILY_POLYNOMIAL : UNI_FAMILY_MLP,
+                                       cubic ? recipe.units : units / 2);
+        return uni_with_output_map(
             recipe, recipe.dynamics == UNI_FAMILY_LINEAR ? recipe.output_map : UNI_FAMILY_LINEAR,
             recipe.output_units);
     case CHANGE_FAMILY:
         return recipe.dynamics == UNI_FAMILY_MLP
-                   ? with_dynamics(recipe, UNI_FAMILY_POLYNOMIAL, USUAL_DEGREE)
-                   : with_dynamics(recipe, UNI_FAMILY_MLP, units);
+                   ? uni_with_dynamics(recipe, UNI_FAMILY_POLYNOMIAL, UNI_USUAL_DEGREE)
+                   : uni_with_dynamics(recipe, UNI_FAMILY_MLP, units);
     case CHANGE_ERROR_LAGS:
         recipe.error_lags = rescale(recipe.error_lags, up);
         break;
@@ -332,6 +211,9 @@ static uni_recipe apply(uni_recipe recipe, change what, bool up, size_t units)
         break;
     case CHANGE_SEASON:
         recipe.harmonics = rescale(recipe.harmonics, up);
+        break;
+    case CHANGE_HORIZON:
+        recipe.disturbed = !recipe.disturbed;
         break;
     default:
         recipe.integrating = !recipe.integrating;
@@ -343,15 +225,15 @@ uni_recipe uni_recipe_vary(const uni_menu *menu, uni_recipe recipe, uni_random *
 {
     /* A change is drawn as often as it is listed. */
     static const change changes[] = {
-        CHANGE_MEMORY,    CHANGE_MEMORY,  CHANGE_MEMORY,     CHANGE_SIZE,   CHANGE_SIZE,
-        CHANGE_CAUTION,   CHANGE_CAUTION, CHANGE_OUTPUT_MAP, CHANGE_FAMILY, CHANGE_ERROR_LAGS,
-        CHANGE_TRANSFORM, CHANGE_SEASON,  CHANGE_INTEGRATING};
+        CHANGE_MEMORY,    CHANGE_MEMORY,  CHANGE_MEMORY,     CHANGE_SIZE,       CHANGE_SIZE,
+        CHANGE_CAUTION,   CHANGE_CAUTION, CHANGE_OUTPUT_MAP, CHANGE_FAMILY,     CHANGE_ERROR_LAGS,
+        CHANGE_TRANSFORM, CHANGE_SEASON,  CHANGE_HORIZON,    CHANGE_INTEGRATING};
     const size_t attempts = uni_recipe_is_linear(&recipe) ? UNI_COUNT(changes) : 2;
     for (size_t i = 0; i < attempts; i++) {
         const change what = changes[uni_random_below(random, UNI_COUNT(changes))];
         const bool up = uni_random_below(random, 5) < 3;
-        const uni_recipe varied =
-            bend(menu, apply(recipe, what, up, usual_units(menu->study, recipe.order)));
+        const uni_recipe varied = uni_recipe_bend(
+            menu, apply(recipe, what, up, uni_usual_units(menu->study, recipe.order)));
         if (!uni_recipes_equal(&varied, &recipe))
             return varied;
     }
@@ -362,15 +244,15 @@ uni_recipe uni_recipe_deepen(const uni_menu *menu, uni_recipe recipe)
 {
     recipe.order += recipe.order > 0;
     if (recipe.dynamics == UNI_FAMILY_MLP)
-        recipe.units = uni_max(recipe.units, usual_units(menu->study, recipe.order));
-    return bend(menu, recipe);
+        recipe.units = uni_max(recipe.units, uni_usual_units(menu->study, recipe.order));
+    return uni_recipe_bend(menu, recipe);
 }
 
 uni_status uni_recipes_check(const uni_study *study)
 {
     const uni_options *options = study->options;
     const uni_menu menu = {.study = study, .most_lags = 1};
-    const uni_recipe recipe = bend(&menu, linear_states(0));
+    const uni_recipe recipe = uni_recipe_bend(&menu, uni_linear_states(0));
     UNI_SCOPED_POOL(pool);
     uni_scheme scheme;
     UNI_TRY(uni_recipe_scheme(&scheme, &pool, &recipe, study));

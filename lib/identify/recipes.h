@@ -5,13 +5,16 @@
 #include "identify/candidate.h"
 
 enum {
-    UNI_MENU_SIZE = 48
+    UNI_MENU_SIZE = 48,
+    UNI_USUAL_DEGREE = 3,
+    UNI_CAUTION_FACTOR = 4
 };
 
 /* Recipes, all different, the most promising first. */
 typedef struct uni_menu {
     const uni_study *study;
     size_t most_lags;
+    bool observed;  /* the outputs alone make nearly as good a linear state as any */
     bool unsettled; /* the best linear model does not forget its start within the log */
     size_t count;
     uni_recipe recipes[UNI_MENU_SIZE];
@@ -30,6 +33,34 @@ uni_recipe uni_recipe_vary(const uni_menu *menu, uni_recipe recipe, uni_random *
 
 /* The recipe with one more latent state. */
 uni_recipe uni_recipe_deepen(const uni_menu *menu, uni_recipe recipe);
+
+/* The nearest recipe that makes sense for the log and keeps what the user has fixed. */
+uni_recipe uni_recipe_bend(const uni_menu *menu, uni_recipe recipe);
+
+size_t uni_usual_units(const uni_study *study, size_t order);
+
+static inline uni_recipe uni_linear_states(size_t order)
+{
+    return (uni_recipe){.method = UNI_METHOD_MEAN,
+                        .order = order,
+                        .dynamics = UNI_FAMILY_LINEAR,
+                        .output_map = UNI_FAMILY_LINEAR,
+                        .caution = UNI_USUAL_CAUTION};
+}
+
+static inline uni_recipe uni_with_dynamics(uni_recipe recipe, uni_family family, size_t units)
+{
+    recipe.dynamics = family;
+    recipe.units = units;
+    return recipe;
+}
+
+static inline uni_recipe uni_with_output_map(uni_recipe recipe, uni_family family, size_t units)
+{
+    recipe.output_map = family;
+    recipe.output_units = units;
+    return recipe;
+}
 
 bool uni_recipe_is_linear(const uni_recipe *recipe);
 bool uni_recipes_equal(const uni_recipe *a, const uni_recipe *b);

@@ -96,19 +96,30 @@ static void interpolate(double *y, size_t stride, size_t rows, double otherwise)
         y[next * stride] = otherwise;
 }
 
-static uni_status fill_outputs(uni_study *study)
+uni_status uni_study_copy_data(uni_data **copy, const uni_study *study)
 {
     const uni_data *data = study->data;
-    UNI_TRY(uni_data_create_like(&study->filled, &data->signals));
+    UNI_OWNED(uni_data) made = NULL;
+    UNI_TRY(uni_data_create_like(&made, &data->signals));
     for (size_t run = 0; run < data->runs; run++) {
         size_t rows = 0;
         const double *from = uni_data_run(data, run, &rows);
         double *to = NULL;
-        UNI_TRY(uni_data_extend(study->filled, UNI_DATA_RUNS, 1, rows, &to));
+        UNI_TRY(uni_data_extend(made, UNI_DATA_RUNS, 1, rows, &to));
         uni_copy(rows * data->width, from, to);
-        for (size_t i = 0; i < data->signals.outputs; i++)
-            interpolate(to + 1 + i, data->width, rows, study->scales[i].centre);
     }
+    *copy = UNI_MOVE(made);
+    return UNI_OK;
+}
+
+static uni_status fill_outputs(uni_study *study)
+{
+    UNI_TRY(uni_study_copy_data(&study->filled, study));
+    const uni_data *data = study->filled;
+    for (size_t run = 0; run < data->runs; run++)
+        for (size_t i = 0, first = data->run_starts[run]; i < data->signals.outputs; i++)
+            interpolate(data->values + first * data->width + 1 + i, data->width,
+                        data->run_starts[run + 1] - first, study->scales[i].centre);
     return UNI_OK;
 }
 

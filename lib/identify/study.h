@@ -36,6 +36,9 @@ void uni_study_release(uni_study *study);
 /* Delays the inputs by these further steps. The first rows of each stretch are lost. */
 uni_status uni_study_delay(uni_study *study, const size_t *dead_times);
 
+/* A copy of the rows and runs. */
+uni_status uni_study_copy_data(uni_data **copy, const uni_study *study);
+
 /* Fills study->data, dt, uneven and steps. */
 uni_status uni_study_lay_grid(uni_study *study, const uni_data *data, uni_text *notices);
 
