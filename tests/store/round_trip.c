@@ -29,11 +29,6 @@ static uni_model *reloaded(const uni_model *model)
     return copy;
 }
 
-static void assert_same_bits(const void *a, const void *b, size_t bytes)
-{
-    ck_assert(memcmp(a, b, bytes) == 0);
-}
-
 static void assert_same_path(const uni_model *a, const uni_model *b, double dt)
 {
     double u[STEPS + 1][ZOO_MAX_INPUTS], paths[2][STEPS + 1][ZOO_OUTPUTS];
