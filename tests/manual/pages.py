@@ -79,7 +79,8 @@ def main():
         "PATH": f"{build}/tools/uni:{os.environ['PATH']}",
         "PKG_CONFIG_PATH": f"{build}/meson-uninstalled",
         "CPATH": f"{root}/include",
-        "LD_LIBRARY_PATH": f"{build}/lib:{build}/lib/export",
+        "LIBRARY_PATH": f"{build}/lib",
+        "LD_LIBRARY_PATH": f"{build}/lib",
     }
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "docs").symlink_to(root / "docs")
