@@ -42,6 +42,7 @@ def start_clock(seconds: float) -> None:
 
 def deepsi(train: Log, held_out: Log, warmup: int, seconds: float) -> Models:
     import deepSI as dsi
+    import torch
 
     def wrap(log: Log) -> Any:
         return dsi.Input_output_data(u=log.u, y=log.y)
@@ -49,6 +50,7 @@ def deepsi(train: Log, held_out: Log, warmup: int, seconds: float) -> Models:
     lags = 20
     inputs, outputs, norm = dsi.get_nu_ny_and_auto_norm(wrap(train))
     model = dsi.SUBNET(inputs, outputs, norm, nx=2, nb=lags, na=lags)
+    torch.optim.Adam(model.parameters())  # its first use imports much of PyTorch
     start_clock(seconds)
     dsi.fit(model, wrap(train), wrap(held_out), n_its=10**9, T=20, batch_size=256, val_freq=100)
 
@@ -61,13 +63,16 @@ def deepsi(train: Log, held_out: Log, warmup: int, seconds: float) -> Models:
 
 def residual_network(seed: int, states: int = 3, units: int = 5) -> Any:
     import jax
+    from jax.nn import sigmoid
     from jax_sysid.models import Model
 
-    def step(x: Any, u: Any, p: Any) -> Any:
-        return p[0] @ x + p[1] @ u + p[5] @ jax.nn.sigmoid(p[3] @ x + p[4] @ u + p[6]) + p[7]
+    def step(x: Any, u: Any, params: Any) -> Any:
+        a, b, _, of_states, of_inputs, read_out, bias, offset = params[:8]
+        return a @ x + b @ u + read_out @ sigmoid(of_states @ x + of_inputs @ u + bias) + offset
 
-    def output(x: Any, _: Any, p: Any) -> Any:
-        return p[2] @ x + p[9] @ jax.nn.sigmoid(p[8] @ x + p[10]) + p[11]
+    def output(x: Any, u: Any, params: Any) -> Any:  # noqa: ARG001
+        of_states, read_out, bias, offset = params[8:]
+        return params[2] @ x + read_out @ sigmoid(of_states @ x + bias) + offset
 
     normal = np.random.default_rng(seed).normal
     model = Model(states, 1, 1, state_fcn=jax.jit(step), output_fcn=jax.jit(output))

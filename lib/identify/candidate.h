@@ -12,6 +12,7 @@ typedef struct uni_recipe {
     size_t lags, error_lags; /* NARMAX */
     uni_family dynamics, output_map;
     size_t units, output_units; /* or, of a polynomial, the degree */
+    bool affine;                /* latent states: the units of a perceptron do not see the inputs */
     uni_transform transform;
     size_t harmonics;
     /* Trained over a short horizon, or on prediction errors. Where an unmeasured disturbance
@@ -83,6 +84,9 @@ uni_status uni_candidate_train(uni_candidate *candidate, const uni_lesson *lesso
  * is finished. */
 uni_status uni_candidate_judge(uni_candidate *candidate, uni_team *team);
 void uni_candidate_revert(uni_candidate *candidate);
+
+/* Makes the dynamics affine in the inputs, if the recipe asks for that. */
+void uni_candidate_hide_inputs(const uni_candidate *candidate, uni_approximator *dynamics);
 
 /* Half as many units again, in a perceptron whose shape the user has left open. */
 bool uni_candidate_may_widen(const uni_candidate *candidate);

@@ -91,8 +91,8 @@ static uni_status test_stress(uni_candidate *candidate, bool *fragile)
 {
     const uni_study *study = candidate->study;
     const uni_signals *signals = &study->data->signals;
-    *fragile = false;
-    if (study->inputs_in_use == 0 || study->options->ahead > 0)
+    *fragile = false; /* an integrator is right to run far off */
+    if (study->inputs_in_use == 0 || study->options->ahead > 0 || candidate->recipe.integrating)
         return UNI_OK;
     const uni_shot run = longest_run(study);
     UNI_OWNED(uni_data) stressed = NULL;

@@ -221,6 +221,18 @@ static void whiten(const whitening *self, size_t count, double *x, size_t stride
         }
 }
 
+void uni_candidate_hide_inputs(const uni_candidate *candidate, uni_approximator *dynamics)
+{
+    const size_t order = candidate->recipe.order, stride = dynamics->inner_per_feature;
+    for (size_t unit = 0; candidate->recipe.affine && stride > 0 && unit < dynamics->features;
+         unit++)
+        for (size_t i = order; i < order + candidate->study->inputs_in_use; i++) {
+            dynamics->parameters[unit * stride + i] = 0;
+            dynamics->frozen[unit * stride + i] = true;
+        }
+    uni_approximator_refresh(dynamics);
+}
+
 static uni_status outgrow_linear(uni_candidate *candidate, uni_scheme scheme)
 {
     UNI_SCOPED_POOL(pool);
@@ -244,6 +256,7 @@ static uni_status outgrow_linear(uni_candidate *candidate, uni_scheme scheme)
     UNI_TRY(uni_sketch_approximator(&dynamics, &rates, candidate, recipe->dynamics, recipe->units));
     UNI_TRY(uni_sketch_approximator(&output_map, &outputs, candidate, recipe->output_map,
                                     recipe->output_units));
+    uni_candidate_hide_inputs(candidate, dynamics);
     scheme.dynamics = dynamics;
     scheme.output_map = output_map;
     return uni_candidate_adopt(candidate, &scheme);

@@ -29,8 +29,9 @@ static uni_status widen(uni_approximator **wider, const uni_approximator *networ
 bool uni_candidate_may_widen(const uni_candidate *candidate)
 {
     const uni_blueprint *asked = &candidate->study->options->blueprint;
-    return candidate->recipe.dynamics == UNI_FAMILY_MLP && asked->layers == 0 &&
-           asked->filters == 0 && asked->activation == UNI_ACTIVATION_TANH &&
+    /* An integrating log holds few independent errors, however long it is. */
+    return candidate->recipe.dynamics == UNI_FAMILY_MLP && !candidate->recipe.integrating &&
+           asked->layers == 0 && asked->filters == 0 && asked->activation == UNI_ACTIVATION_TANH &&
            candidate->model->members->dynamics->bypass;
 }
 
@@ -41,6 +42,7 @@ uni_status uni_candidate_widen(uni_candidate *candidate)
     uni_scheme scheme = candidate->model->members[0];
     UNI_OWNED(uni_approximator) wider = NULL;
     UNI_TRY(widen(&wider, scheme.dynamics, units, &candidate->random));
+    uni_candidate_hide_inputs(candidate, wider);
     scheme.dynamics = wider;
     UNI_TRY(uni_candidate_adopt(candidate, &scheme));
     uni_model_get_parameters(candidate->model, candidate->kept_parameters);

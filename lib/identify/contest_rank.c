@@ -13,8 +13,8 @@ static const double NEGLIGIBLE_ERROR = 1e-14;
 static const double TRAINING_SHARE = 0.25;
 static const double MOST_SHORT_OPTIMISM = 4, MOST_OPTIMISM = 0.3; /* logarithms */
 
-/* For each parameter, over the number of measured values. */
-static const double PARAMETER_CHARGE = 0.75;
+/* For each parameter, over the number of measured values. A forecast's errors do not build up. */
+static const double PARAMETER_CHARGE = 0.75, FORECAST_PARAMETER_CHARGE = 0.25;
 
 /* A model whose state is its outputs is the easiest to start and to read, and a linear one is the
  * safest outside the data. */
@@ -26,8 +26,12 @@ static const double LONG_MEMORY_CHARGE = 0.3;
 /* New data will be a little beyond the old somewhere. */
 static const double FRAGILITY_CHARGE = 1;
 
-/* Where a plant integrates, a network that sees its position learns the path by heart. */
-static const double POSITION_CHARGE = 4;
+/* A plant that integrates is mostly logged under feedback. A network that sees its position then
+ * learns the path by heart, and one that sees its input learns the controller. */
+static const double POSITION_CHARGE = 4, FEEDBACK_CHARGE = 2.5;
+
+/* Its held-out drift is little more than one number, which a further state lowers by chance. */
+static const double DRIFTING_STATE_CHARGE = 1.5;
 
 /* A cubic that is this precise is likely the plant's own law, and then holds beyond the data. */
 static const double PRECISE = 1e-3, LAW_CREDIT = 0.25;
@@ -50,12 +54,20 @@ static double structure_charge(const uni_contest *self, const uni_entry *entry)
     if (uni_recipe_is_linear(recipe))
         return charge - (entry->error < PRECISE ? LAW_CREDIT : 0);
     charge += NONLINEAR_CHARGE - (uni_entry_is_law(entry) ? LAW_CREDIT : 0);
+    if (self->integrates)
+        charge +=
+            (recipe->affine ? 0 : FEEDBACK_CHARGE) +
+            DRIFTING_STATE_CHARGE *
+                fmax((double)recipe->order - 2 * (double)self->study->data->signals.outputs, 0);
     return charge + (self->integrates && !recipe->integrating ? POSITION_CHARGE : 0);
 }
 
 void uni_contest_score(const uni_contest *contest, uni_entry *entry)
 {
     const double values = (double)(contest->study->rows * contest->study->data->signals.outputs);
+    const double per_parameter =
+        (contest->study->options->ahead > 0 ? FORECAST_PARAMETER_CHARGE : PARAMETER_CHARGE) /
+        values;
     const double share = 1 / (double)contest->fold_count;
     double logarithm = 0, charge = 0;
     entry->error = entry->merit = INFINITY;
@@ -72,7 +84,7 @@ void uni_contest_score(const uni_contest *contest, uni_entry *entry)
             candidate->steps >= candidate->last_steps && !entry->recipe.disturbed;
         logarithm += share * log(error);
         charge += share * ((comparable ? TRAINING_SHARE * optimism : 0) +
-                           PARAMETER_CHARGE * (double)candidate->model->parameter_count / values +
+                           per_parameter * (double)candidate->model->parameter_count +
                            (candidate->remembers ? LONG_MEMORY_CHARGE : 0) +
                            (candidate->fragile ? FRAGILITY_CHARGE : 0));
     }

@@ -86,7 +86,9 @@ static uni_status enter_menus(uni_contest *self, double end)
     const uni_menu linear = self->menu;
     self->menu.observed =
         self->leader_count > 0 && merits[0] < self->leaders[0]->merit + OBSERVED_MARGIN;
-    self->menu.unsettled = self->leader_count > 0 && self->leaders[0]->candidates->remembers;
+    for (size_t i = self->leader_count; i-- > 0;) /* the best that has free starts decides */
+        if (self->leaders[i]->candidates->track)
+            self->menu.unsettled = self->leaders[i]->candidates->remembers;
     uni_session_stage(self->session, "nonlinear models", end);
     uni_menu_nonlinear(
         &self->menu, find_guide(&linear, merits, false, 0),
@@ -188,7 +190,7 @@ static uni_status train_winner(uni_contest *self)
 static uni_status run_finals(uni_contest *self)
 {
     uni_session_stage(self->session, "the best models", FINALS_END);
-    if (is_won(self) || self->stopped)
+    if (is_won(self) || uni_contest_spent(self) >= FINALS_END)
         return UNI_OK;
     const size_t rows = uni_max(self->study->rows / 3, LEAST_FINAL_ROWS);
     UNI_TRY(teach_leaders(self, FINALISTS, FINALISTS_SHARE, rows, true));

@@ -57,7 +57,8 @@ bool uni_recipes_equal(const uni_recipe *a, const uni_recipe *b)
            a->lags == b->lags && a->error_lags == b->error_lags && a->dynamics == b->dynamics &&
            a->output_map == b->output_map && a->units == b->units &&
            a->output_units == b->output_units && a->transform == b->transform &&
-           a->harmonics == b->harmonics && a->disturbed == b->disturbed && a->caution == b->caution;
+           a->harmonics == b->harmonics && a->affine == b->affine && a->disturbed == b->disturbed &&
+           a->caution == b->caution;
 }
 
 static void bend_scheme(uni_recipe *recipe, const uni_menu *menu)
@@ -82,8 +83,8 @@ static void bend_scheme(uni_recipe *recipe, const uni_menu *menu)
     recipe->order = uni_choice_or(options->order, uni_min(recipe->order, HIGHEST_ORDER));
 
     const bool narmax = recipe->method == UNI_METHOD_NARMAX;
-    recipe->disturbed &=
-        options->ahead == 0 && options->horizon == 0 && options->approach != UNI_APPROACH_DIRECT;
+    recipe->disturbed &= !recipe->integrating && options->ahead == 0 && options->horizon == 0 &&
+                         options->approach != UNI_APPROACH_DIRECT;
     const bool forecasts = narmax && (options->ahead > 0 || recipe->disturbed);
     recipe->lags = narmax ? uni_max(uni_min(recipe->lags, menu->most_lags), 1) : 0;
     recipe->error_lags = forecasts ? uni_min(recipe->error_lags, menu->most_lags / 2) : 0;
@@ -152,6 +153,8 @@ uni_recipe uni_recipe_bend(const uni_menu *menu, uni_recipe recipe)
         recipe.output_map = UNI_FAMILY_LINEAR;
         recipe.output_units = 0;
     }
+    recipe.affine &= recipe.dynamics == UNI_FAMILY_MLP && recipe.order > 0 &&
+                     uni_choice_or(study->options->blueprint.bypass, true);
     if (study->options->penalty_given || uni_recipe_is_linear(&recipe))
         recipe.caution = UNI_USUAL_CAUTION;
     return recipe;
@@ -173,6 +176,7 @@ typedef enum change {
     CHANGE_TRANSFORM,
     CHANGE_SEASON,
     CHANGE_HORIZON,
+    CHANGE_AFFINE,
     CHANGE_INTEGRATING
 } change;
 
@@ -212,6 +216,9 @@ static uni_recipe apply(uni_recipe recipe, change what, bool up, size_t units)
     case CHANGE_SEASON:
         recipe.harmonics = rescale(recipe.harmonics, up);
         break;
+    case CHANGE_AFFINE:
+        recipe.affine = !recipe.affine;
+        break;
     case CHANGE_HORIZON:
         recipe.disturbed = !recipe.disturbed;
         break;
@@ -225,9 +232,9 @@ uni_recipe uni_recipe_vary(const uni_menu *menu, uni_recipe recipe, uni_random *
 {
     /* A change is drawn as often as it is listed. */
     static const change changes[] = {
-        CHANGE_MEMORY,    CHANGE_MEMORY,  CHANGE_MEMORY,     CHANGE_SIZE,       CHANGE_SIZE,
-        CHANGE_CAUTION,   CHANGE_CAUTION, CHANGE_OUTPUT_MAP, CHANGE_FAMILY,     CHANGE_ERROR_LAGS,
-        CHANGE_TRANSFORM, CHANGE_SEASON,  CHANGE_HORIZON,    CHANGE_INTEGRATING};
+        CHANGE_MEMORY,    CHANGE_MEMORY,  CHANGE_MEMORY,     CHANGE_SIZE,   CHANGE_SIZE,
+        CHANGE_CAUTION,   CHANGE_CAUTION, CHANGE_OUTPUT_MAP, CHANGE_FAMILY, CHANGE_ERROR_LAGS,
+        CHANGE_TRANSFORM, CHANGE_SEASON,  CHANGE_HORIZON,    CHANGE_AFFINE, CHANGE_INTEGRATING};
     const size_t attempts = uni_recipe_is_linear(&recipe) ? UNI_COUNT(changes) : 2;
     for (size_t i = 0; i < attempts; i++) {
         const change what = changes[uni_random_below(random, UNI_COUNT(changes))];

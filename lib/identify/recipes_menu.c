@@ -77,8 +77,11 @@ static void offer_latent(uni_menu *menu, uni_recipe guide)
     const uni_recipe network = uni_with_dynamics(guide, UNI_FAMILY_MLP, units);
     const uni_recipe both = uni_with_output_map(network, UNI_FAMILY_MLP, units / 2);
     const uni_recipe cubic = uni_with_dynamics(guide, UNI_FAMILY_POLYNOMIAL, UNI_USUAL_DEGREE);
-    for (size_t i = 0; menu->unsettled && drifting > 0 && i < 2; i++)
-        offer(menu, with_order(network, 2 * drifting + i, true));
+    for (size_t i = 0; menu->unsettled && drifting > 0 && i < 3; i++) {
+        uni_recipe mechanical = with_order(network, 2 * drifting + i / 2, true);
+        mechanical.affine = i != 1;
+        offer(menu, mechanical);
+    }
     offer(menu, with_order(network, order, guide.integrating));
     offer(menu, with_order(both, order + 1, false));
     offer(menu,
