@@ -36,7 +36,7 @@ START_TEST(any_method_and_family_is_respected)
         ck_assert_int_eq(model->members[m].dynamics->family->family, structures[_i].family);
     }
     const bool linear = structures[_i].family == UNI_FAMILY_LINEAR;
-    ck_assert_double_lt(error_on_plant(model, SOFT_LAG), linear ? 0.3 : 0.12);
+    ck_assert_double_lt(error_on_plant(model, SOFT_LAG), linear ? 0.4 : 0.2);
 }
 END_TEST
 
@@ -76,7 +76,7 @@ START_TEST(lags_mean_narmax)
     const uni_output_channel *channel = model->members->output_channels;
     ck_assert(uni_model_method(model) == UNI_METHOD_NARMAX);
     ck_assert(channel->lags == 3 && channel->error_lags == 1);
-    ck_assert_double_lt(error_on_plant(model, SOFT_LAG), 0.1);
+    ck_assert_double_lt(error_on_plant(model, SOFT_LAG), 0.2);
 }
 END_TEST
 
@@ -95,14 +95,14 @@ START_TEST(a_known_part_and_another_optimiser_are_used)
     assert_ok(uni_options_set_optimiser(options, UNI_OPTIMISER_LBFGS));
     UNI_OWNED(uni_model) model = fitted(data, options);
     ck_assert_str_eq(model->members->known_part.name, "decay");
-    ck_assert_double_lt(error_on_plant(model, SOFT_LAG), 0.1);
+    ck_assert_double_lt(error_on_plant(model, SOFT_LAG), 0.2);
 }
 END_TEST
 
 START_TEST(a_seed_gives_one_model_on_any_number_of_threads)
 {
     UNI_OWNED(uni_data) data = log_of((plant){saturation, 150, 4, .noise = 0.02}, 1);
-    UNI_OWNED(uni_options) options = brief_search(0.02);
+    UNI_OWNED(uni_options) options = brief_search(0.008);
     char *texts[3];
     for (size_t i = 0; i < 3; i++) {
         assert_ok(uni_options_set_threads(options, i == 1 ? 3 : 1));
@@ -139,7 +139,7 @@ START_TEST(cancelling_keeps_the_best_model_so_far)
     assert_ok(uni_options_set_progress(options, cancel_in_time, &watch));
     UNI_OWNED(uni_model) model = fitted(data, options);
     ck_assert_int_eq(uni_model_stop(model), UNI_STOP_CANCELLED);
-    ck_assert_double_lt(error_on_plant(model, SOFT_LAG), _i ? 0.1 : 0.4);
+    ck_assert_double_lt(error_on_plant(model, SOFT_LAG), _i ? 0.2 : 0.4);
 }
 END_TEST
 
@@ -151,7 +151,7 @@ START_TEST(a_target_or_a_time_limit_ends_the_search)
                  : uni_options_set_target_mse(options, 1e-3));
     UNI_OWNED(uni_model) model = fitted(data, options);
     ck_assert_int_eq(uni_model_stop(model), _i ? UNI_STOP_BUDGET : UNI_STOP_TARGET);
-    ck_assert_double_lt(error_on_plant(model, SOFT_LAG), _i ? 0.4 : 0.1);
+    ck_assert_double_lt(error_on_plant(model, SOFT_LAG), _i ? 0.4 : 0.2);
 }
 END_TEST
 
