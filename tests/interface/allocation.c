@@ -3,10 +3,12 @@
 #include "data/system.h"
 #include "identify/predict.h"
 #include "model/integrate.h"
+#include "support/folder.h"
 #include "support/suite.h"
 #include "support/systems.h"
 #include "support/zoo.h"
 
+#include <uni/export.h>
 #include <uni/uni.h>
 
 enum {
@@ -41,10 +43,11 @@ void __wrap_free(void *block)
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
-/* A job must not use Check's assertions: they allocate too. */
-static void fail_each_allocation(uni_status (*job)(const void *), const void *context)
+/* Fails every allocation up to number `dense`, and ever fewer after it. A job must not use Check's
+ * assertions: they allocate too. */
+static void fail_allocations(uni_status (*job)(const void *), const void *context, size_t dense)
 {
-    for (size_t turn = 1;; turn++) {
+    for (size_t turn = 1;; turn += 1 + turn / dense) {
         const size_t before = live_count;
         requests = 0;
         failing_request = turn;
@@ -61,6 +64,11 @@ static void fail_each_allocation(uni_status (*job)(const void *), const void *co
             return;
         }
     }
+}
+
+static void fail_each_allocation(uni_status (*job)(const void *), const void *context)
+{
+    fail_allocations(job, context, SIZE_MAX);
 }
 
 static uni_status record_run(uni_data **data, size_t outputs, size_t inputs, double dt)
@@ -94,8 +102,9 @@ static uni_status save_and_load(const void *source)
 
 START_TEST(copying_describing_saving_and_loading)
 {
+    /* The kinds share most of their allocations: one is failed at each, and the rest sampled. */
     UNI_OWNED(uni_model) model = zoo_model(_i);
-    fail_each_allocation(save_and_load, model);
+    fail_allocations(save_and_load, model, _i == 0 ? SIZE_MAX : 20);
 }
 END_TEST
 
@@ -281,6 +290,44 @@ START_TEST(training)
 }
 END_TEST
 
+static uni_status fit(const void *ahead)
+{
+    UNI_OWNED(uni_options) options = NULL;
+    UNI_OWNED(uni_data) data = NULL;
+    UNI_OWNED(uni_model) model = NULL;
+    UNI_TRY(uni_options_create(&options));
+    UNI_TRY(uni_options_set_effort(options, 1e-3));
+    UNI_TRY(uni_options_set_ahead(options, *(const size_t *)ahead));
+    UNI_TRY(record_run(&data, 1, 1, 0.1));
+    return uni_fit(&model, data, options);
+}
+
+/* A search repeats the same allocations for each candidate, tens of thousands in all. */
+START_TEST(fitting)
+{
+    fail_allocations(fit, &(size_t){(size_t)_i}, 25);
+}
+END_TEST
+
+#ifdef WITH_EXPORT
+static uni_status export_all(const void *model)
+{
+    const double dt = uni_model_dt(model);
+    UNI_TRY(uni_export_c(model, dt, "plant.c"));
+    UNI_TRY(uni_export_fmu(model, dt, "plant.fmu", NULL, NULL));
+    return uni_export_onnx(model, dt, "plant.onnx", UNI_ONNX_STEP);
+}
+
+START_TEST(exporting)
+{
+    UNI_OWNED(uni_model) model = zoo_model_named("narmax");
+    enter_folder();
+    fail_allocations(export_all, model, 100);
+    leave_folder();
+}
+END_TEST
+#endif
+
 #ifdef WITH_GSL
 static uni_status learn(const void *chosen)
 {
@@ -311,7 +358,11 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, an_observer_runs_without_allocating, 0, zoo_size());
     tcase_add_test(tests, integrating);
     tcase_add_test(tests, solving);
+    tcase_add_loop_test(tests, fitting, 0, 2);
     tcase_add_loop_test(tests, training, 0, sizeof recipes / sizeof *recipes);
+#ifdef WITH_EXPORT
+    tcase_add_test(tests, exporting);
+#endif
 #ifdef WITH_GSL
     tcase_add_loop_test(tests, learning, 0, 2);
 #endif

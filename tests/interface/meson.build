@@ -5,11 +5,13 @@ if not meson.is_cross_build()
   test('headers', find_program('headers.sh'), args: [root, libuni], suite: 'interface', timeout: 600)
 endif
 
+exporters = not libzip.found() ? [] : declare_dependency(
+  link_with: export_part, dependencies: export_dependencies, compile_args: '-DWITH_EXPORT')
 test('allocation',
-  executable('test-allocation', 'allocation.c', dependencies: [test_support, zoo],
+  executable('test-allocation', 'allocation.c', dependencies: [test_support, zoo, exporters],
              c_args: gsl.found() ? '-DWITH_GSL' : [], override_options: 'b_lto=false',
              link_args: ['-Wl,--wrap=calloc', '-Wl,--wrap=free']),
-  suite: 'interface', timeout: 1200)
+  suite: 'interface', timeout: 1200, priority: 1) # the longest, so it starts first
 
 gslcblas = cc.find_library('gslcblas', required: false)
 if gsl.found() and gslcblas.found() and has_comma_locale
