@@ -79,7 +79,7 @@ static const uni_recipe *find_guide(const uni_menu *menu, const double *merits, 
 
 static uni_status enter_menus(uni_contest *self, double end)
 {
-    double merits[UNI_MENU_SIZE];
+    double merits[UNI_MENU_SIZE] = {0};
     uni_session_stage(self->session, "linear models", LINEAR_END);
     uni_menu_linear(&self->menu);
     UNI_TRY(enter_menu(self, LINEAR_END, merits));

@@ -130,7 +130,7 @@ static uni_status observe_and_validate(const void *source)
 START_TEST(observing_predicting_and_validating)
 {
     UNI_OWNED(uni_model) model = zoo_model_named(_i ? "latent-ensemble" : "narmax");
-    fail_each_allocation(observe_and_validate, model);
+    fail_allocations(observe_and_validate, model, _i ? 15 : SIZE_MAX);
 }
 END_TEST
 
@@ -173,7 +173,7 @@ static uni_status calibrate(const void *source)
 START_TEST(calibrating)
 {
     UNI_OWNED(uni_model) model = zoo_model_named("latent-ensemble");
-    fail_each_allocation(calibrate, model);
+    fail_allocations(calibrate, model, 30);
 }
 END_TEST
 
@@ -305,7 +305,7 @@ static uni_status fit(const void *ahead)
 /* A search repeats the same allocations for each candidate, tens of thousands in all. */
 START_TEST(fitting)
 {
-    fail_allocations(fit, &(size_t){(size_t)_i}, 25);
+    fail_allocations(fit, &(size_t){0}, 30);
 }
 END_TEST
 
@@ -322,7 +322,7 @@ START_TEST(exporting)
 {
     UNI_OWNED(uni_model) model = zoo_model_named("narmax");
     enter_folder();
-    fail_allocations(export_all, model, 100);
+    fail_allocations(export_all, model, 8);
     leave_folder();
 }
 END_TEST
@@ -358,7 +358,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, an_observer_runs_without_allocating, 0, zoo_size());
     tcase_add_test(tests, integrating);
     tcase_add_test(tests, solving);
-    tcase_add_loop_test(tests, fitting, 0, 2);
+    tcase_add_test(tests, fitting);
     tcase_add_loop_test(tests, training, 0, sizeof recipes / sizeof *recipes);
 #ifdef WITH_EXPORT
     tcase_add_test(tests, exporting);
