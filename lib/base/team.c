@@ -6,10 +6,10 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-/* An iteration's phases follow each other within microseconds, and waking a sleeping thread takes
- * tens of them: so a waiting thread spins this long before it sleeps. Yielding instead would give
- * away a whole time slice on a busy machine. */
-static const double spin_seconds = 1e-4;
+/* Waking a sleeping thread takes tens of microseconds, so a thread spins before it sleeps: briefly
+ * for a next round, which may never come, and longer for a task that is under way. Yielding instead
+ * would give away a whole time slice on a busy machine. */
+static const double seconds_for_round = 2e-4, seconds_for_task = 2e-3;
 
 typedef struct member {
     uni_team *team;
@@ -33,7 +33,8 @@ struct uni_team {
     char message[UNI_MESSAGE_SIZE];
 };
 
-static void await_count(uni_team *team, const atomic_size_t *counter, size_t count)
+static void await_count(uni_team *team, const atomic_size_t *counter, size_t count,
+                        double spin_seconds)
 {
     for (const double start = uni_seconds(); uni_seconds() - start < spin_seconds;)
         if (*counter >= count)
@@ -73,7 +74,7 @@ static void take_tasks(uni_team *team, size_t worker)
     for (size_t task = team->tasks_taken++; task < team->tasks; task = team->tasks_taken++) {
         attempt(team, team->work, task, worker);
         if (team->merge) {
-            await_count(team, &team->tasks_merged, task);
+            await_count(team, &team->tasks_merged, task, seconds_for_task);
             attempt(team, team->merge, task, worker);
             advance(team, &team->tasks_merged);
         }
@@ -86,7 +87,7 @@ static void *serve(void *argument)
     const member *self = argument;
     uni_team *team = self->team;
     for (size_t seen = 0;;) {
-        await_count(team, &team->rounds_begun, seen + 1);
+        await_count(team, &team->rounds_begun, seen + 1, seconds_for_round);
         pthread_mutex_lock(&team->lock);
         const bool joins = team->open, closing = team->closing;
         team->helpers_joined += joins;
@@ -118,7 +119,7 @@ static void end_round(uni_team *team)
     team->open = false;
     const size_t joined = team->helpers_joined;
     pthread_mutex_unlock(&team->lock);
-    await_count(team, &team->helpers_done, joined);
+    await_count(team, &team->helpers_done, joined, seconds_for_task);
 }
 
 uni_status uni_team_create(uni_team **team, size_t threads)
