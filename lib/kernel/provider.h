@@ -1,5 +1,6 @@
-/* Every call of BLAS or LAPACKE stands between these two. The serial build of OpenBLAS has no
- * locks and gives wrong products to concurrent callers, so with it they take turns. */
+/* Every call of BLAS or LAPACKE stands between these two, since OpenBLAS takes only so many callers
+ * at once. Its serial build has no locks, and gives wrong products to a second one. The others have
+ * a fixed number of buffers, and print, crash or exit when those run out. */
 #ifndef UNI_KERNEL_PROVIDER_H
 #define UNI_KERNEL_PROVIDER_H
 

@@ -1,7 +1,12 @@
 #include "kernel/blas.h"
 
+#include "base/team.h"
 #include "kernel/cholesky.h"
+#include "kernel/provider.h"
 #include "support/arrays.h"
+
+#include <stdatomic.h>
+#include <unistd.h>
 
 /* A = [1 3 5; 2 4 6] */
 static const double a[] = {1, 2, 3, 4, 5, 6};
@@ -97,8 +102,37 @@ START_TEST(cholesky_refuses_the_rest)
 }
 END_TEST
 
+static atomic_uint inside, most_inside;
+
+static uni_status linger(void *context, size_t task, size_t worker)
+{
+    (void)context, (void)task, (void)worker;
+    uni_provider_enter();
+    const unsigned now = ++inside;
+    for (unsigned most = most_inside; most < now;)
+        atomic_compare_exchange_weak(&most_inside, &most, now);
+    usleep(100000);
+    inside--;
+    uni_provider_leave();
+    return UNI_OK;
+}
+
+char *openblas_get_config(void) __attribute__((weak));
+
+START_TEST(no_more_threads_call_openblas_than_it_was_built_for)
+{
+    const char *entry = openblas_get_config ? strstr(openblas_get_config(), "MAX_THREADS=") : NULL;
+    const size_t built_for = entry ? strtoul(strchr(entry, '=') + 1, NULL, 10) : 128;
+    UNI_OWNED(uni_team) team = NULL;
+    assert_ok(uni_team_create(&team, built_for + 20));
+    assert_ok(uni_team_run(team, built_for + 20, linger, NULL, NULL));
+    ck_assert_uint_le(most_inside, built_for);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, no_more_threads_call_openblas_than_it_was_built_for);
     tcase_add_test(tests, products_are_as_in_blas);
     tcase_add_loop_test(tests, symmetric_products_fill_the_lower_triangle_only, 0, 2);
     tcase_add_test(tests, empty_sums_still_scale);
