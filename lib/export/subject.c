@@ -83,9 +83,11 @@ const char *uni_subject_label(uni_subject *subject, size_t channel)
     char *label = uni_pool_string(&subject->pool, subject->model->signals.names[channel]);
     if (!label)
         return "";
-    json_auto_t *as_utf8 = json_string(label);
+    json_error_t error = {0};
+    json_decref(json_pack_ex(&error, 0, "s", label));
     /* XML also excludes U+FFFE and U+FFFF. */
-    const bool valid = as_utf8 && !strstr(label, "\xef\xbf\xbe") && !strstr(label, "\xef\xbf\xbf");
+    const bool valid = json_error_code(&error) != json_error_invalid_utf8 &&
+                       !strstr(label, "\xef\xbf\xbe") && !strstr(label, "\xef\xbf\xbf");
     for (char *c = label; *c; c++) {
         if (iscntrl((unsigned char)*c))
             *c = ' ';

@@ -207,7 +207,7 @@ void uni_keep_string(const uni_place *in, const char *key, const char **string, 
 {
     uni_place place = below(in, key, 0);
     if (is_saving(&place)) {
-        json_error_t error;
+        json_error_t error = {0}; /* Jansson sets no code when memory runs out */
         json_t *value = json_pack_ex(&error, 0, "s", *string);
         if (!value && json_error_code(&error) == json_error_invalid_utf8)
             keep_bytes(in, key, string, limit);

@@ -1,10 +1,11 @@
 /* The model file as text, and on disk. */
 #include "base/numbers.h"
-#include "base/plain_locale.h"
 #include "store/fields.h"
 #include "store/replace.h"
 
 #include <errno.h>
+#include <langinfo.h>
+#include <locale.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <uni/store.h>
@@ -20,6 +21,24 @@ enum {
 };
 
 static const char format_name[] = "libuni-model";
+
+/* Jansson before 2.14.1 finds the decimal point by localeconv(), whose one answer all threads
+ * share, and aborts if another thread changes it. So it runs in the locale that other threads have,
+ * the global one; but it cannot handle a point of several bytes. */
+static locale_t enter_shared_locale(void)
+{
+    const locale_t previous = uselocale(LC_GLOBAL_LOCALE);
+    if (strlen(nl_langinfo(RADIXCHAR)) > 1)
+        uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    return previous;
+}
+
+static void leave_shared_locale(locale_t previous)
+{
+    const locale_t used = uselocale(previous);
+    if (used != LC_GLOBAL_LOCALE)
+        freelocale(used);
+}
 
 static uni_status refuse_size(void)
 {
@@ -62,7 +81,6 @@ uni_status uni_model_to_text(char **text, const uni_model *model)
 {
     UNI_REQUIRE_GIVEN(text);
     UNI_REQUIRE_GIVEN(model);
-    UNI_SCOPED_PLAIN_LOCALE(locale);
     json_auto_t *document = json_object();
     uni_archive archive = {.loading = false};
     uni_model *only_read = (uni_model *)model;
@@ -70,7 +88,9 @@ uni_status uni_model_to_text(char **text, const uni_model *model)
     UNI_TRY(archive.status);
 
     uni_text written = {0};
+    const locale_t locale = enter_shared_locale();
     const bool failed = json_dump_callback(document, append, &written, WRITING) != 0;
+    leave_shared_locale(locale);
     uni_text_append(&written, "\n");
     if (failed || written.status != UNI_OK || written.length > MAX_BYTES) {
         uni_text_free(written.characters);
@@ -116,15 +136,17 @@ static uni_status read_model(uni_model **model, source from)
 {
     if (from.length > MAX_BYTES)
         return refuse_size();
-    UNI_SCOPED_PLAIN_LOCALE(locale);
     json_error_t error;
+    const locale_t locale = enter_shared_locale();
     errno = 0;
     json_auto_t *document = json_load_callback(read_more, &from, READING, &error);
+    const int cause = errno;
+    leave_shared_locale(locale);
     if (from.stream && ferror(from.stream))
-        return UNI_FAIL(UNI_ERR_IO, "%s", strerror(errno));
+        return UNI_FAIL(UNI_ERR_IO, "%s", strerror(cause));
     if (from.done > MAX_BYTES)
         return refuse_size();
-    if (!document && errno == ENOMEM) /* Jansson reports most such failures as bad syntax. */
+    if (!document && cause == ENOMEM) /* Jansson reports most such failures as bad syntax. */
         return UNI_FAIL(UNI_ERR_MEMORY, "out of memory");
     if (!document)
         return UNI_FAIL(UNI_ERR_FORMAT,

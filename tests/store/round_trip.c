@@ -7,6 +7,8 @@
 
 #include <float.h>
 #include <locale.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <uni/uni.h>
@@ -90,6 +92,33 @@ START_TEST(numbers_are_exact_under_a_decimal_comma)
     char printed[8];
     snprintf(printed, sizeof printed, "%.1f", 0.5);
     ck_assert_str_eq(printed, "0,5");
+    setlocale(LC_NUMERIC, "C");
+}
+END_TEST
+
+static atomic_bool asking;
+
+/* Counts how often the answer was not the host's own. */
+static void *keep_asking_for_the_point(void *wrong)
+{
+    while (asking)
+        *(size_t *)wrong += *localeconv()->decimal_point != ',';
+    return NULL;
+}
+
+START_TEST(another_thread_may_use_the_locale_meanwhile)
+{
+    ck_assert(setlocale(LC_NUMERIC, "comma"));
+    UNI_OWNED(uni_model) model = zoo_model_named("latent-ensemble");
+    pthread_t host;
+    size_t wrong = 0;
+    asking = true;
+    ck_assert_int_eq(pthread_create(&host, NULL, keep_asking_for_the_point, &wrong), 0);
+    for (int i = 0; i < 50; i++)
+        uni_model_free(reloaded(model));
+    asking = false;
+    pthread_join(host, NULL);
+    ck_assert_uint_eq(wrong, 0);
     setlocale(LC_NUMERIC, "C");
 }
 END_TEST
@@ -189,5 +218,6 @@ void add_tests(TCase *tests)
 #ifdef COMMA_LOCALE_FOLDER
     setenv("LOCPATH", COMMA_LOCALE_FOLDER, 1);
     tcase_add_test(tests, numbers_are_exact_under_a_decimal_comma);
+    tcase_add_test(tests, another_thread_may_use_the_locale_meanwhile);
 #endif
 }
