@@ -5,10 +5,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -38,12 +40,24 @@ static bool beside(char path[PATH_MAX], const char *neighbour, const char *name)
     return true;
 }
 
+/* /dev/stdout and /dev/fd/3 lead to links in /proc, which stand for open files and not for names.
+ */
+static bool is_descriptor(const char *link)
+{
+    char folder[PATH_MAX];
+    struct statfs system;
+    return beside(folder, link, ".") && statfs(folder, &system) == 0 &&
+           system.f_type == PROC_SUPER_MAGIC;
+}
+
 /* Unlike realpath(), this also follows a link to a file that does not exist yet. */
 static bool follow_links(char target[PATH_MAX], const char *path)
 {
     if (!beside(target, "", path))
         return false;
     for (int links = 0; links < MAX_LINKS; links++) {
+        if (is_descriptor(target))
+            return true;
         char link[PATH_MAX] = "";
         if (readlink(target, link, sizeof link - 1) < 0)
             return errno == EINVAL || errno == ENOENT;
@@ -112,14 +126,14 @@ static bool write_draft(struct draft *draft, const uni_file *file)
 {
     struct stat old;
     const bool exists = stat(file->path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) {
-        const int stream = open(file->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    if (!follow_links(draft->target, file->path))
+        return false;
+    if (exists && (!S_ISREG(old.st_mode) || is_descriptor(draft->target))) {
+        const int stream = open(file->path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
         return stream >= 0 && close_after(stream, write_all(stream, file));
     }
     /* A rename would go through even where the owner has protected the file. */
     if (exists && faccessat(AT_FDCWD, file->path, W_OK, AT_EACCESS) != 0)
-        return false;
-    if (!follow_links(draft->target, file->path))
         return false;
     const int descriptor = create_draft(draft, exists ? S_IRUSR | S_IWUSR : DEFFILEMODE);
     if (descriptor < 0)

@@ -11,8 +11,8 @@ typedef struct uni_file {
 } uni_file;
 
 /* Each file is written beside its target and synced; only when all are whole do they take their
- * targets' places. Symbolic links are followed, and permissions kept. A device or a pipe cannot be
- * replaced, and is written to. */
+ * targets' places. Symbolic links are followed, and permissions kept. A device, a pipe or an open
+ * descriptor such as /dev/stdout cannot be replaced, and is appended to. */
 uni_status uni_replace_files(size_t count, const uni_file *files);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -68,6 +69,21 @@ START_TEST(a_pipe_is_written_to)
 }
 END_TEST
 
+/* As with /dev/stdout under `>> log`, and with a file that has no name any more. */
+START_TEST(an_open_descriptor_is_appended_to)
+{
+    const int log = open("log", O_RDWR | O_CREAT | O_APPEND, 0600);
+    ck_assert(write(log, "kept", 4) == 4 && (_i == 0 || unlink("log") == 0));
+    char path[32], start[6] = "";
+    snprintf(path, sizeof path, "/dev/fd/%d", log);
+    assert_ok(save("tableau", path));
+    ck_assert_int_eq(pread(log, start, 5, 0), 5);
+    ck_assert_str_eq(start, "kept{");
+    ck_assert_uint_eq(count_files(), _i == 0);
+    close(log);
+}
+END_TEST
+
 /* Saves in a child that may write only part of the file; returns how the child ended. */
 static int save_without_room(void (*on_overflow)(int))
 {
@@ -116,6 +132,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_new_file_follows_the_umask_and_an_old_one_keeps_its_permissions);
     tcase_add_test(tests, links_are_followed);
     tcase_add_test(tests, a_pipe_is_written_to);
+    tcase_add_loop_test(tests, an_open_descriptor_is_appended_to, 0, 2);
     tcase_add_test(tests, a_full_disk_or_a_kill_leaves_the_old_file_whole);
     tcase_add_test(tests, a_bad_path_is_named);
 }
