@@ -16,7 +16,7 @@ void uni_driver_restart(uni_driver *driver, double first_step);
 /* Advances towards tau = 1 by at most about `steps` steps. False if no step is short enough. */
 bool uni_driver_advance(uni_driver *driver, size_t steps, double *tau, double *y);
 
-/* One step with no control of the error. False if f fails. */
+/* One step of RK45 with no control of the error. False if f fails. */
 bool uni_driver_force(uni_driver *driver, double tau, double h, double *y);
 
 #endif

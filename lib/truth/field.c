@@ -91,13 +91,23 @@ double uni_field_norm(const uni_field *field, const double *change)
     return norm;
 }
 
+/* How much of a name to show. No character of UTF-8 is cut in two. */
+static int shown_length(const char *name)
+{
+    size_t length = strnlen(name, LONGEST_NAME);
+    while (length > 0 && (name[length] & 0xC0) == 0x80)
+        length--;
+    return (int)length;
+}
+
 const char *uni_field_name_point(const uni_field *field, const double *y, const double *u)
 {
     const uni_signals *signals = &field->system->signals;
     const size_t channels = signals->outputs + signals->inputs;
     for (size_t i = 0; i < uni_min(channels, MOST_NAMED); i++)
-        uni_set_message("%s%s%.*s = %g", i ? uni_last_error() : "", i ? ", " : "", LONGEST_NAME,
-                        signals->names[i], i < signals->outputs ? y[i] : u[i - signals->outputs]);
+        uni_set_message("%s%s%.*s = %g", i ? uni_last_error() : "", i ? ", " : "",
+                        shown_length(signals->names[i]), signals->names[i],
+                        i < signals->outputs ? y[i] : u[i - signals->outputs]);
     if (channels > MOST_NAMED)
         uni_set_message("%s, ...", uni_last_error());
     return uni_last_error();

@@ -133,7 +133,7 @@ static uni_status integrate(uni_plant *plant)
         const double before = tau;
         field->fault.seen = false;
         const bool moving = uni_driver_advance(driver, LEG_STEPS, &tau, plant->state);
-        if (uni_field_norm(field, plant->state) > escape)
+        if (uni_field_norm(field, plant->state) >= escape)
             return blow_up(plant, tau);
         if (tau >= 1)
             return UNI_OK;
