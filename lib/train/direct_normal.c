@@ -7,9 +7,7 @@
 
 #include "base/numbers.h"
 #include "kernel/blas.h"
-
-/* Of the velocity, in the central difference for r_vv. */
-static const double PROBE = 0.1;
+#include "train/geodesic.h"
 
 /* Sums: the Gram matrix of [S, b], its products with each output's residuals, and the cost. */
 static uni_status add_shared(void *context, const uni_block *block, size_t worker, double *sums)
@@ -124,20 +122,18 @@ uni_status uni_direct_normal_equations(void *context, const double *theta, doubl
     return UNI_OK;
 }
 
-/* r_vv = (g(theta + h v) - 2 g(theta) + g(theta - h v)) / h^2 */
+/* Sums: J' r_vv. */
 static uni_status add_curvature(void *context, const uni_block *block, size_t worker, double *sums)
 {
     const uni_direct *direct = context;
     const uni_direct_worker *own = &direct->workers[worker];
     const size_t lanes = block->lanes, size = direct->dynamics->outputs * lanes;
-    double *restrict second = own->residuals, *restrict shifted = own->shifted;
+    double *restrict second = own->residuals, *ahead = own->shifted, *behind = ahead + size;
     uni_approximator_record(direct->dynamics, lanes, block->z, second, own->jacobian);
-    uni_approximator_evaluate(direct->ahead, lanes, block->z, shifted, own->scratch);
+    uni_approximator_evaluate(direct->ahead, lanes, block->z, ahead, own->scratch);
+    uni_approximator_evaluate(direct->behind, lanes, block->z, behind, own->scratch);
     for (size_t i = 0; i < size; i++)
-        second[i] = shifted[i] - 2 * second[i];
-    uni_approximator_evaluate(direct->behind, lanes, block->z, shifted, own->scratch);
-    for (size_t i = 0; i < size; i++)
-        second[i] = (second[i] + shifted[i]) * (1 / (PROBE * PROBE));
+        second[i] = uni_second_difference(ahead[i], second[i], behind[i]);
     for (size_t first = 0; first < size; first += lanes)
         uni_fill(lanes - block->count, 0, second + first + block->count);
     uni_approximator_pull_back_sum(direct->dynamics, lanes, block->z, own->jacobian, second, NULL,
@@ -145,10 +141,10 @@ static uni_status add_curvature(void *context, const uni_block *block, size_t wo
     return UNI_OK;
 }
 
-static void displace(uni_approximator *copy, const double *theta, double by, const double *velocity)
+static void displace(uni_approximator *copy, uni_probe side, const double *theta,
+                     const double *velocity)
 {
-    for (size_t i = 0; i < copy->parameter_count; i++)
-        copy->parameters[i] = theta[i] + by * velocity[i];
+    uni_place_probe(side, copy->parameter_count, theta, velocity, copy->parameters);
     uni_approximator_refresh(copy);
 }
 
@@ -158,8 +154,8 @@ uni_status uni_direct_curvature(void *context, const double *theta, const double
     uni_direct *direct = context;
     const size_t count = direct->dynamics->parameter_count;
     uni_direct_move(direct->dynamics, theta);
-    displace(direct->ahead, theta, PROBE, velocity);
-    displace(direct->behind, theta, -PROBE, velocity);
+    displace(direct->ahead, UNI_PROBE_AHEAD, theta, velocity);
+    displace(direct->behind, UNI_PROBE_BEHIND, theta, velocity);
     UNI_TRY(uni_direct_average(direct, add_curvature, count));
     uni_copy(count, direct->sums, projected);
     return UNI_OK;

@@ -123,7 +123,7 @@ static uni_status take_workspaces(uni_direct *direct)
         direct->workers[w] = (uni_direct_worker){
             .jacobian = UNI_TAKE(pool, double, jacobian_size),
             .residuals = UNI_TAKE(pool, double, (dynamics->outputs * lanes)),
-            .shifted = UNI_TAKE(pool, double, (dynamics->outputs * lanes)),
+            .shifted = UNI_TAKE(pool, double, 2 * dynamics->outputs * lanes),
             .scratch = UNI_TAKE(pool, double, uni_approximator_scratch_size(dynamics, lanes))};
     return pool->status;
 }

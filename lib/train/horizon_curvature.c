@@ -3,24 +3,21 @@
 #include "train/horizon_walk.h"
 
 #include "base/numbers.h"
-
-/* The second difference is over this share of the step, as Transtrum and Sethna advise. */
-static const double PROBE = 0.1;
+#include "train/geodesic.h"
 
 typedef struct sweep {
     uni_pass pass;
     double *projected;
 } sweep;
 
-/* The outputs and the windows' ends, a probe's length along the velocity (0) or against it (1). */
-static uni_status probe(uni_horizon *horizon, const double *velocity, size_t side)
+/* The outputs and the windows' ends, a probe's length along the velocity or against it. */
+static uni_status probe(uni_horizon *horizon, const double *velocity, uni_probe side)
 {
-    const double distance = side == 0 ? PROBE : -PROBE;
-    for (size_t p = 0; p < horizon->model->parameter_count; p++)
-        horizon->trial_theta[p] = horizon->theta[p] + distance * velocity[p];
+    uni_place_probe(side, horizon->model->parameter_count, horizon->theta, velocity,
+                    horizon->trial_theta);
     uni_model_set_parameters(horizon->model, horizon->trial_theta);
-    for (size_t j = 0; j < horizon->free * horizon->plan.windows.count; j++)
-        horizon->trial_starts[j] = horizon->starts[j] + distance * horizon->bends[j];
+    uni_place_probe(side, horizon->free * horizon->plan.windows.count, horizon->starts,
+                    horizon->bends, horizon->trial_starts);
     const uni_pass pass = uni_scoring_pass(horizon, horizon->trial_starts);
     return uni_horizon_run(&pass, (uni_run_results){.costs = horizon->spare_costs,
                                                     .outputs = horizon->probed_outputs[side],
@@ -30,7 +27,7 @@ static uni_status probe(uni_horizon *horizon, const double *velocity, size_t sid
 /* Leaves weight^2 times the second derivative in place of the first probe. */
 static void take_difference(double *const probes[2], size_t at, double middle, double weight)
 {
-    probes[0][at] = pow(weight / PROBE, 2) * (probes[0][at] - 2 * middle + probes[1][at]);
+    probes[0][at] = weight * weight * uni_second_difference(probes[0][at], middle, probes[1][at]);
 }
 
 /* Keeps the block's states for the way back. */
@@ -129,8 +126,8 @@ uni_status uni_horizon_curvature(void *context, const double *theta, const doubl
     uni_horizon *horizon = context;
     const size_t parameters = horizon->model->parameter_count, free = horizon->free;
     uni_horizon_follow(horizon, velocity, horizon->bends);
-    UNI_TRY(probe(horizon, velocity, 0));
-    UNI_TRY(probe(horizon, velocity, 1));
+    UNI_TRY(probe(horizon, velocity, UNI_PROBE_AHEAD));
+    UNI_TRY(probe(horizon, velocity, UNI_PROBE_BEHIND));
     uni_model_set_parameters(horizon->model, theta);
     uni_fill(parameters, 0, projected);
     sweep self = {uni_scoring_pass(horizon, horizon->starts), projected};

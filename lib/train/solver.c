@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "kernel/blas.h"
 #include "kernel/cholesky.h"
+#include "train/geodesic.h"
 #include "train/minimise.h"
 
 #include <float.h>
@@ -12,9 +13,6 @@
 enum {
     DEFAULT_ITERATIONS = 5000
 };
-
-/* Of the velocity, in the central difference for r_vv. */
-static const double PROBE = 0.1;
 
 struct uni_solver {
     uni_pool pool;
@@ -209,17 +207,15 @@ static uni_status curvature(void *context, const double *x, const double *veloci
 {
     const uni_solver *solver = context;
     const size_t m = solver->residuals, n = solver->parameters;
-    for (int sign = -1; sign <= 1; sign += 2) {
-        for (size_t j = 0; j < n; j++)
-            solver->probe[j] = x[j] + sign * PROBE * velocity[j];
-        UNI_TRY(evaluate(solver, solver->probe, sign > 0 ? solver->ahead : solver->behind));
-    }
+    uni_place_probe(UNI_PROBE_BEHIND, n, x, velocity, solver->probe);
+    UNI_TRY(evaluate(solver, solver->probe, solver->behind));
+    uni_place_probe(UNI_PROBE_AHEAD, n, x, velocity, solver->probe);
+    UNI_TRY(evaluate(solver, solver->probe, solver->ahead));
     for (size_t i = 0; i < m; i++)
-        solver->ahead[i] = (solver->ahead[i] - solver->r[i]) + (solver->behind[i] - solver->r[i]);
+        solver->ahead[i] = uni_second_difference(solver->ahead[i], solver->r[i], solver->behind[i]);
     if (!uni_all_finite(m, solver->ahead)) /* at the edge of their domain, go straight */
         uni_fill(m, 0, solver->ahead);
-    uni_gemv('T', m, n, 1 / (PROBE * PROBE * (double)m), solver->jacobian, m, solver->ahead, 0,
-             projected);
+    uni_gemv('T', m, n, 1 / (double)m, solver->jacobian, m, solver->ahead, 0, projected);
     return UNI_OK;
 }
 

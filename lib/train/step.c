@@ -5,10 +5,8 @@
 #include "base/numbers.h"
 #include "kernel/blas.h"
 #include "kernel/cholesky.h"
+#include "train/geodesic.h"
 #include "train/step_chain.h"
-
-/* Of the velocity, in the central difference for r_vv. */
-static const double probe = 0.1;
 
 /* The model, and copies of it moved each way along the velocity. */
 enum {
@@ -113,7 +111,7 @@ static uni_status add_gradient(void *context, const uni_block *block, size_t ind
     return uni_chain_pull_back(&own->chains[HERE], own->seed, NULL, sums);
 }
 
-/* Sums: J' r_vv, with r_vv = (r(theta + e v) - 2 r(theta) + r(theta - e v)) / e^2. */
+/* Sums: J' r_vv. */
 static uni_status add_curvature(void *context, const uni_block *block, size_t index, double *sums)
 {
     const problem *self = context;
@@ -124,9 +122,9 @@ static uni_status add_curvature(void *context, const uni_block *block, size_t in
     UNI_TRY(uni_chain_run(&chains[AHEAD], block, false));
     UNI_TRY(uni_chain_run(&chains[BEHIND], block, false));
     for (size_t i = 0; i < outputs_of(self) * block->lanes; i++)
-        own->seed[i] =
-            (chains[AHEAD].misses[i] - 2 * chains[HERE].misses[i] + chains[BEHIND].misses[i]) *
-            own->weights[i] * own->weights[i] / (probe * probe);
+        own->seed[i] = own->weights[i] * own->weights[i] *
+                       uni_second_difference(chains[AHEAD].misses[i], chains[HERE].misses[i],
+                                             chains[BEHIND].misses[i]);
     return uni_chain_pull_back(&chains[HERE], own->seed, NULL, sums);
 }
 
@@ -245,8 +243,8 @@ static uni_status curvature(void *context, const double *theta, const double *ve
     problem *self = context;
     const size_t n = parameters_of(self);
     for (int place = AHEAD; place <= BEHIND; place++) {
-        for (size_t i = 0; i < n; i++)
-            self->displaced[i] = theta[i] + (place == AHEAD ? probe : -probe) * velocity[i];
+        uni_place_probe(place == AHEAD ? UNI_PROBE_AHEAD : UNI_PROBE_BEHIND, n, theta, velocity,
+                        self->displaced);
         uni_model_set_parameters(self->models[place], self->displaced);
     }
     UNI_TRY(average(self, theta, (uni_pass){.visit = add_curvature, .length = n}));
