@@ -53,7 +53,7 @@ typedef struct job {
 static void take_steps(void *context)
 {
     const job *self = context;
-    const size_t states = uni_model_states(self->model);
+    const size_t states = uni_model_state_count(self->model);
     for (size_t path = 0; path < BATCH; path++) {
         uni_copy(states, self->state + states, self->state);
         for (size_t step = 0; step < STEPS; step++)
@@ -64,7 +64,7 @@ static void take_steps(void *context)
 
 static double step_seconds(job *self)
 {
-    const size_t states = uni_model_states(self->model);
+    const size_t states = uni_model_state_count(self->model);
     self->state = bench_doubles(2 * states);
     bench_check(uni_stepper_create(&self->stepper, self->model));
     bench_check(uni_stepper_start(self->stepper, 0, self->dt, self->start, self->input,

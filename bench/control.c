@@ -107,7 +107,7 @@ int main(void)
         fprintf(file, "%.17g\n", result.cost);
         fclose(file);
     }
-    bench_check(uni_controller_set_iterations(controller, 1));
+    bench_check(uni_controller_set_max_iterations(controller, 1));
     report("D in the real-time mode", close_loop(controller, plant), 0);
     uni_controller_free(controller);
 

@@ -34,10 +34,11 @@ static double operations_of(const uni_model *model)
 
 static void report(const char *row, const uni_model *model, double seconds, double evaluations)
 {
-    bench_report((bench_result){.row = row,
-                                .who = BENCH_LIBUNI,
-                                .seconds = seconds,
-                                .note = bench_text("%zu parameters", uni_model_parameters(model))});
+    bench_report(
+        (bench_result){.row = row,
+                       .who = BENCH_LIBUNI,
+                       .seconds = seconds,
+                       .note = bench_text("%zu parameters", uni_model_parameter_count(model))});
     bench_report((bench_result){.row = row,
                                 .who = BENCH_LIMIT,
                                 .seconds = bench_limit(evaluations * operations_of(model))});

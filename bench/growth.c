@@ -97,14 +97,15 @@ static void measure_states(size_t states)
                        .who = BENCH_LIBUNI,
                        .seconds = seconds,
                        .note = bench_text("%zu weights, %.0f times closer than Euler",
-                                          uni_model_parameters(model), euler_error / error)});
+                                          uni_model_parameter_count(model), euler_error / error)});
     bench_check(uni_stepper_create(&job.stepper, model));
     const char *row = bench_text("A step of the ring of %zu states", states);
     bench_report((bench_result){
         .row = row, .who = BENCH_LIBUNI, .seconds = bench_time(run_100_steps, &job) / 100});
-    bench_report((bench_result){.row = row,
-                                .who = BENCH_LIMIT,
-                                .seconds = bench_limit(2 * (double)uni_model_parameters(model))});
+    bench_report(
+        (bench_result){.row = row,
+                       .who = BENCH_LIMIT,
+                       .seconds = bench_limit(2 * (double)uni_model_parameter_count(model))});
     uni_stepper_free(job.stepper);
     uni_model_free(model);
     uni_options_free(options);

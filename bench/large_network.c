@@ -14,7 +14,7 @@ static void leave_for_peer(const uni_data *data)
 {
     FILE *file = fopen("patterns.txt", "w");
     for (size_t j = 0; file && j < PATTERNS; j++) {
-        const double *rows = uni_data_run(data, j, NULL);
+        const double *rows = uni_data_run_values(data, j, NULL);
         for (size_t i = 1; i < ROW_WIDTH; i++)
             fprintf(file, "%.17g ", rows[i]);
         for (size_t i = 1; i < ROW_WIDTH - 1; i++)

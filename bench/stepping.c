@@ -67,7 +67,7 @@ typedef struct job {
 
 static job begin(uni_model *model)
 {
-    const size_t count = uni_model_outputs(model) * LARGE_BATCH;
+    const size_t count = uni_model_output_count(model) * LARGE_BATCH;
     job j = {.model = model, .count = BATCH};
     bench_check(uni_stepper_create(&j.stepper, model));
     j.starts = UNI_TAKE(&j.pool, double, count);
@@ -106,7 +106,7 @@ static void run_steps(void *context)
 static void run_batch(void *context)
 {
     job *j = context;
-    const size_t outputs = uni_model_outputs(j->model);
+    const size_t outputs = uni_model_output_count(j->model);
     uni_copy(outputs * j->count, j->starts, j->results);
     bench_check(uni_stepper_run_batch(j->stepper, 0, dt, BATCH_STEPS, j->count, j->results, outputs,
                                       &force, 0, NULL));
@@ -126,7 +126,7 @@ static void leave_for_peers(const job *j, const char *name)
 {
     bench_check(uni_model_save(j->model, bench_text("%s.json", name)));
     FILE *file = fopen(bench_text("%s.finals", name), "wb");
-    const size_t count = uni_model_outputs(j->model) * BATCH;
+    const size_t count = uni_model_output_count(j->model) * BATCH;
     if (!file || fwrite(j->results, sizeof *j->results, count, file) != count || fclose(file) != 0)
         perror(name);
 }

@@ -14,7 +14,7 @@ static void leave_for_peer(const uni_data *data)
 {
     FILE *file = fopen("patterns.txt", "w");
     for (size_t i = 0; file && i < PATTERNS; i++) {
-        const double *rows = uni_data_run(data, i, NULL);
+        const double *rows = uni_data_run_values(data, i, NULL);
         fprintf(file, "%.17g %.17g %.17g %.17g\n", rows[1], rows[2], rows[4], rows[5]);
     }
     if (file)
@@ -36,7 +36,8 @@ int main(void)
         bench_check(uni_options_set_seed(options, seed + 1));
         const double start = bench_now();
         bench_check(uni_train(&model, data, options));
-        seconds[seed] = uni_model_stop(model) == UNI_STOP_TARGET ? bench_now() - start : INFINITY;
+        seconds[seed] =
+            uni_model_stop_reason(model) == UNI_STOP_TARGET ? bench_now() - start : INFINITY;
         iterations[seed] = uni_model_figure(model, UNI_FIGURE_ITERATIONS);
         uni_model_free(model);
     }

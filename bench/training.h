@@ -51,7 +51,7 @@ static inline uni_data *draw_patterns(uni_driven_rhs rhs, size_t states, size_t 
                         : uni_system_set_input(system, i - states, NULL, -reach[i], reach[i]));
     bench_check(uni_options_create(&options));
     bench_check(uni_options_set_patterns(options, count));
-    bench_check(uni_generate(&data, system, dt, 1, options));
+    bench_check(uni_data_from_system(&data, system, dt, 1, options));
     uni_options_free(options);
     uni_system_free(system);
     return data;

@@ -28,7 +28,7 @@ static uni_status learn(MPI_Comm communicator, int broken, double *angle)
         uni_options_set_patterns(options, 5000) ||
         uni_options_set_hidden(options, 1, (size_t[]){12}) ||
         uni_options_set_max_iterations(options, 8) ||
-        uni_options_set_communicator(options, &communicator))
+        uni_options_set_communicator(options, communicator))
         MPI_Abort(MPI_COMM_WORLD, 1);
 
     uni_status status = uni_learn(&model, system, 0.1, options);

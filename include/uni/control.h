@@ -128,7 +128,7 @@ UNI_API uni_adapter *uni_controller_adapter(uni_controller *controller);
 
 /** The most iterations in a step. Default: 50. 1 is the real-time mode, in which each step improves
  * the previous plan once. */
-UNI_API uni_status uni_controller_set_iterations(uni_controller *controller, size_t iterations);
+UNI_API uni_status uni_controller_set_max_iterations(uni_controller *controller, size_t iterations);
 
 /** A plan has converged when no input would change by this share of its scale. Default: 1e-6. */
 UNI_API uni_status uni_controller_set_tolerance(uni_controller *controller, double tolerance);
@@ -151,7 +151,8 @@ UNI_API const char *uni_controller_explain(uni_controller *controller, uni_alert
 
 /** The latest plan: inputs x horizon, and the outputs x horizon expected after each of them.
  * Either may be NULL. */
-UNI_API uni_status uni_controller_plan(const uni_controller *controller, double *u, double *y);
+UNI_API uni_status uni_controller_latest_plan(const uni_controller *controller, double *u,
+                                              double *y);
 
 /** The iterations that the latest step took. */
 UNI_API size_t uni_controller_iterations(const uni_controller *controller);

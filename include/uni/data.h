@@ -32,8 +32,9 @@ UNI_API uni_status uni_data_set_input_name(uni_data *data, size_t index, const c
 /** Says what the stamps count and, unless `name` is NULL, what their column is called. */
 UNI_API uni_status uni_data_set_clock(uni_data *data, uni_clock clock, const char *name);
 
-/** Adds a run sampled every `dt`, from t = 0. `y` is outputs x rows and `u` inputs x rows, or
- * NULL without inputs. NaN marks a missing value. Nothing is learnt across two runs. */
+/** Adds a run of `rows` samples, taken every `dt` from t = 0. Each row of a log is a column here:
+ * `y` is outputs x rows and `u` inputs x rows, or NULL without inputs. NaN marks a missing value.
+ * Nothing is learnt across two runs. */
 UNI_API uni_status uni_data_add_run(uni_data *data, size_t rows, double dt, const double *y,
                                     size_t ldy, const double *u, size_t ldu);
 
@@ -59,7 +60,7 @@ UNI_API size_t uni_data_run_count(const uni_data *data);
 
 /** Run `index` as a (1 + outputs + inputs) x `*rows` matrix of t, y and u, or NULL if there is
  * no such run. Samples of a right-hand side have f below these. */
-UNI_API const double *uni_data_run(const uni_data *data, size_t index, size_t *rows);
+UNI_API const double *uni_data_run_values(const uni_data *data, size_t index, size_t *rows);
 
 /** How `count` rising stamps are spaced: their usual step `*dt` (0 if there is none), the `*gaps`
  * of over one and a half such steps, and the other steps that differ from it, `*uneven`. */

@@ -19,7 +19,8 @@ typedef struct uni_derivative uni_derivative;
 UNI_API uni_status uni_derivative_create(uni_derivative **derivative, const uni_model *model);
 UNI_API void uni_derivative_free(uni_derivative *derivative);
 
-UNI_API uni_status uni_derivative_set_input(uni_derivative *derivative, const double *u);
+/** Holds the inputs at `u` from now on. */
+UNI_API uni_status uni_derivative_set_inputs(uni_derivative *derivative, const double *u);
 
 /** f(t, y), in the form of a uni_rhs and of GSL's `function`. Returns a uni_status. */
 UNI_API int uni_derivative_rhs(double t, const double y[], double dydt[], void *derivative);
@@ -32,8 +33,8 @@ UNI_API int uni_derivative_gsl_jacobian(double t, const double y[], double *dfdy
 UNI_API uni_status uni_derivative_jacobian(uni_derivative *derivative, double t, const double *y,
                                            double *jacobian);
 
-/** 1 if `y`, the input and the time lie in the trained region; otherwise 0. */
-UNI_API int uni_derivative_covers(uni_derivative *derivative, double t, const double *y);
+/** 1 if `y`, the input or the time lies outside the trained region; otherwise 0. */
+UNI_API int uni_derivative_outside(uni_derivative *derivative, double t, const double *y);
 
 /** An integrator for one thread. Its runs allocate nothing. */
 typedef struct uni_integrator uni_integrator;
@@ -55,7 +56,7 @@ UNI_API uni_status uni_integrator_set_tolerance(uni_integrator *integrator, doub
 
 /** The longest step. Adams-Moulton divides the time between two breaks into equal steps of at most
  * this, by default the model's own; with a plain right-hand side it must be set. */
-UNI_API uni_status uni_integrator_set_step(uni_integrator *integrator, double step);
+UNI_API uni_status uni_integrator_set_max_step(uni_integrator *integrator, double step);
 
 /** The inputs, as `count` samples at the rising stamps `t`. The first and the last value also hold
  * before and after them, so one sample is a constant input. Steps end wherever the input jumps or

@@ -13,7 +13,7 @@ typedef struct uni_model uni_model;
 
 /** A model with nothing learnt: the system's own f inside the explicit integrator that `options`
  * names (default RK4), taking `substeps` of it per step: if 0, enough for an
- * error near 1e-4 of each range. The system may be freed afterwards. */
+ * error near 1e-4 of each range. The system may be freed afterwards, but not its `user`. */
 UNI_API uni_status uni_model_from_system(uni_model **model, const uni_system *system, double dt,
                                          size_t substeps, const uni_options *options);
 
@@ -22,26 +22,28 @@ UNI_API uni_status uni_model_from_system(uni_model **model, const uni_system *sy
 UNI_API uni_status uni_model_with_integrator(uni_model **model, const uni_model *source, double dt,
                                              const uni_options *options);
 
+/** A copy that shares nothing with `source` but its callbacks. */
 UNI_API uni_status uni_model_copy(uni_model **model, const uni_model *source);
 
 UNI_API void uni_model_free(uni_model *model);
 
 /** After loading, binds the known part that was saved under `name`. */
-UNI_API uni_status uni_model_bind(uni_model *model, const char *name, uni_driven_rhs rhs,
-                                  void *user);
+UNI_API uni_status uni_model_bind_known_part(uni_model *model, const char *name, uni_driven_rhs rhs,
+                                             void *user);
 
-UNI_API size_t uni_model_outputs(const uni_model *model);
-UNI_API size_t uni_model_inputs(const uni_model *model);
+UNI_API size_t uni_model_output_count(const uni_model *model);
+UNI_API size_t uni_model_input_count(const uni_model *model);
 
 /** The length of the state x. It exceeds the outputs where the scheme keeps a history, lags or
  * latent states, and in an ensemble. */
-UNI_API size_t uni_model_states(const uni_model *model);
+UNI_API size_t uni_model_state_count(const uni_model *model);
 
 /** The number of latent states of the first member; 0 if its outputs are its state. */
 UNI_API size_t uni_model_order(const uni_model *model);
 
-UNI_API size_t uni_model_members(const uni_model *model);
-UNI_API size_t uni_model_parameters(const uni_model *model);
+/** The members of an ensemble, and the learnt parameters of them all. */
+UNI_API size_t uni_model_member_count(const uni_model *model);
+UNI_API size_t uni_model_parameter_count(const uni_model *model);
 
 /** Of the first member. The family is UNI_FAMILY_AUTO where nothing is learnt. */
 UNI_API uni_method uni_model_method(const uni_model *model);
@@ -85,7 +87,8 @@ typedef enum uni_figure {
 /** NaN where the figure is not known. */
 UNI_API double uni_model_figure(const uni_model *model, uni_figure figure);
 
-UNI_API uni_stop uni_model_stop(const uni_model *model);
+/** Why training ended. */
+UNI_API uni_stop uni_model_stop_reason(const uni_model *model);
 
 /** The training and validation error of each iteration, as a 2 x `*iterations` matrix. */
 UNI_API const double *uni_model_learning_curve(const uni_model *model, size_t *iterations);

@@ -45,7 +45,7 @@ UNI_API uni_status uni_observer_update(uni_observer *observer, double t, const d
 UNI_API uni_status uni_observer_update_held(uni_observer *observer, double t, const double *y,
                                             const double *applied);
 
-/** The estimate of x, with uni_model_states() entries; NULL before the first update. */
+/** The estimate of x, with uni_model_state_count() entries; NULL before the first update. */
 UNI_API const double *uni_observer_state(const uni_observer *observer);
 
 /** The filtered outputs; NULL before the first update. */

@@ -101,7 +101,7 @@ typedef enum uni_stop {
 typedef int (*uni_progress)(const char *stage, double fraction, double error, void *user);
 
 /** Replaces `values` by their sums over all cooperating processes. Returns 0 on success. */
-typedef int (*uni_reduction)(double values[], size_t count, void *user);
+typedef int (*uni_reduction)(size_t count, double values[], void *user);
 
 /** As a channel's index: every channel. */
 #define UNI_ALL ((size_t)-1)
@@ -110,10 +110,6 @@ typedef int (*uni_reduction)(double values[], size_t count, void *user);
 UNI_API const char *uni_method_name(uni_method method);
 UNI_API const char *uni_family_name(uni_family family);
 UNI_API const char *uni_stop_name(uni_stop stop);
-
-/** The value with this name; a failure lists the names on offer. */
-UNI_API uni_status uni_method_from_name(uni_method *method, const char *name);
-UNI_API uni_status uni_family_from_name(uni_family *family, const char *name);
 
 typedef struct uni_options uni_options;
 
@@ -153,7 +149,7 @@ UNI_API uni_status uni_options_set_dead_time(uni_options *options, size_t input,
 UNI_API uni_status uni_options_set_feedthrough(uni_options *options, int feedthrough);
 
 /** Adds a known part of f, so that only the remainder is learnt. The model file keeps its `name`;
- * see uni_model_bind(). */
+ * see uni_model_bind_known_part(). */
 UNI_API uni_status uni_options_set_known_part(uni_options *options, const char *name,
                                               uni_driven_rhs rhs, void *user);
 

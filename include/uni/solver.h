@@ -44,7 +44,7 @@ UNI_API uni_status uni_solver_solve(uni_solver *solver, double *x);
 
 /** Of the latest solve that worked: why it ended, its iterations, and the sum of squares at its
  * end. Before one: UNI_STOP_NONE, 0 and NaN. */
-UNI_API uni_stop uni_solver_stop(const uni_solver *solver);
+UNI_API uni_stop uni_solver_stop_reason(const uni_solver *solver);
 UNI_API size_t uni_solver_iterations(const uni_solver *solver);
 UNI_API double uni_solver_sum_of_squares(const uni_solver *solver);
 

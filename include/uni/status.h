@@ -2,12 +2,15 @@
  * Statuses, messages and the release.
  *
  * Conventions of every header:
- * - A constructor writes its handle through its first argument; a destructor accepts NULL.
- * - A call that fails leaves its arguments as they were and a message in uni_last_error().
- * - Matrices are column-major, one pattern or instant a column. `ldx` is the distance between
- *   the columns of `x`, as in BLAS.
- * - Arrays and strings passed in are copied or used only during the call. Those handed out
- *   belong to the object that they came from.
+ * - Whatever you must free is written through the first argument, and its destructor accepts
+ *   NULL. Otherwise the object comes first, a count before its arrays, and results last.
+ * - A call that fails leaves a message in uni_last_error() and, unless its comment says otherwise,
+ *   its arguments as they were. Asked of NULL, a query gives 0, NaN or NULL.
+ * - Matrices are column-major, one pattern or instant a column: `y` of outputs x count is C's
+ *   `double y[count][outputs]`. `ldy` is the distance between its columns, as in BLAS.
+ * - Arrays and strings passed in are copied or used only during the call. Those handed out belong
+ *   to the object that they came from, and last until it changes. A callback's `user` is kept as
+ *   it is, and must outlive whatever may call it.
  * - An object taken as `const` may be shared between threads; any other serves one at a time.
  */
 #ifndef UNI_STATUS_H

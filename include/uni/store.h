@@ -3,7 +3,7 @@
  * models give equal files.
  *
  * Code cannot be saved, so a known part or a custom approximator is kept as a named slot. Bind it
- * again after loading; see uni_model_bind().
+ * again after loading; see uni_model_bind_known_part().
  */
 #ifndef UNI_STORE_H
 #define UNI_STORE_H

@@ -17,8 +17,8 @@ UNI_BEGIN_DECLARATIONS
  * samples of f if `steps` is 0. Reads these options: patterns (default 1,000), sampling, seed,
  * hold, step range and threads. A few starts whose paths blow up or leave the domain of f are
  * replaced; if many do, the status is UNI_ERR_DIVERGED. */
-UNI_API uni_status uni_generate(uni_data **data, const uni_system *system, double dt, size_t steps,
-                                const uni_options *options);
+UNI_API uni_status uni_data_from_system(uni_data **data, const uni_system *system, double dt,
+                                        size_t steps, const uni_options *options);
 
 /** The true system as a plant to step. Its calls allocate nothing, and each result depends only on
  * the arguments. The system must outlive it; ranges are optional. */

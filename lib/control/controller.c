@@ -207,7 +207,7 @@ uni_status uni_controller_step(uni_controller *controller, double t, const doubl
     return status;
 }
 
-uni_status uni_controller_plan(const uni_controller *controller, double *u, double *y)
+uni_status uni_controller_latest_plan(const uni_controller *controller, double *u, double *y)
 {
     UNI_REQUIRE_GIVEN(controller);
     UNI_REQUIRE(controller->has_plan, "there is no plan yet; take a step first");

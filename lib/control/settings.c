@@ -264,7 +264,7 @@ uni_status uni_controller_set_noise(uni_controller *controller, size_t output, d
     return uni_observer_set_noise(controller->estimate.observer, output, deviation);
 }
 
-uni_status uni_controller_set_iterations(uni_controller *controller, size_t iterations)
+uni_status uni_controller_set_max_iterations(uni_controller *controller, size_t iterations)
 {
     UNI_REQUIRE_GIVEN(controller);
     UNI_REQUIRE(iterations > 0, "a step needs at least 1 iteration");

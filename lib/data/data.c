@@ -104,7 +104,7 @@ size_t uni_data_run_count(const uni_data *data)
     return data ? data->runs : 0;
 }
 
-const double *uni_data_run(const uni_data *data, size_t index, size_t *rows)
+const double *uni_data_run_values(const uni_data *data, size_t index, size_t *rows)
 {
     const bool exists = index < uni_data_run_count(data);
     if (rows)

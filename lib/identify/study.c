@@ -103,7 +103,7 @@ uni_status uni_study_copy_data(uni_data **copy, const uni_study *study)
     UNI_TRY(uni_data_create_like(&made, &data->signals));
     for (size_t run = 0; run < data->runs; run++) {
         size_t rows = 0;
-        const double *from = uni_data_run(data, run, &rows);
+        const double *from = uni_data_run_values(data, run, &rows);
         double *to = NULL;
         UNI_TRY(uni_data_extend(made, UNI_DATA_RUNS, 1, rows, &to));
         uni_copy(rows * data->width, from, to);

@@ -17,7 +17,7 @@ static uni_status load_inputs(uni_integrator *self, double t, const double *y)
     if (self->drive.inputs == 0)
         return UNI_OK;
     UNI_TRY(uni_drive_inputs(&self->drive, t, y, self->input));
-    return uni_derivative_set_input(self->derivative, self->input);
+    return uni_derivative_set_inputs(self->derivative, self->input);
 }
 
 /* A step's last evaluation is the next one's first, so the latest is remembered. A failure gives
@@ -137,7 +137,7 @@ uni_status uni_integrator_set_tolerance(uni_integrator *integrator, double relat
     return UNI_OK;
 }
 
-uni_status uni_integrator_set_step(uni_integrator *integrator, double step)
+uni_status uni_integrator_set_max_step(uni_integrator *integrator, double step)
 {
     UNI_REQUIRE_GIVEN(integrator);
     UNI_REQUIRE(step > 0 && isfinite(step),
@@ -167,7 +167,7 @@ static uni_status finish_stamp(uni_integrator *self)
     const double t = self->stamps[self->done], *y = self->path + self->done * self->states;
     if (self->outside) {
         UNI_TRY(load_inputs(self, t, y));
-        self->outside[self->done] = !uni_derivative_covers(self->derivative, t, y);
+        self->outside[self->done] = uni_derivative_outside(self->derivative, t, y);
     }
     self->done++;
     self->steps_at_last_stamp = self->steps;
@@ -199,7 +199,7 @@ static uni_status check_run(const uni_integrator *self, size_t count, const doub
     UNI_REQUIRE(self->drive.inputs == 0 || self->drive.law || self->drive.samples,
                 "the system has inputs; set them, or a feedback law, before the run");
     UNI_REQUIRE(self->implicit_order == 0 || isfinite(self->longest_step),
-                "Adams-Moulton has a fixed step; give it with uni_integrator_set_step()");
+                "Adams-Moulton has a fixed step; give it with uni_integrator_set_max_step()");
     return UNI_OK;
 }
 

@@ -85,7 +85,7 @@ void uni_derivative_free(uni_derivative *derivative)
     uni_release(derivative);
 }
 
-uni_status uni_derivative_set_input(uni_derivative *derivative, const double *u)
+uni_status uni_derivative_set_inputs(uni_derivative *derivative, const double *u)
 {
     UNI_REQUIRE_GIVEN(derivative);
     UNI_TRY(uni_check_inputs(derivative->model, u));
@@ -153,13 +153,13 @@ int uni_derivative_gsl_jacobian(double t, const double y[], double *dfdy, double
     return UNI_OK;
 }
 
-int uni_derivative_covers(uni_derivative *derivative, double t, const double *y)
+int uni_derivative_outside(uni_derivative *derivative, double t, const double *y)
 {
     if (!derivative || !y)
-        return 0;
+        return 1;
     const uni_model *model = derivative->model;
     double *x = derivative->x;
     for (size_t m = 0; m < model->member_count; x += uni_scheme_states(&model->members[m++]))
         uni_copy(model->signals.outputs, y, x);
-    return uni_model_covers(model, t, derivative->x, derivative->frame.input);
+    return !uni_model_covers(model, t, derivative->x, derivative->frame.input);
 }

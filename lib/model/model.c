@@ -111,7 +111,8 @@ uni_status uni_model_copy(uni_model **model, const uni_model *source)
     return UNI_OK;
 }
 
-uni_status uni_model_bind(uni_model *model, const char *name, uni_driven_rhs rhs, void *user)
+uni_status uni_model_bind_known_part(uni_model *model, const char *name, uni_driven_rhs rhs,
+                                     void *user)
 {
     UNI_REQUIRE_GIVEN(model);
     UNI_REQUIRE_GIVEN(name);

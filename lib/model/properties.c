@@ -1,17 +1,17 @@
 /* What a user can ask of a model. */
 #include "model/model.h"
 
-size_t uni_model_outputs(const uni_model *model)
+size_t uni_model_output_count(const uni_model *model)
 {
     return model->signals.outputs;
 }
 
-size_t uni_model_inputs(const uni_model *model)
+size_t uni_model_input_count(const uni_model *model)
 {
     return model->signals.inputs;
 }
 
-size_t uni_model_states(const uni_model *model)
+size_t uni_model_state_count(const uni_model *model)
 {
     return model->states;
 }
@@ -21,12 +21,12 @@ size_t uni_model_order(const uni_model *model)
     return model->members[0].order;
 }
 
-size_t uni_model_members(const uni_model *model)
+size_t uni_model_member_count(const uni_model *model)
 {
     return model->member_count;
 }
 
-size_t uni_model_parameters(const uni_model *model)
+size_t uni_model_parameter_count(const uni_model *model)
 {
     return model->parameter_count;
 }
@@ -107,7 +107,7 @@ double uni_model_figure(const uni_model *model, uni_figure figure)
     return (unsigned)figure < UNI_FIGURE_COUNT ? model->report.figures[figure] : NAN;
 }
 
-uni_stop uni_model_stop(const uni_model *model)
+uni_stop uni_model_stop_reason(const uni_model *model)
 {
     return model->report.stop;
 }

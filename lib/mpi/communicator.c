@@ -4,9 +4,9 @@
 
 /* One rank sums and the others copy it. An all-reduce may round differently on each rank, and
  * ranks that disagree on a comparison would stop meeting at the same sums. */
-static int sum_over_ranks(double values[], size_t count, void *user)
+static int sum_over_ranks(size_t count, double values[], void *user)
 {
-    MPI_Comm communicator = *(MPI_Comm *)user;
+    MPI_Comm communicator = MPI_Comm_f2c((MPI_Fint)(intptr_t)user);
     int rank = 0;
     int error = MPI_Comm_rank(communicator, &rank);
     for (size_t first = 0; first < count && error == MPI_SUCCESS; first += INT_MAX) {
@@ -20,15 +20,17 @@ static int sum_over_ranks(double values[], size_t count, void *user)
     return error != MPI_SUCCESS;
 }
 
-uni_status uni_options_set_communicator(uni_options *options, MPI_Comm *communicator)
+uni_status uni_options_set_communicator(uni_options *options, MPI_Comm communicator)
 {
     /* A communicator that cannot be used has no ranks, which the library refuses. */
     int running = 0, rank = 0, ranks = 0;
     MPI_Initialized(&running);
-    if (running && communicator && *communicator != MPI_COMM_NULL) {
-        MPI_Comm_rank(*communicator, &rank);
-        MPI_Comm_size(*communicator, &ranks);
+    intptr_t number = 0; /* Fortran's handle, which fits in a pointer in every MPI */
+    if (running && communicator != MPI_COMM_NULL) {
+        MPI_Comm_rank(communicator, &rank);
+        MPI_Comm_size(communicator, &ranks);
+        number = MPI_Comm_c2f(communicator);
     }
-    return uni_options_set_reduction(options, (size_t)rank, (size_t)ranks, sum_over_ranks,
-                                     communicator);
+    void *user = (void *)number; /* NOLINT(performance-no-int-to-ptr): it is never followed */
+    return uni_options_set_reduction(options, (size_t)rank, (size_t)ranks, sum_over_ranks, user);
 }

@@ -12,7 +12,7 @@ uni_status uni_call_known_part(const uni_callback *callback, double t, size_t ou
     if (!callback->free_rhs && !callback->driven_rhs)
         return UNI_FAIL(UNI_ERR_CALLBACK,
                         "the model's known part '%s' is a C function, which a model file cannot "
-                        "hold; bind it with uni_model_bind()",
+                        "hold; bind it with uni_model_bind_known_part()",
                         callback->name);
     if (!uni_all_finite(outputs + inputs, point)) {
         uni_fill(outputs, NAN, f);

@@ -13,7 +13,7 @@ uni_status uni_session_begin(uni_session *session, const uni_options *options)
 static uni_status reduce(uni_session *session, size_t count, double *values)
 {
     const uni_options *options = session->options;
-    const int code = options->reduction(values, count, options->reduction_user);
+    const int code = options->reduction(count, values, options->reduction_user);
     if (code == 0)
         return UNI_OK;
     session->abandoned = true;

@@ -238,7 +238,7 @@ uni_status uni_solver_solve(uni_solver *solver, double *x)
     return UNI_OK;
 }
 
-uni_stop uni_solver_stop(const uni_solver *solver)
+uni_stop uni_solver_stop_reason(const uni_solver *solver)
 {
     return solver ? solver->stop : UNI_STOP_NONE;
 }

@@ -275,8 +275,8 @@ uni_status uni_truth_patterns(uni_data **data, const uni_system *system,
     return UNI_OK;
 }
 
-uni_status uni_generate(uni_data **data, const uni_system *system, double dt, size_t steps,
-                        const uni_options *options)
+uni_status uni_data_from_system(uni_data **data, const uni_system *system, double dt, size_t steps,
+                                const uni_options *options)
 {
     UNI_REQUIRE_GIVEN(data);
     UNI_REQUIRE_GIVEN(system);

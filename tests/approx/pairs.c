@@ -82,7 +82,7 @@ static double miss_of(const uni_model *model, const uni_data *data, double *ends
     double sum = 0, path[2 * ROWS];
     for (size_t run = 0; run < RUNS; run++) {
         size_t rows = 0;
-        const double *first = uni_data_run(data, run, &rows), *last = first + 4 * (ROWS - 1);
+        const double *first = uni_data_run_values(data, run, &rows), *last = first + 4 * (ROWS - 1);
         assert_ok(uni_simulate(model, DT, ROWS - 1, first + 1, first + 3, path, NULL));
         uni_copy(2, path + 2 * (ROWS - 1), ends + 2 * run);
         sum += pow(ends[2 * run] - last[1], 2) + pow(ends[2 * run + 1] - last[2], 2);

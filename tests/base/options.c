@@ -2,18 +2,13 @@
 #include "base/options.h"
 #include "support/suite.h"
 
-START_TEST(names_go_both_ways)
+START_TEST(values_have_the_names_of_the_command)
 {
-    for (uni_method method = UNI_METHOD_MEAN; method <= UNI_METHOD_AM4; method++) {
-        uni_method found = UNI_METHOD_AUTO;
-        assert_ok(uni_method_from_name(&found, uni_method_name(method)));
-        ck_assert_int_eq(found, method);
-    }
     ck_assert_str_eq(uni_method_name(UNI_METHOD_ABM3), "abm3");
-    uni_family family = UNI_FAMILY_AUTO;
-    assert_ok(uni_family_from_name(&family, "SVR"));
-    ck_assert_int_eq(family, UNI_FAMILY_SVR);
-    assert_fails(uni_family_from_name(&family, "tree"), UNI_ERR_ARGUMENT, "mlp, rbf, wavelet");
+    ck_assert_str_eq(uni_method_name(UNI_METHOD_AM4), "am4");
+    ck_assert_str_eq(uni_family_name(UNI_FAMILY_CUSTOM), "custom");
+    ck_assert_str_eq(uni_stop_name(UNI_STOP_CANCELLED), "cancelled");
+    ck_assert(!uni_method_name(UNI_METHOD_AUTO) && !uni_method_name(UNI_METHOD_AM4 + 1));
 }
 END_TEST
 
@@ -52,7 +47,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, names_go_both_ways);
+    tcase_add_test(tests, values_have_the_names_of_the_command);
     tcase_add_test(tests, the_latest_setting_of_a_channel_counts);
     tcase_add_test(tests, bad_values_are_named);
 }

@@ -20,7 +20,7 @@ static bool read_run(const char **found, arena *memory, const reading *given)
     TRY(table_parse(&read, "log", span_of(given->text), &given->options) &&
         recording_add(&log, memory, &read, &chosen));
     size_t rows;
-    const double *values = uni_data_run(log.data, 0, &rows);
+    const double *values = uni_data_run_values(log.data, 0, &rows);
     *found = arena_printf(memory, "%.12g", values[0]);
     for (size_t i = 1; i < 2 * rows; i++)
         *found = arena_printf(memory, "%s %.12g", *found, values[i]);

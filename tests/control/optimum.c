@@ -192,7 +192,7 @@ START_TEST(a_linear_model_gets_the_constrained_optimum)
         assert_ok(uni_controller_set_rate_limits(controller, UNI_ALL, fall, rise));
         condense(&problem, &map, x, u, rise, fall);
         assert_ok(uni_controller_step(controller, (double)k, x, u, NULL));
-        assert_ok(uni_controller_plan(controller, plan, NULL));
+        assert_ok(uni_controller_latest_plan(controller, plan, NULL));
         certify(&problem, plan, optimum);
         assert_all_near(problem.size, plan, optimum, 1e-5);
         assert_all_near(map.m, u, optimum, 1e-5);
@@ -259,7 +259,7 @@ START_TEST(no_change_of_an_input_improves_the_plan_of_any_scheme)
     assert_ok(uni_controller_set_output_limits(controller, UNI_ALL, -INFINITY, INFINITY));
     assert_ok(uni_controller_step(controller, 0, (double[]){1, 1.5}, u, &alerts));
     ck_assert(!(alerts & UNI_ALERT_UNCONVERGED));
-    assert_ok(uni_controller_plan(controller, plan, NULL));
+    assert_ok(uni_controller_latest_plan(controller, plan, NULL));
     const double best = specimen_cost(model, controller->start, plan);
     for (size_t i = 0; i < 2 * UNI_COUNT(plan); i++) {
         const double planned = plan[i / 2];

@@ -113,7 +113,7 @@ START_TEST(running_out_of_iterations_is_told)
 {
     loop rig;
     start_loop(&rig, &swing, NULL, UNI_CONTROL_PREDICTIVE);
-    assert_ok(uni_controller_set_iterations(rig.controller, 2));
+    assert_ok(uni_controller_set_max_iterations(rig.controller, 2));
     assert_ok(uni_controller_set_tolerance(rig.controller, 1e-10));
     rig.y[0] = 1.5;
     step_measuring(&rig, rig.y);
@@ -140,7 +140,7 @@ START_TEST(a_failed_solve_follows_the_last_plan_and_recovers)
     start_loop(&rig, &swing, equations_of(&faulty, &swing.parameter, 1), _i % 3);
     double plan[200];
     run_loop(&rig, 3);
-    assert_ok(uni_controller_plan(rig.controller, plan, NULL));
+    assert_ok(uni_controller_latest_plan(rig.controller, plan, NULL));
     fault = 1 + _i / 3;
     for (size_t k = 1; k <= 3; k++) {
         ck_assert_int_ne(uni_controller_step(rig.controller, rig.t, rig.y, rig.u, &rig.alerts),
@@ -177,7 +177,7 @@ START_TEST(wild_measurements_never_break_the_hard_limits)
     assert_ok(uni_controller_create(&controller, model, structure, 6));
     assert_ok(uni_controller_set_setpoint(controller, (double[]){1, NAN}));
     assert_ok(uni_controller_set_rate_limits(controller, UNI_ALL, -2, 2));
-    assert_ok(uni_controller_set_iterations(controller, 3));
+    assert_ok(uni_controller_set_max_iterations(controller, 3));
     double last[2] = {0}, u[2], y[2];
     for (size_t k = 0; k < 60; k++) {
         const double sizes[] = {1, 1, 1, 3, 1e3, 1e200, INFINITY, NAN};
@@ -204,7 +204,7 @@ START_TEST(wrong_settings_are_refused)
     open_loop(&rig, &swing, NULL, UNI_CONTROL_PREDICTIVE);
     uni_controller *c = rig.controller, *other = NULL;
     assert_refused(uni_controller_step(c, 0, rig.y, rig.u, NULL), "nothing to follow");
-    assert_refused(uni_controller_plan(c, NULL, NULL), "no plan yet");
+    assert_refused(uni_controller_latest_plan(c, NULL, NULL), "no plan yet");
     assert_refused(uni_controller_create(&other, rig.model, 3, 0), "not a control structure");
     assert_refused(uni_controller_create(&other, rig.model, 0, 10001), "the limit is 10000");
     assert_refused(uni_controller_set_setpoint(c, (double[]){0, INFINITY}), "'y2' is inf");
@@ -220,7 +220,7 @@ START_TEST(wrong_settings_are_refused)
     assert_refused(uni_controller_set_rate_limits(c, 0, 1, 2), "must include 0");
     assert_refused(uni_controller_set_state_limits(c, 2, 0, 1), "no state 2");
     assert_refused(uni_controller_set_filter(c, -1), "time constant is -1");
-    assert_refused(uni_controller_set_iterations(c, 0), "at least 1");
+    assert_refused(uni_controller_set_max_iterations(c, 0), "at least 1");
     assert_refused(uni_controller_set_tolerance(c, 0), "tolerance is 0");
     assert_refused(uni_controller_reset(c, (double[]){NAN}), "not finite");
     assert_ok(uni_controller_set_setpoint(c, swing.setpoint));

@@ -59,7 +59,7 @@ START_TEST(the_pole_is_balanced_and_the_cart_stops)
     open_loop(&rig, &cart_pole, NULL, UNI_CONTROL_PREDICTIVE);
     assert_ok(uni_controller_set_setpoint(rig.controller, (double[]){NAN, NAN, 0, NAN}));
     if (_i == 1)
-        assert_ok(uni_controller_set_iterations(rig.controller, 1));
+        assert_ok(uni_controller_set_max_iterations(rig.controller, 1));
     for (size_t k = 0; k < 300; k++) {
         step_measuring(&rig, rig.y);
         ck_assert(fabs(rig.u[0]) <= 5 && fabs(rig.y[0]) < 2.05 && fabs(rig.y[2]) < 0.41);

@@ -11,12 +11,12 @@ START_TEST(a_view_into_a_wider_matrix_is_packed)
     assert_ok(uni_data_create(&data, 2, 1));
     assert_ok(uni_data_add_run(data, 3, 0.5, table, 4, table + 2, 4));
     size_t rows = 0;
-    const double *run = uni_data_run(data, 0, &rows);
+    const double *run = uni_data_run_values(data, 0, &rows);
     const double expected[] = {0, 1, 2, 10, 0.5, 3, NAN, 20, 1, 5, 6, 30};
     ck_assert_uint_eq(rows, 3);
     assert_same_bits(run, expected, sizeof expected);
     ck_assert(data->signals.ranges[1].low == 2 && data->signals.ranges[1].high == 6);
-    ck_assert_ptr_null(uni_data_run(data, 1, &rows));
+    ck_assert_ptr_null(uni_data_run_values(data, 1, &rows));
 }
 END_TEST
 
@@ -28,7 +28,7 @@ START_TEST(patterns_are_runs_of_one_step)
                                     (double[]){5, 6}, 1));
     const double expected[] = {0, 2, 6, 0.1, 4, 6};
     ck_assert_uint_eq(uni_data_run_count(data), 2);
-    assert_same_bits(uni_data_run(data, 1, NULL), expected, sizeof expected);
+    assert_same_bits(uni_data_run_values(data, 1, NULL), expected, sizeof expected);
     ck_assert_double_eq(data->signals.ranges[0].high, 2);
     assert_fails(uni_data_add_derivatives(data, 1, expected, expected, 1, expected, 1),
                  UNI_ERR_ARGUMENT, "cannot be mixed");

@@ -26,7 +26,7 @@ static uni_status simulate(const char *file, size_t steps)
     UNI_OWNED(uni_stepper) stepper = NULL;
     UNI_TRY(uni_model_load(&model, file));
     UNI_TRY(uni_stepper_create(&stepper, model));
-    const size_t outputs = uni_model_outputs(model), inputs = uni_model_inputs(model);
+    const size_t outputs = uni_model_output_count(model), inputs = uni_model_input_count(model);
     const size_t rows = steps + 1, count = 1 + outputs + inputs * rows;
     UNI_SCOPED_POOL(pool);
     double *given = UNI_TAKE(&pool, double, count);

@@ -19,7 +19,7 @@ static void run(const uni_model *model, double dt)
         return;
     memset(y, 0, sizeof y);
     uni_stepper_run(stepper, 0, dt, 2, y, u, 0, path, outside);
-    if (uni_model_states(model) <= MOST_STATES &&
+    if (uni_model_state_count(model) <= MOST_STATES &&
         uni_stepper_start(stepper, 0, dt, y, u, x) == UNI_OK)
         uni_stepper_step_jacobian(stepper, 0, dt, x, u, u, x, jacobian);
     uni_stepper_run_batch(stepper, 0, dt, 1, 1, y, MOST_CHANNELS, u, 0, outside);

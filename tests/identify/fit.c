@@ -21,7 +21,7 @@ START_TEST(a_linear_plant_without_noise_is_exact)
     UNI_OWNED(uni_model) model = fitted(data, NULL);
     ck_assert_double_lt(error_on_plant(model, kind), 1e-4);
     ck_assert_int_eq(uni_model_family(model), UNI_FAMILY_LINEAR);
-    ck_assert_uint_eq(uni_model_members(model), 1);
+    ck_assert_uint_eq(uni_model_member_count(model), 1);
     ck_assert_uint_eq(model->members->input_channels->dead_time, kind.dead_time);
     ck_assert_int_eq(model->members->feedthrough, kind.feedthrough != 0);
 }
@@ -47,7 +47,7 @@ START_TEST(a_nonlinear_plant_is_found_below_its_noise)
     UNI_OWNED(uni_options) options = brief_search(0.05);
     UNI_OWNED(uni_model) model = fitted(data, options);
     ck_assert_double_lt(error_on_plant(model, kind), 0.07);
-    ck_assert_uint_gt(uni_model_members(model), 1);
+    ck_assert_uint_gt(uni_model_member_count(model), 1);
     assert_notice(model, "the best linear one's");
 }
 END_TEST
@@ -106,7 +106,7 @@ START_TEST(a_view_gives_the_model_of_a_packed_copy)
         UNI_OWNED(uni_model) model = fitted(data, NULL);
         ck_assert_double_lt(relative_error(model, data, 1, 0), 1e-6);
         assert_notice(model, "'u8' never varies");
-        ck_assert_uint_eq(uni_model_parameters(model), INPUTS + 1);
+        ck_assert_uint_eq(uni_model_parameter_count(model), INPUTS + 1);
         uni_model_get_parameters(model, parameters[view]);
     }
     assert_same_bits(parameters[0], parameters[1], sizeof parameters[0]);

@@ -138,7 +138,7 @@ START_TEST(cancelling_keeps_the_best_model_so_far)
     watcher watch = {.calls_left = _i ? 700 : 3};
     assert_ok(uni_options_set_progress(options, cancel_in_time, &watch));
     UNI_OWNED(uni_model) model = fitted(data, options);
-    ck_assert_int_eq(uni_model_stop(model), UNI_STOP_CANCELLED);
+    ck_assert_int_eq(uni_model_stop_reason(model), UNI_STOP_CANCELLED);
     ck_assert_double_lt(error_on_plant(model, SOFT_LAG), _i ? 0.2 : 0.4);
 }
 END_TEST
@@ -150,7 +150,7 @@ START_TEST(a_target_or_a_time_limit_ends_the_search)
     assert_ok(_i ? uni_options_set_time_limit(options, 1e-6)
                  : uni_options_set_target_mse(options, 1e-3));
     UNI_OWNED(uni_model) model = fitted(data, options);
-    ck_assert_int_eq(uni_model_stop(model), _i ? UNI_STOP_BUDGET : UNI_STOP_TARGET);
+    ck_assert_int_eq(uni_model_stop_reason(model), _i ? UNI_STOP_BUDGET : UNI_STOP_TARGET);
     ck_assert_double_lt(error_on_plant(model, SOFT_LAG), _i ? 0.4 : 0.2);
 }
 END_TEST

@@ -115,7 +115,7 @@ static uni_status observe_and_validate(const void *source)
     uni_observer *observer = NULL;
     uni_predictor *predictor = NULL;
     uni_validation *validation = NULL;
-    UNI_TRY(record_run(&data, ZOO_OUTPUTS, uni_model_inputs(model), uni_model_dt(model)));
+    UNI_TRY(record_run(&data, ZOO_OUTPUTS, uni_model_input_count(model), uni_model_dt(model)));
     uni_status status = uni_observer_create(&observer, model);
     status = status ? status : uni_observer_warm_up(observer, data, 0);
     status = status ? status : uni_predictor_create(&predictor, model);
@@ -166,7 +166,7 @@ static uni_status calibrate(const void *source)
     UNI_OWNED(uni_model) model = NULL;
     UNI_OWNED(uni_data) data = NULL;
     UNI_TRY(uni_model_copy(&model, source));
-    UNI_TRY(record_run(&data, ZOO_OUTPUTS, uni_model_inputs(model), uni_model_dt(model)));
+    UNI_TRY(record_run(&data, ZOO_OUTPUTS, uni_model_input_count(model), uni_model_dt(model)));
     return uni_predict_calibrate(model, data, &(uni_stretch){0, 12, 2}, 1, 1);
 }
 
@@ -203,7 +203,7 @@ static uni_status integrate(const void *system)
     const double t[] = {0, 1};
     double path[4];
     UNI_TRY(uni_integrator_from_system(&integrator, system, UNI_METHOD_AM4));
-    UNI_TRY(uni_integrator_set_step(integrator, 0.1));
+    UNI_TRY(uni_integrator_set_max_step(integrator, 0.1));
     UNI_TRY(uni_integrator_set_inputs(integrator, 2, t, t, 1, UNI_HOLD_LINEAR));
     UNI_TRY(uni_integrator_set_breaks(integrator, 2, t));
     return uni_integrator_run(integrator, 2, t, t, path, NULL);

@@ -80,7 +80,7 @@ static const uni_method methods[] = {UNI_METHOD_AM1, UNI_METHOD_AM2, UNI_METHOD_
 /* A loose tolerance leaves the pair at the longest step. */
 static void fix_step(uni_integrator *integrator, double step)
 {
-    assert_ok(uni_integrator_set_step(integrator, step));
+    assert_ok(uni_integrator_set_max_step(integrator, step));
     if (integrator->implicit_order == 0)
         assert_ok(uni_integrator_set_tolerance(integrator, 1, 1));
 }
@@ -139,7 +139,7 @@ END_TEST
 START_TEST(a_sampled_step_is_exact_under_its_hold_up_to_the_last_stamp)
 {
     UNI_OWNED(uni_integrator) integrator = integrator_of(NULL, NULL, methods[3 + _i]);
-    assert_ok(uni_integrator_set_step(integrator, 0.01));
+    assert_ok(uni_integrator_set_max_step(integrator, 0.01));
     const double t[] = {0, 1, 2, 3}, u[] = {0, 0, 1, 1};
     assert_ok(uni_integrator_set_inputs(integrator, 4, t, u, 1, UNI_HOLD_ZERO_ORDER));
     assert_near(end_of_run(integrator, 0, 2, 0), 0, 0);
@@ -184,7 +184,7 @@ END_TEST
 START_TEST(low_orders_take_long_steps_on_a_stiff_system)
 {
     UNI_OWNED(uni_integrator) integrator = integrator_of(stiff, NULL, methods[_i]);
-    assert_ok(uni_integrator_set_step(integrator, 0.1));
+    assert_ok(uni_integrator_set_max_step(integrator, 0.1));
     assert_near(end_of_run(integrator, 0, 3, _i ? 3 : 1), 2 + cos(3), 1e-7);
     ck_assert_uint_eq(uni_integrator_steps(integrator), 30);
 }
@@ -199,8 +199,8 @@ START_TEST(failures_say_where_and_why)
                  _i ? UNI_ERR_CALLBACK : UNI_ERR_DIVERGED,
                  _i ? "t = 0.25" : "short enough at t = 0.");
     UNI_OWNED(uni_integrator) implicit = integrator_of(square, _i ? path : NULL, UNI_METHOD_AM1);
-    assert_fails(uni_integrator_run(implicit, 2, t, &y0, path, NULL), UNI_ERR_ARGUMENT, "set_step");
-    assert_ok(uni_integrator_set_step(implicit, 0.5));
+    assert_fails(uni_integrator_run(implicit, 2, t, &y0, path, NULL), UNI_ERR_ARGUMENT, "set_max_step");
+    assert_ok(uni_integrator_set_max_step(implicit, 0.5));
     assert_fails(uni_integrator_run(implicit, 2, t, &y0, path, NULL),
                  _i ? UNI_ERR_CALLBACK : UNI_ERR_NUMERIC, _i ? "t = 0.5" : "shorten the step");
 }
@@ -220,7 +220,7 @@ START_TEST(bad_requests_are_refused)
                  "nan in sample 1");
     assert_fails(uni_integrator_set_breaks(integrator, 2, u), UNI_ERR_ARGUMENT, "finite");
     assert_fails(uni_integrator_set_tolerance(integrator, 1e-6, 0), UNI_ERR_ARGUMENT, "positive");
-    assert_fails(uni_integrator_set_step(integrator, -1), UNI_ERR_ARGUMENT, "backward");
+    assert_fails(uni_integrator_set_max_step(integrator, -1), UNI_ERR_ARGUMENT, "backward");
 
     UNI_OWNED(uni_model) narmax = make_specimen(SPECIMEN_NARMAX);
     UNI_OWNED(uni_model) latent = make_specimen(SPECIMEN_LATENT);

@@ -12,7 +12,7 @@ START_TEST(the_jacobians_match_finite_differences)
     UNI_OWNED(uni_model) model = make_specimen(_i);
     UNI_OWNED(uni_derivative) f = NULL;
     assert_ok(uni_derivative_create(&f, model));
-    assert_ok(uni_derivative_set_input(f, (const double[]){0.2, -0.1}));
+    assert_ok(uni_derivative_set_inputs(f, (const double[]){0.2, -0.1}));
     double point[3] = {0.4, 0.3, 0.2}, by_rows[4], by_columns[4], dfdt[2], above[2], below[2];
     assert_ok(uni_derivative_gsl_jacobian(point[2], point, by_rows, dfdt, f));
     assert_ok(uni_derivative_jacobian(f, point[2], point, by_columns));
@@ -60,7 +60,7 @@ START_TEST(gsl_and_libuni_follow_the_true_path_with_a_learnt_f)
         assert_near(y[i], own[2 + i], 1e-6);
         assert_near(y[i], truth[2 + i], 1e-4);
     }
-    ck_assert(uni_derivative_covers(f, t, y));
+    ck_assert(!uni_derivative_outside(f, t, y) && uni_derivative_outside(f, t, (double[]){9, 1}));
 }
 END_TEST
 

@@ -128,10 +128,10 @@ START_TEST(a_known_part_is_bound_by_name)
     double path[4];
     model->members[0].known_part.driven_rhs = NULL;
     assert_fails(uni_simulate(model, 0.1, 1, start, held, path, NULL), UNI_ERR_CALLBACK,
-                 "uni_model_bind");
-    assert_fails(uni_model_bind(model, "other", driven_pendulum_rhs, NULL), UNI_ERR_ARGUMENT,
-                 "'known', not 'other'");
-    assert_ok(uni_model_bind(model, "known", driven_pendulum_rhs, NULL));
+                 "uni_model_bind_known_part");
+    assert_fails(uni_model_bind_known_part(model, "other", driven_pendulum_rhs, NULL),
+                 UNI_ERR_ARGUMENT, "'known', not 'other'");
+    assert_ok(uni_model_bind_known_part(model, "known", driven_pendulum_rhs, NULL));
     assert_ok(uni_simulate(model, 1e-6, 1, start, held, path, NULL));
     assert_near((path[2] - path[0]) / 1e-6, start[1], 1e-4);
 }

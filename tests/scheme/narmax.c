@@ -42,7 +42,7 @@ START_TEST(forecasts_follow_the_equation_with_and_without_measurements)
     UNI_OWNED(uni_model) model = make_model();
     UNI_OWNED(uni_stepper) stepper = NULL;
     assert_ok(uni_stepper_create(&stepper, model));
-    ck_assert_uint_eq(uni_model_states(model), 7);
+    ck_assert_uint_eq(uni_model_state_count(model), 7);
     double y[ROWS] = {2, 2, 2, 2}, u[ROWS] = {1, 1, 1, 1}, e[ROWS] = {0}, x[7];
     assert_ok(uni_stepper_start(stepper, 0, 1, y, u, x));
     for (size_t k = 3; k + 1 < ROWS; k++) {

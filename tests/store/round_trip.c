@@ -143,7 +143,7 @@ START_TEST(words_and_figures_are_kept_but_not_seconds)
     ck_assert_int_eq(uni_model_clock(copy), UNI_CLOCK_MONTHS);
     ck_assert_str_eq(copy->why_forward_only, "it is stiff");
     ck_assert_str_eq(uni_model_notices(copy), "one\ntwo\n");
-    ck_assert_int_eq(uni_model_stop(copy), UNI_STOP_VALIDATION);
+    ck_assert_int_eq(uni_model_stop_reason(copy), UNI_STOP_VALIDATION);
     ck_assert(uni_model_figure(copy, UNI_FIGURE_PATTERNS) == 725);
     ck_assert(isnan(uni_model_figure(copy, UNI_FIGURE_SECONDS)));
 }
@@ -160,7 +160,7 @@ START_TEST(a_callback_is_a_slot_to_bind_again)
     double path[4];
     assert_fails(uni_simulate(copy, 0.1, 1, (double[]){0, 0}, (double[]){0}, path, NULL),
                  UNI_ERR_CALLBACK, slot);
-    assert_ok(uni_model_bind(copy, slot, driven_pendulum_rhs, NULL));
+    assert_ok(uni_model_bind_known_part(copy, slot, driven_pendulum_rhs, NULL));
     assert_same_path(model, copy, 0.1);
 }
 END_TEST

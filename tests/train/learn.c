@@ -60,7 +60,7 @@ START_TEST(the_default_is_a_thousand_times_closer_both_ways)
     UNI_OWNED(uni_system) system = systems[_i]();
     UNI_OWNED(uni_model) model = NULL;
     assert_ok(uni_learn(&model, system, 0.1, NULL));
-    ck_assert_int_eq(uni_model_stop(model), UNI_STOP_TARGET);
+    ck_assert_int_eq(uni_model_stop_reason(model), UNI_STOP_TARGET);
     ck_assert_double_gt(closer(model, system, 0.1), 1000);
     ck_assert_double_gt(closer(model, system, -0.1), 1000);
 }
@@ -142,12 +142,12 @@ START_TEST(the_target_is_met_and_the_figures_are_told)
     assert_ok(uni_options_set_patterns(options, 725));
     assert_ok(uni_options_set_target_mse(options, 1e-12));
     assert_ok(uni_learn(&model, system, 0.1, options));
-    ck_assert_int_eq(uni_model_stop(model), UNI_STOP_TARGET);
+    ck_assert_int_eq(uni_model_stop_reason(model), UNI_STOP_TARGET);
     ck_assert_double_le(uni_model_figure(model, UNI_FIGURE_VALIDATION_MSE), 1e-12);
     ck_assert_double_le(uni_model_figure(model, UNI_FIGURE_TEST_MSE), 1e-11);
     ck_assert_double_eq(uni_model_figure(model, UNI_FIGURE_PATTERNS), 725);
     ck_assert_double_le(uni_model_figure(model, UNI_FIGURE_ITERATIONS), 40);
-    ck_assert(!_i || uni_model_parameters(model) == 45 * 5 + 2);
+    ck_assert(!_i || uni_model_parameter_count(model) == 45 * 5 + 2);
     assert_fails(uni_model_check_step(model, -0.1), UNI_ERR_UNSUPPORTED, "not asked for");
 }
 END_TEST
@@ -219,7 +219,7 @@ START_TEST(progress_rises_and_cancelling_keeps_what_there_is)
     seen = _i ? (watch){.cancel_in = "backward"} : (watch){.cancel_at = 12};
     assert_ok(uni_learn(&model, system, 0.1, options));
     ck_assert(_i || seen.calls == 12);
-    ck_assert_int_eq(uni_model_stop(model), UNI_STOP_CANCELLED);
+    ck_assert_int_eq(uni_model_stop_reason(model), UNI_STOP_CANCELLED);
     ck_assert_double_gt(closer(model, system, 0.1), 3);
     assert_fails(uni_model_check_step(model, -0.1), UNI_ERR_UNSUPPORTED, "cancelled");
 }

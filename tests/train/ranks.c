@@ -28,7 +28,7 @@ static rank ranks[RANKS];
 static pthread_barrier_t barrier;
 
 /* Fails on all ranks if their lengths differ, which MPI would not forgive. */
-static int sum_over_ranks(double values[], size_t count, void *user)
+static int sum_over_ranks(size_t count, double values[], void *user)
 {
     rank *self = user;
     self->values = values;
@@ -132,7 +132,7 @@ START_TEST(ranks_that_grow_a_network_agree)
     prepare(options, system, NULL);
     run_ranks();
     for (size_t r = RANKS; r-- > 0;) {
-        ck_assert_int_eq(uni_model_stop(ranks[r].model), UNI_STOP_TARGET);
+        ck_assert_int_eq(uni_model_stop_reason(ranks[r].model), UNI_STOP_TARGET);
         ck_assert(uni_model_figure(ranks[r].model, UNI_FIGURE_TEST_MSE) ==
                   uni_model_figure(ranks[0].model, UNI_FIGURE_TEST_MSE));
         uni_model_free(ranks[r].model);
@@ -182,7 +182,7 @@ START_TEST(one_rank_cancels_for_all)
     assert_ok(uni_options_set_progress(&ranks[2].options, cancel_late, &calls));
     run_ranks();
     for (size_t r = 0; r < RANKS; r++) {
-        ck_assert_int_eq(uni_model_stop(ranks[r].model), UNI_STOP_CANCELLED);
+        ck_assert_int_eq(uni_model_stop_reason(ranks[r].model), UNI_STOP_CANCELLED);
         uni_model_free(ranks[r].model);
     }
 }

@@ -30,11 +30,12 @@ START_TEST(it_solves_with_either_jacobian)
     uni_solver *solver = NULL;
     double x[] = {1, 2, _i == 2 ? 1e-30 : 0};
     assert_ok(uni_solver_create(&solver, 3, POINTS, decay, NULL));
-    ck_assert(uni_solver_stop(solver) == UNI_STOP_NONE && isnan(uni_solver_sum_of_squares(solver)));
+    ck_assert(uni_solver_stop_reason(solver) == UNI_STOP_NONE &&
+              isnan(uni_solver_sum_of_squares(solver)));
     assert_ok(uni_solver_set_jacobian(solver, _i ? NULL : slopes));
     assert_ok(uni_solver_solve(solver, x));
     assert_near(fabs(x[0] - 3) + fabs(x[1] - 0.4) + fabs(x[2] - 1), 0, 1e-12);
-    ck_assert_int_eq(uni_solver_stop(solver), UNI_STOP_CONVERGED);
+    ck_assert_int_eq(uni_solver_stop_reason(solver), UNI_STOP_CONVERGED);
     ck_assert_double_lt(uni_solver_sum_of_squares(solver), 1e-26);
     ck_assert_uint_lt(uni_solver_iterations(solver), 40);
     uni_solver_free(solver);
@@ -94,7 +95,7 @@ START_TEST(it_stops_when_told)
                         : uni_solver_set_tolerance(solver, 0.99999));
     assert_ok(uni_solver_solve(solver, (double[]){1, 2, 0}));
     const uni_stop stops[] = {UNI_STOP_BUDGET, UNI_STOP_CANCELLED, UNI_STOP_CONVERGED};
-    ck_assert_int_eq(uni_solver_stop(solver), stops[_i]);
+    ck_assert_int_eq(uni_solver_stop_reason(solver), stops[_i]);
     ck_assert_uint_eq(uni_solver_iterations(solver), 1);
     uni_solver_free(solver);
 }

@@ -85,7 +85,7 @@ START_TEST(samples_of_f_are_exact)
 {
     UNI_OWNED(uni_system) system = pendulum_system();
     UNI_OWNED(uni_data) data = NULL;
-    assert_ok(uni_generate(&data, system, 0, 0, NULL));
+    assert_ok(uni_data_from_system(&data, system, 0, 0, NULL));
     ck_assert(data->kind == UNI_DATA_DERIVATIVES && data->rows == 1000);
     for (size_t row = 0; row < data->rows; row++)
         assert_near(uni_row_derivative(data, row)[1], -9.81 * sin(uni_row_outputs(data, row)[0]),
@@ -162,9 +162,9 @@ START_TEST(a_finite_backward_map_may_still_be_unusable)
 {
     UNI_OWNED(uni_system) system = boxed(1, decay, -1, 1);
     UNI_OWNED(uni_data) data = NULL;
-    assert_fails(uni_generate(&data, system, -1, 1, NULL), UNI_ERR_DIVERGED,
+    assert_fails(uni_data_from_system(&data, system, -1, 1, NULL), UNI_ERR_DIVERGED,
                  "stretches the range of y1");
-    assert_ok(uni_generate(&data, system, -0.1, 1, NULL));
+    assert_ok(uni_data_from_system(&data, system, -0.1, 1, NULL));
 }
 END_TEST
 
@@ -194,8 +194,9 @@ START_TEST(bad_input_is_named)
     assert_fails(uni_truth_patterns(&data, system, &plan, NULL, NULL), UNI_ERR_CALLBACK,
                  "the derivative of y1 is NaN at t = 0, y1 = -");
     ck_assert_uint_eq(data->rows, 10);
-    assert_fails(uni_generate(&data, system, 0, 1, NULL), UNI_ERR_ARGUMENT, "not zero");
-    assert_fails(uni_generate(&data, system, 1, SIZE_MAX, NULL), UNI_ERR_MEMORY, "patterns");
+    assert_fails(uni_data_from_system(&data, system, 0, 1, NULL), UNI_ERR_ARGUMENT, "not zero");
+    assert_fails(uni_data_from_system(&data, system, 1, SIZE_MAX, NULL), UNI_ERR_MEMORY,
+                 "patterns");
 }
 END_TEST
 

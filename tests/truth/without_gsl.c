@@ -8,7 +8,8 @@ START_TEST(truth_is_unsupported)
     uni_system *system = pendulum_system();
     uni_data *data = NULL;
     uni_plant *plant = NULL;
-    assert_fails(uni_generate(&data, system, 0.1, 1, NULL), UNI_ERR_UNSUPPORTED, "without GSL");
+    assert_fails(uni_data_from_system(&data, system, 0.1, 1, NULL), UNI_ERR_UNSUPPORTED,
+                 "without GSL");
     assert_fails(uni_plant_create(&plant, system), UNI_ERR_UNSUPPORTED, "-Dgsl=enabled");
     ck_assert(!data && !plant);
     uni_system_free(system);

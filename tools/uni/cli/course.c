@@ -30,10 +30,10 @@ static bool integrate(const invocation *call, const uni_model *model, const cour
                                   (uni_method)option_choice(call, "method", UNI_METHOD_RK45)));
     TRY_UNI(option_given(call, "adaptive")
                 ? uni_integrator_set_tolerance(integrator, tolerance, absolute_share * tolerance)
-                : uni_integrator_set_step(integrator, fabs(run->dt)));
-    if (uni_model_inputs(model))
+                : uni_integrator_set_max_step(integrator, fabs(run->dt)));
+    if (uni_model_input_count(model))
         TRY_UNI(uni_integrator_set_inputs(integrator, 1, run->times, run->input,
-                                          uni_model_inputs(model), UNI_HOLD_ZERO_ORDER));
+                                          uni_model_input_count(model), UNI_HOLD_ZERO_ORDER));
     TRY_UNI(uni_integrator_run(integrator, run->steps + 1, run->times, run->start, run->values,
                                run->outside));
     return true;
@@ -45,7 +45,7 @@ static bool run_as_log(const uni_model *model, const course *run)
     SCOPED_ARENA(memory);
     OWNED(uni_data) log = NULL;
     OWNED(uni_predictor) predictor = NULL;
-    const size_t outputs = uni_model_outputs(model), inputs = uni_model_inputs(model),
+    const size_t outputs = uni_model_output_count(model), inputs = uni_model_input_count(model),
                  rows = run->steps + 1;
     double *u = inputs ? arena_take(&memory, rows, inputs * sizeof *u) : NULL;
     for (size_t i = 0; u && i < inputs * rows; i++)

@@ -21,7 +21,8 @@ bool model_load(uni_model **model, const char *path)
 
 const char **channel_names(arena *memory, const uni_model *model)
 {
-    const size_t outputs = uni_model_outputs(model), count = outputs + uni_model_inputs(model);
+    const size_t outputs = uni_model_output_count(model),
+                 count = outputs + uni_model_input_count(model);
     const char **names = TAKE(memory, const char *, count + 1);
     for (size_t i = 0; i < count; i++)
         names[i] = i < outputs ? uni_model_output_name(model, i)

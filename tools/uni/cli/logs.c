@@ -91,7 +91,7 @@ static bool rename_channels(const char **names, size_t count, invocation *call, 
 static bool follows_column_t(const invocation *call, const uni_model *model, const table *read)
 {
     SCOPED_ARENA(memory);
-    double *ignored = TAKE(&memory, double, uni_model_outputs(model));
+    double *ignored = TAKE(&memory, double, uni_model_output_count(model));
     const bool from_logs = uni_model_interval(model, 0.5, 1, ignored, ignored, ignored) == UNI_OK;
     column *found;
     return !from_logs && !option_given(call, "dt") &&
@@ -100,8 +100,8 @@ static bool follows_column_t(const invocation *call, const uni_model *model, con
 
 bool logs_read_for(recording *log, invocation *call, const uni_model *model)
 {
-    selection chosen = {.outputs = uni_model_outputs(model),
-                        .inputs = uni_model_inputs(model),
+    selection chosen = {.outputs = uni_model_output_count(model),
+                        .inputs = uni_model_input_count(model),
                         .names = channel_names(&call->memory, model),
                         .time = uni_model_time_name(model),
                         .dt = uni_model_dt(model),

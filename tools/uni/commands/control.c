@@ -123,8 +123,8 @@ static bool set_feedback(loop *closed, invocation *call)
         TRY_OPTION("filter",
                    uni_controller_set_filter(controller, option_number(call, "filter", 0)));
     if (option_given(call, "iterations"))
-        TRY_OPTION("iterations",
-                   uni_controller_set_iterations(controller, option_count(call, "iterations", 0)));
+        TRY_OPTION("iterations", uni_controller_set_max_iterations(
+                                     controller, option_count(call, "iterations", 0)));
     if (option_given(call, "forgetting"))
         TRY_OPTION("forgetting", uni_adapter_set_forgetting(uni_controller_adapter(controller),
                                                             option_number(call, "forgetting", 0)));
@@ -164,8 +164,8 @@ static bool run(invocation *call)
                                   option_count(call, "horizon", 0)));
     loop closed = {.model = model,
                    .controller = controller,
-                   .outputs = uni_model_outputs(model),
-                   .inputs = uni_model_inputs(model),
+                   .outputs = uni_model_output_count(model),
+                   .inputs = uni_model_input_count(model),
                    .names = channel_names(&call->memory, model),
                    .steps = option_count(call, "steps", 0)};
     return equations_read(&closed.plant, &call->memory,

@@ -91,14 +91,14 @@ static bool run(invocation *call)
         const int graph = option_choice(call, "graph", UNI_ONNX_STEP);
         TRY_UNI(write.onnx(half, dt, path, (uni_onnx_graph)graph));
         say(call, "Wrote %s.\n", path);
-        if (graph == UNI_ONNX_STEP && uni_model_states(half) != uni_model_outputs(half))
+        if (graph == UNI_ONNX_STEP && uni_model_state_count(half) != uni_model_output_count(half))
             say(call,
                 "Its state x has %zu entries; --graph start exports the graph that fills it.\n",
-                uni_model_states(half));
+                uni_model_state_count(half));
     }
     summary_finish(call, json_pack("{ss, sf, sI, sb}", "format", option_text(call, "format"), "dt",
                                    dt != 0 ? dt : uni_model_dt(half), "states",
-                                   (json_int_t)uni_model_states(half), "binary", has_binary));
+                                   (json_int_t)uni_model_state_count(half), "binary", has_binary));
     return true;
 }
 

@@ -14,7 +14,7 @@ static bool plot(invocation *call, const uni_model *model, const recording *log)
     OWNED(uni_predictor) predictor = NULL;
     prediction shown;
     size_t rows;
-    uni_data_run(log->data, longest_run(log->data), &rows);
+    uni_data_run_values(log->data, longest_run(log->data), &rows);
     const size_t warmup =
         rows / WARMUP_SHARE < PLOTTED_WARMUP ? 1 + rows / WARMUP_SHARE : PLOTTED_WARMUP;
     TRY(predict_longest_run(&shown, &predictor, call, model, log, warmup));

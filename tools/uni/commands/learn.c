@@ -69,7 +69,7 @@ typedef struct trial {
 static bool run_model(path *along, arena *memory, const uni_model *model, const trial *setup)
 {
     OWNED(uni_stepper) stepper = NULL;
-    double *values = empty_path(memory, uni_model_outputs(model));
+    double *values = empty_path(memory, uni_model_output_count(model));
     unsigned char *outside = TAKE(memory, unsigned char, PLOTTED_ROWS);
     TRY_UNI(uni_stepper_create(&stepper, model));
     uni_stepper_run(stepper, setup->t0, setup->dt, PLOTTED_STEPS, setup->start, setup->input, 0,
@@ -95,7 +95,7 @@ static bool run_three_ways(path paths[3], arena *memory, const uni_model *model,
     TRY_UNI(uni_model_from_system(&euler, system, setup->dt, 1, options));
     TRY_UNI(uni_plant_create(&plant, system));
     TRY(run_model(&paths[0], memory, euler, setup) && run_model(&paths[2], memory, model, setup));
-    double *truth = empty_path(memory, uni_model_outputs(model));
+    double *truth = empty_path(memory, uni_model_output_count(model));
     uni_plant_run(plant, setup->t0, setup->dt, paths[2].rows - 1, setup->start, setup->input, 0,
                   truth);
     paths[1].y.values = truth;

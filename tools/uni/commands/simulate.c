@@ -9,7 +9,7 @@
 static void add_outputs(results *written, arena *memory, const uni_model *model,
                         const double *values, const char *suffix)
 {
-    const size_t outputs = uni_model_outputs(model);
+    const size_t outputs = uni_model_output_count(model);
     for (size_t i = 0; i < outputs; i++) {
         const char *name = uni_model_output_name(model, i);
         if (suffix)
@@ -72,8 +72,8 @@ static bool start_time(double *start, calendar *dates, invocation *call)
 
 static bool constant_input(double **input, invocation *call, const uni_model *model)
 {
-    const size_t inputs = uni_model_inputs(model);
-    const char **names = channel_names(&call->memory, model) + uni_model_outputs(model);
+    const size_t inputs = uni_model_input_count(model);
+    const char **names = channel_names(&call->memory, model) + uni_model_output_count(model);
     if (!inputs || option_given(call, "input"))
         return numbers_for(input, call, "input", names, inputs);
     notice("without --input, %s %s 0", arena_join(&call->memory, names, inputs),
@@ -85,7 +85,7 @@ static bool constant_input(double **input, invocation *call, const uni_model *mo
 static bool run_from_start(invocation *call, const uni_model *model)
 {
     arena *memory = &call->memory;
-    const size_t outputs = uni_model_outputs(model), steps = option_count(call, "steps", 0);
+    const size_t outputs = uni_model_output_count(model), steps = option_count(call, "steps", 0);
     const char **names = channel_names(memory, model);
     calendar dates = {.clock = uni_model_clock(model)};
     course run = {steps, .dt = option_number(call, "dt", uni_model_dt(model))};

@@ -5,8 +5,8 @@
 
 channel channel_of(const uni_model *model, size_t index)
 {
-    const bool input = index >= uni_model_outputs(model);
-    index -= input ? uni_model_outputs(model) : 0;
+    const bool input = index >= uni_model_output_count(model);
+    index -= input ? uni_model_output_count(model) : 0;
     channel found = {(input ? uni_model_input_name : uni_model_output_name)(model, index), NAN,
                      NAN};
     (input ? uni_model_input_range : uni_model_output_range)(model, index, &found.low, &found.high);
@@ -25,14 +25,14 @@ bool model_in_words(const char **words, arena *memory, const uni_model *model)
     char *text;
     TRY_UNI(uni_model_describe(&text, model));
     char *lines = arena_printf(memory, "%s%zu parameters, at a step of %s\n", text,
-                               uni_model_parameters(model),
+                               uni_model_parameter_count(model),
                                step_in_words(memory, uni_model_dt(model), uni_model_clock(model)));
     uni_text_free(text);
-    for (size_t i = 0; i < uni_model_outputs(model) + uni_model_inputs(model); i++) {
+    for (size_t i = 0; i < uni_model_output_count(model) + uni_model_input_count(model); i++) {
         const channel each = channel_of(model, i);
         lines = arena_append(memory, lines, "%s %s, trained on [%.6g, %.6g]\n",
-                             i < uni_model_outputs(model) ? "output" : "input", each.name, each.low,
-                             each.high);
+                             i < uni_model_output_count(model) ? "output" : "input", each.name,
+                             each.low, each.high);
     }
     *words = lines;
     return true;
@@ -51,7 +51,7 @@ static void say_figures(const invocation *call, const uni_model *model, const ch
         {UNI_FIGURE_ITERATIONS, 15, "", " iterations"},
         {UNI_FIGURE_SECONDS, 3, "", " s"},
     };
-    if (!model || uni_model_stop(model) == UNI_STOP_NONE)
+    if (!model || uni_model_stop_reason(model) == UNI_STOP_NONE)
         return;
     say(call, "%s:", title);
     for (size_t i = 0; i < COUNT_OF(shown); i++) {
@@ -59,7 +59,7 @@ static void say_figures(const invocation *call, const uni_model *model, const ch
         if (!isnan(value))
             say(call, " %s%.*g%s,", shown[i].before, shown[i].digits, value, shown[i].after);
     }
-    say(call, " stop: %s\n", uni_stop_name(uni_model_stop(model)));
+    say(call, " stop: %s\n", uni_stop_name(uni_model_stop_reason(model)));
 }
 
 void say_training(const invocation *call, const uni_model *model)
@@ -89,8 +89,8 @@ static json_t *training_summary(const uni_model *model)
         [UNI_FIGURE_TEST_MSE] = "test_mse",         [UNI_FIGURE_ITERATIONS] = "iterations",
         [UNI_FIGURE_PATTERNS] = "patterns",         [UNI_FIGURE_SECONDS] = "train_seconds"};
     json_t *summary =
-        json_pack("{s:I, s:s?}", "parameters", (json_int_t)uni_model_parameters(model), "stop",
-                  uni_stop_name(uni_model_stop(model)));
+        json_pack("{s:I, s:s?}", "parameters", (json_int_t)uni_model_parameter_count(model), "stop",
+                  uni_stop_name(uni_model_stop_reason(model)));
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         json_object_set_new(summary, keys[i],
                             summary_number(uni_model_figure(model, (uni_figure)i)));
@@ -101,20 +101,20 @@ json_t *model_summary(const uni_model *model)
 {
     SCOPED_ARENA(memory);
     const uni_model *backward = uni_model_backward(model);
-    const size_t outputs = uni_model_outputs(model);
+    const size_t outputs = uni_model_output_count(model);
     const char *words = "";
     model_in_words(&words, &memory, model);
     json_t *summary =
-        json_pack("{s:s?, s:s?, s:f, s:s?, s:o, s:o, s:I, s:I, s:I}",                  //
-                  "method", uni_method_name(uni_model_method(model)),                  //
-                  "approximator", uni_family_name(uni_model_family(model)),            //
-                  "dt", uni_model_dt(model),                                           //
-                  "time", uni_model_time_name(model),                                  //
-                  "outputs", channels_summary(model, 0, outputs),                      //
-                  "inputs", channels_summary(model, outputs, uni_model_inputs(model)), //
-                  "states", (json_int_t)uni_model_states(model),                       //
-                  "order", (json_int_t)uni_model_order(model),                         //
-                  "members", (json_int_t)uni_model_members(model));
+        json_pack("{s:s?, s:s?, s:f, s:s?, s:o, s:o, s:I, s:I, s:I}",                       //
+                  "method", uni_method_name(uni_model_method(model)),                       //
+                  "approximator", uni_family_name(uni_model_family(model)),                 //
+                  "dt", uni_model_dt(model),                                                //
+                  "time", uni_model_time_name(model),                                       //
+                  "outputs", channels_summary(model, 0, outputs),                           //
+                  "inputs", channels_summary(model, outputs, uni_model_input_count(model)), //
+                  "states", (json_int_t)uni_model_state_count(model),                       //
+                  "order", (json_int_t)uni_model_order(model),                              //
+                  "members", (json_int_t)uni_model_member_count(model));
     json_object_update_new(summary, training_summary(model));
     json_object_set_new(summary, "backward", backward ? training_summary(backward) : json_null());
     json_object_set_new(summary, "description", summary_lines(words));

@@ -22,7 +22,7 @@ bool predictor_from_options(uni_predictor **predictor, const invocation *call,
 size_t longest_run(const uni_data *data)
 {
     size_t longest = 0, most = 0, rows;
-    for (size_t run = 0; uni_data_run(data, run, &rows); run++)
+    for (size_t run = 0; uni_data_run_values(data, run, &rows); run++)
         if (rows > most) {
             longest = run;
             most = rows;
@@ -46,9 +46,10 @@ prediction prediction_of(invocation *call, const uni_model *model, const recordi
                          const uni_predictor *predictor)
 {
     arena *memory = &call->memory;
-    const size_t outputs = uni_model_outputs(model), channels = outputs + uni_model_inputs(model);
+    const size_t outputs = uni_model_output_count(model),
+                 channels = outputs + uni_model_input_count(model);
     size_t rows;
-    const double *values = uni_data_run(log->data, run, &rows);
+    const double *values = uni_data_run_values(log->data, run, &rows);
     prediction shown = {.outputs = outputs,
                         .inputs = channels - outputs,
                         .measured = {"measured", COLOUR_INK, .rows = rows,

@@ -46,7 +46,7 @@ const char *residual_tests_text(arena *memory, const uni_validation *validation,
 {
     char *text = arena_printf(memory, "Tests of the one-step residuals: whiteness, %s",
                               p_value_text(memory, uni_validation_whiteness(validation, output)));
-    for (size_t input = 0; input < uni_model_inputs(model); input++)
+    for (size_t input = 0; input < uni_model_input_count(model); input++)
         text = arena_append(
             memory, text, "; independence from %s, %s", uni_model_input_name(model, input),
             p_value_text(memory, uni_validation_independence(validation, output, input)));
@@ -89,7 +89,7 @@ static void say_table(invocation *call, const uni_validation *validation, size_t
 
 void say_scores(invocation *call, const uni_validation *validation, const uni_model *model)
 {
-    for (size_t output = 0; output < uni_model_outputs(model); output++) {
+    for (size_t output = 0; output < uni_model_output_count(model); output++) {
         say(call, "Output %s\n", uni_model_output_name(model, output));
         say_table(call, validation, output);
         say(call, "%s\n\n", residual_tests_text(&call->memory, validation, model, output));
@@ -127,7 +127,7 @@ static json_t *output_summary(const uni_validation *validation, const uni_model 
                               size_t output)
 {
     json_t *independence = json_object();
-    for (size_t input = 0; input < uni_model_inputs(model); input++)
+    for (size_t input = 0; input < uni_model_input_count(model); input++)
         json_object_set_new(independence, uni_model_input_name(model, input),
                             summary_number(uni_validation_independence(validation, output, input)));
     return json_pack("{s:s, s:o, s:o, s:o}", "name", uni_model_output_name(model, output), "scores",
@@ -141,7 +141,7 @@ json_t *scores_summary(const uni_validation *validation, const uni_model *model,
     json_t *summary = measures_summary(validation, UNI_FORECASTER_MODEL,
                                        ahead ? UNI_REACH_AHEAD : UNI_REACH_FREE_RUN, UNI_ALL);
     json_t *outputs = json_array();
-    for (size_t output = 0; output < uni_model_outputs(model); output++)
+    for (size_t output = 0; output < uni_model_output_count(model); output++)
         json_array_append_new(outputs, output_summary(validation, model, output));
     json_object_update_new(
         summary,
