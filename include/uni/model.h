@@ -61,7 +61,7 @@ UNI_API const char *uni_model_input_name(const uni_model *model, size_t index);
 UNI_API uni_clock uni_model_clock(const uni_model *model);
 UNI_API const char *uni_model_time_name(const uni_model *model);
 
-/** The trained range of an output or an input. */
+/** The trained range of an output or an input; infinite if it has none. */
 UNI_API uni_status uni_model_output_range(const uni_model *model, size_t index, double *low,
                                           double *high);
 UNI_API uni_status uni_model_input_range(const uni_model *model, size_t index, double *low,

@@ -5,7 +5,7 @@
  * - Whatever you must free is written through the first argument, and its destructor accepts
  *   NULL. Otherwise the object comes first, a count before its arrays, and results last.
  * - A call that fails leaves a message in uni_last_error() and, unless its comment says otherwise,
- *   its arguments as they were. Asked of NULL, a query gives 0, NaN or NULL.
+ *   its arguments as they were. A query of a NULL handle gives 0, NaN or nothing.
  * - Matrices are column-major, one pattern or instant a column: `y` of outputs x count is C's
  *   `double y[count][outputs]`. `ldy` is the distance between its columns, as in BLAS.
  * - Arrays and strings passed in are copied or used only during the call. Those handed out belong

@@ -3,74 +3,75 @@
 
 size_t uni_model_output_count(const uni_model *model)
 {
-    return model->signals.outputs;
+    return model ? model->signals.outputs : 0;
 }
 
 size_t uni_model_input_count(const uni_model *model)
 {
-    return model->signals.inputs;
+    return model ? model->signals.inputs : 0;
 }
 
 size_t uni_model_state_count(const uni_model *model)
 {
-    return model->states;
+    return model ? model->states : 0;
 }
 
 size_t uni_model_order(const uni_model *model)
 {
-    return model->members[0].order;
+    return model ? model->members[0].order : 0;
 }
 
 size_t uni_model_member_count(const uni_model *model)
 {
-    return model->member_count;
+    return model ? model->member_count : 0;
 }
 
 size_t uni_model_parameter_count(const uni_model *model)
 {
-    return model->parameter_count;
+    return model ? model->parameter_count : 0;
 }
 
 uni_method uni_model_method(const uni_model *model)
 {
-    return model->members[0].method;
+    return model ? model->members[0].method : UNI_METHOD_AUTO;
 }
 
 uni_family uni_model_family(const uni_model *model)
 {
-    const uni_approximator *dynamics = model->members[0].dynamics;
+    const uni_approximator *dynamics = model ? model->members[0].dynamics : NULL;
     return dynamics ? dynamics->family->family : UNI_FAMILY_AUTO;
 }
 
 uni_hold uni_model_hold(const uni_model *model)
 {
-    return model->members[0].hold;
+    return model ? model->members[0].hold : UNI_HOLD_ZERO_ORDER;
 }
 
 double uni_model_dt(const uni_model *model)
 {
-    return model->dt;
+    return model ? model->dt : NAN;
 }
 
 const char *uni_model_output_name(const uni_model *model, size_t index)
 {
-    return index < model->signals.outputs ? model->signals.names[index] : NULL;
+    return index < uni_model_output_count(model) ? model->signals.names[index] : NULL;
 }
 
 const char *uni_model_input_name(const uni_model *model, size_t index)
 {
-    const uni_signals *signals = &model->signals;
-    return index < signals->inputs ? signals->names[signals->outputs + index] : NULL;
+    return index < uni_model_input_count(model)
+               ? model->signals.names[model->signals.outputs + index]
+               : NULL;
 }
 
 uni_clock uni_model_clock(const uni_model *model)
 {
-    return model->signals.clock;
+    return model ? model->signals.clock : UNI_CLOCK_PLAIN;
 }
 
 const char *uni_model_time_name(const uni_model *model)
 {
-    return model->signals.time_name;
+    return model ? model->signals.time_name : NULL;
 }
 
 static uni_status get_range(const uni_model *model, bool input, size_t index, double *low,
@@ -99,27 +100,27 @@ uni_status uni_model_input_range(const uni_model *model, size_t index, double *l
 
 const uni_model *uni_model_backward(const uni_model *model)
 {
-    return model->backward;
+    return model ? model->backward : NULL;
 }
 
 double uni_model_figure(const uni_model *model, uni_figure figure)
 {
-    return (unsigned)figure < UNI_FIGURE_COUNT ? model->report.figures[figure] : NAN;
+    return model && (unsigned)figure < UNI_FIGURE_COUNT ? model->report.figures[figure] : NAN;
 }
 
 uni_stop uni_model_stop_reason(const uni_model *model)
 {
-    return model->report.stop;
+    return model ? model->report.stop : UNI_STOP_NONE;
 }
 
 const double *uni_model_learning_curve(const uni_model *model, size_t *iterations)
 {
     if (iterations)
-        *iterations = model->report.curve_length;
-    return model->report.curve;
+        *iterations = model ? model->report.curve_length : 0;
+    return model ? model->report.curve : NULL;
 }
 
 const char *uni_model_notices(const uni_model *model)
 {
-    return model->report.notices.characters ? model->report.notices.characters : "";
+    return model && model->report.notices.characters ? model->report.notices.characters : "";
 }

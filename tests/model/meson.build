@@ -1,2 +1,2 @@
-suites += ['limits', 'stepping']
+suites += ['limits', 'properties', 'stepping']
 suites += gsl.found() ? ['integrate', 'integrate_gsl'] : ['integrate']
