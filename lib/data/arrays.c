@@ -88,14 +88,7 @@ uni_status uni_data_add_stamped_run(uni_data *data, size_t rows, const double *t
                                     size_t ldy, const double *u, size_t ldu)
 {
     UNI_REQUIRE_GIVEN(data);
-    UNI_REQUIRE_GIVEN(t);
-    for (size_t j = 0; j < rows; j++) {
-        UNI_REQUIRE(isfinite(t[j]), "the time stamp of row %zu is %g", j + 1, t[j]);
-        UNI_REQUIRE(j == 0 || t[j] > t[j - 1],
-                    "the time stamp %.15g of row %zu %s the one before, %.15g; stamps must "
-                    "increase, so sort the rows or pass each experiment as a run of its own",
-                    t[j], j + 1, t[j] == t[j - 1] ? "repeats" : "is earlier than", t[j - 1]);
-    }
+    UNI_TRY(uni_check_stamps(rows, t, -INFINITY));
     return add_run(data, rows, t, 0, output_columns(data, "y", y, ldy),
                    input_columns(data, u, ldu));
 }

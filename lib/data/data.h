@@ -32,6 +32,9 @@ uni_status uni_data_create_like(uni_data **data, const uni_signals *signals);
 uni_status uni_data_extend(uni_data *data, uni_data_kind kind, size_t runs, size_t length,
                            double **first_row);
 
+/* Refuses stamps that are not finite, or do not rise from `before` on. */
+uni_status uni_check_stamps(size_t count, const double *t, double before);
+
 /* The most common distance between stamps; negative for backward patterns, 0 if there is none. */
 uni_status uni_data_usual_step(const uni_data *data, double *dt);
 

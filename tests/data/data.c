@@ -78,6 +78,35 @@ START_TEST(the_usual_step_ignores_gaps_and_rounding)
 }
 END_TEST
 
+START_TEST(the_usual_step_of_working_days_is_a_day)
+{
+    enum {
+        ROWS = 20000
+    };
+    static double t[ROWS];
+    for (size_t k = 1; k < ROWS; k++)
+        t[k] = t[k - 1] + (k % 5 == (size_t)_i ? 3 : 1);
+    double dt = 0;
+    size_t gaps = 0, uneven = 0;
+    assert_ok(uni_stamps_spacing(ROWS, t, &dt, &gaps, &uneven));
+    ck_assert(dt == 1 && gaps == ROWS / 5 - (_i == 0) && uneven == 0);
+}
+END_TEST
+
+START_TEST(seconds_since_1970_give_the_step_as_it_would_be_typed)
+{
+    const double step = (double[]){0.001, 0.01, 0.025, 0.1, 3600, 604800}[_i];
+    double t[300], dt = 0;
+    size_t gaps = 0, uneven = 0;
+    for (size_t k = 0; k < 300; k++)
+        t[k] = 1.7e9 + step * (double)k;
+    assert_ok(uni_stamps_spacing(300, t, &dt, &gaps, &uneven));
+    ck_assert_double_eq(dt, step);
+    t[7] = NAN;
+    assert_fails(uni_stamps_spacing(300, t, &dt, &gaps, &uneven), UNI_ERR_ARGUMENT, "row 8 is nan");
+}
+END_TEST
+
 START_TEST(a_system_needs_a_proper_box)
 {
     UNI_OWNED(uni_system) system = NULL;
@@ -98,5 +127,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, derivatives_follow_their_state);
     tcase_add_test(tests, bad_rows_are_named_and_nothing_is_added);
     tcase_add_test(tests, the_usual_step_ignores_gaps_and_rounding);
+    tcase_add_loop_test(tests, the_usual_step_of_working_days_is_a_day, 0, 5);
+    tcase_add_loop_test(tests, seconds_since_1970_give_the_step_as_it_would_be_typed, 0, 6);
     tcase_add_test(tests, a_system_needs_a_proper_box);
 }
