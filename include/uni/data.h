@@ -43,6 +43,11 @@ UNI_API uni_status uni_data_add_stamped_run(uni_data *data, size_t rows, const d
                                             const double *y, size_t ldy, const double *u,
                                             size_t ldu);
 
+/** Adds rows to the end of the latest run, so that a log can be passed as it arrives, or block by
+ * block without a second copy of it all. The stamps `t` rise on from that run's last. */
+UNI_API uni_status uni_data_continue_run(uni_data *data, size_t rows, const double *t,
+                                         const double *y, size_t ldy, const double *u, size_t ldu);
+
 /** Adds `count` single steps of `dt`: column j of `from` moves to column j of `to` under the
  * held input in column j of `u`. `from` and `to` share `ldy`. */
 UNI_API uni_status uni_data_add_patterns(uni_data *data, size_t count, double dt,

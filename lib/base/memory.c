@@ -12,22 +12,59 @@ struct uni_pool_block {
     _Alignas(ALIGNMENT) struct uni_pool_block *older;
 };
 
-/* calloc leaves large blocks untouched until they are used, but does not align them: so take a
- * little more, and keep its own pointer just below the aligned address. */
-static void *allocate_after(size_t header, size_t count, size_t size)
+/* calloc leaves large blocks untouched until they are used, but does not align them: so a block is
+ * a little longer, and keeps its own address just below the aligned one. */
+static char *aligned_within(char *raw)
+{
+    return raw + ALIGNMENT - (uintptr_t)raw % ALIGNMENT;
+}
+
+static void *hand_out(char *raw)
+{
+    char *aligned = aligned_within(raw);
+    memcpy(aligned - sizeof raw, &raw, sizeof raw);
+    return aligned;
+}
+
+static char *raw_of(void *block)
+{
+    return ((char **)block)[-1];
+}
+
+/* 0 if that overflows. */
+static size_t raw_bytes(size_t header, size_t count, size_t size)
 {
     size_t bytes = 0;
     const bool overflows = __builtin_mul_overflow(count, size, &bytes) ||
                            __builtin_add_overflow(bytes, header + ALIGNMENT, &bytes);
-    char *raw = overflows ? NULL : calloc(1, bytes);
-    if (!raw) {
-        uni_set_message("out of memory: could not allocate %.3g MB",
-                        (double)count * (double)size / 1e6);
-        return NULL;
-    }
-    char *aligned = raw + ALIGNMENT - (uintptr_t)raw % ALIGNMENT;
-    memcpy(aligned - sizeof raw, &raw, sizeof raw);
-    return aligned;
+    return overflows ? 0 : bytes;
+}
+
+static void *run_out(size_t count, size_t size)
+{
+    uni_set_message("out of memory: could not allocate %.3g MB",
+                    (double)count * (double)size / 1e6);
+    return NULL;
+}
+
+static void *allocate_after(size_t header, size_t count, size_t size)
+{
+    const size_t bytes = raw_bytes(header, count, size);
+    char *raw = bytes ? calloc(1, bytes) : NULL;
+    return raw ? hand_out(raw) : run_out(count, size);
+}
+
+/* realloc moves the pages of a large block, so its `kept` items never stand in memory twice. */
+static void *grow(void *block, size_t kept, size_t count, size_t size)
+{
+    const ptrdiff_t offset = (char *)block - raw_of(block);
+    const size_t bytes = raw_bytes(0, count, size);
+    char *raw = bytes ? realloc(raw_of(block), bytes) : NULL;
+    if (!raw)
+        return run_out(count, size);
+    if (aligned_within(raw) != raw + offset)
+        memmove(aligned_within(raw), raw + offset, kept * size);
+    return hand_out(raw);
 }
 
 void *uni_allocate(size_t count, size_t size)
@@ -38,7 +75,7 @@ void *uni_allocate(size_t count, size_t size)
 void uni_release(void *block)
 {
     if (block)
-        free(((void **)block)[-1]);
+        free(raw_of(block));
 }
 
 uni_status uni_check_memory(double bytes, const char *what)
@@ -93,14 +130,12 @@ uni_status uni_reserve(void *array_address, size_t *capacity, size_t needed, siz
     if (needed <= *capacity)
         return UNI_OK;
     const size_t grown_capacity = needed > 2 * *capacity ? needed : 2 * *capacity;
-    void *grown = uni_allocate(grown_capacity, size);
-    if (!grown)
-        return UNI_ERR_MEMORY;
     void *array = NULL;
     memcpy(&array, array_address, sizeof array);
-    if (array)
-        memcpy(grown, array, *capacity * size);
-    uni_release(array);
+    void *grown =
+        array ? grow(array, *capacity, grown_capacity, size) : uni_allocate(grown_capacity, size);
+    if (!grown)
+        return UNI_ERR_MEMORY;
     memcpy(array_address, &grown, sizeof grown);
     *capacity = grown_capacity;
     return UNI_OK;

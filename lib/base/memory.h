@@ -54,7 +54,8 @@ static inline uni_status uni_pool_recover(uni_pool *pool)
         uni_moved;                                                                                 \
     })
 
-/* Makes room for `needed` items in an array from uni_allocate(), doubling its capacity. */
+/* Makes room for `needed` items in an array from uni_allocate(), doubling its capacity. Only
+ * the first room is zeroed. */
 uni_status uni_reserve(void *array_address, size_t *capacity, size_t needed, size_t size);
 
 #endif

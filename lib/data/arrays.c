@@ -93,6 +93,18 @@ uni_status uni_data_add_stamped_run(uni_data *data, size_t rows, const double *t
                    input_columns(data, u, ldu));
 }
 
+uni_status uni_data_continue_run(uni_data *data, size_t rows, const double *t, const double *y,
+                                 size_t ldy, const double *u, size_t ldu)
+{
+    UNI_REQUIRE_GIVEN(data);
+    UNI_REQUIRE(data->kind == UNI_DATA_RUNS, "the data has no run to continue; add one first");
+    UNI_TRY(uni_check_stamps(rows, t, uni_row_time(data, data->rows - 1)));
+    UNI_TRY(
+        add_run(data, rows, t, 0, output_columns(data, "y", y, ldy), input_columns(data, u, ldu)));
+    data->run_starts[--data->runs] = data->rows;
+    return UNI_OK;
+}
+
 uni_status uni_data_add_patterns(uni_data *data, size_t count, double dt, const double *from,
                                  const double *to, size_t ldy, const double *u, size_t ldu)
 {

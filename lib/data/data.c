@@ -1,6 +1,8 @@
 /* The table of rows, and what can be read from it. */
 #include "data/data.h"
 
+#include "base/numbers.h"
+
 uni_status uni_data_create(uni_data **data, size_t outputs, size_t inputs)
 {
     UNI_SCOPED_POOL(pool);
@@ -72,6 +74,7 @@ uni_status uni_data_extend(uni_data *data, uni_data_kind kind, size_t runs, size
     const size_t width = 1 + data->signals.outputs * (derivatives ? 2 : 1) + data->signals.inputs;
     const double all_rows = (double)data->rows + (double)runs * (double)length;
     UNI_TRY(uni_check_memory(all_rows * (double)(width * sizeof(double)), "the data"));
+    const bool zeroed = !data->values; /* and so untouched, until the caller's threads fill it */
     UNI_TRY(uni_reserve(&data->values, &data->value_capacity, (size_t)all_rows * width,
                         sizeof *data->values));
     UNI_TRY(uni_reserve(&data->run_starts, &data->run_capacity, data->runs + runs + 1,
@@ -82,6 +85,8 @@ uni_status uni_data_extend(uni_data *data, uni_data_kind kind, size_t runs, size
     data->kind = like_the_rest ? kind : UNI_DATA_RUNS;
     data->width = width;
     *first_row = data->values + data->rows * width;
+    if (!zeroed)
+        uni_fill(runs * length * width, 0, *first_row);
     for (size_t i = 0; i < runs; i++) {
         data->rows += length;
         data->run_starts[++data->runs] = data->rows;

@@ -108,6 +108,16 @@ class Logs(CommandTest):
         )
         self.assertEqual(self.read("files.json"), self.read("marked.json"))
 
+    def test_a_long_log_arrives_whole(self):
+        rows = plant_rows(5000, noise=0)
+        stamped = [(k / 10, *row) for k, row in enumerate(rows)]
+        log = self.write_table("long.csv", ["t", "u", "y"], stamped)
+        for time in ["--time", "t"], []:
+            results = self.results("simulate", "plant.json", log, "--warmup", 10, *time)
+            self.assertEqual(column(results, "t"), [row[0] for row in stamped])
+            misses = [abs(y - row[1]) for y, row in zip(column(results, "y"), rows, strict=True)]
+            self.assertLess(max(misses), 0.03)
+
     def test_forecasts_continue_the_dates_with_an_interval(self):
         words = ["river.json", "river.csv", "--warmup", 24, "--ahead", 1]
         rows = self.results(

@@ -20,6 +20,34 @@ START_TEST(a_view_into_a_wider_matrix_is_packed)
 }
 END_TEST
 
+START_TEST(a_run_is_continued_row_by_row)
+{
+    enum {
+        ROWS = 5000
+    };
+    UNI_OWNED(uni_data) data = NULL;
+    assert_ok(uni_data_create(&data, 1, 1));
+    const double zero = 0;
+    assert_fails(uni_data_continue_run(data, 1, &zero, &zero, 1, &zero, 1), UNI_ERR_ARGUMENT,
+                 "no run to continue");
+    for (int run = 0; run < 2; run++)
+        assert_ok(uni_data_add_run(data, 1, 1, &zero, 1, &zero, 1));
+    assert_fails(uni_data_continue_run(data, 1, &zero, &zero, 1, &zero, 1), UNI_ERR_ARGUMENT,
+                 "row 1 repeats");
+    bool right = true;
+    for (size_t k = 1; k < ROWS; k++) {
+        const double row[] = {(double)k, 2 * (double)k, -(double)k};
+        right &= uni_data_continue_run(data, 1, row, row + 1, 1, row + 2, 1) == UNI_OK;
+    }
+    size_t rows = 0;
+    const double *run = uni_data_run_values(data, 1, &rows);
+    ck_assert(uni_data_run_count(data) == 2 && rows == ROWS && (uintptr_t)data->values % 64 == 0);
+    for (size_t k = 0; k < ROWS; k++, run += 3)
+        right &= run[0] == (double)k && run[1] == 2 * run[0] && run[2] == -run[0];
+    ck_assert(right && data->signals.ranges[1].low == 1 - ROWS);
+}
+END_TEST
+
 START_TEST(patterns_are_runs_of_one_step)
 {
     UNI_OWNED(uni_data) data = NULL;
@@ -123,6 +151,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_view_into_a_wider_matrix_is_packed);
+    tcase_add_test(tests, a_run_is_continued_row_by_row);
     tcase_add_test(tests, patterns_are_runs_of_one_step);
     tcase_add_test(tests, derivatives_follow_their_state);
     tcase_add_test(tests, bad_rows_are_named_and_nothing_is_added);

@@ -21,8 +21,10 @@ static size_t live_count, requests, failing_request;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
 void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *block, size_t size);
 void __real_free(void *block);
 void *__wrap_calloc(size_t count, size_t size);
+void *__wrap_realloc(void *block, size_t size);
 void __wrap_free(void *block);
 
 void *__wrap_calloc(size_t count, size_t size)
@@ -30,6 +32,16 @@ void *__wrap_calloc(size_t count, size_t size)
     if (++requests == failing_request || live_count == MOST_LIVE)
         return NULL;
     return live[live_count++] = __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *block, size_t size)
+{
+    if (++requests == failing_request)
+        return NULL;
+    for (size_t i = live_count; i-- > 0;)
+        if (live[i] == block)
+            return live[i] = __real_realloc(block, size);
+    return __real_realloc(block, size);
 }
 
 void __wrap_free(void *block)

@@ -10,7 +10,7 @@ exporters = not libzip.found() ? [] : declare_dependency(
 test('allocation',
   executable('test-allocation', 'allocation.c', dependencies: [test_support, zoo, exporters],
              c_args: gsl.found() ? '-DWITH_GSL' : [], override_options: 'b_lto=false',
-             link_args: ['-Wl,--wrap=calloc', '-Wl,--wrap=free']),
+             link_args: ['-Wl,--wrap=calloc', '-Wl,--wrap=realloc', '-Wl,--wrap=free']),
   suite: 'interface', timeout: 1200, priority: 1) # the longest, so it starts first
 
 gslcblas = cc.find_library('gslcblas', required: false)

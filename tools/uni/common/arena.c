@@ -1,7 +1,10 @@
 #include "common/arena.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 typedef struct arena_block {
     _Alignas(max_align_t) struct arena_block *older;
@@ -105,6 +108,16 @@ const char *arena_join(arena *memory, const char *const *names, size_t count)
         list = arena_append(memory, list, ", %s", names[i]);
     }
     return list;
+}
+
+void arena_discard(void *array, size_t from, size_t to)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t lead = (page - (uintptr_t)array % page) % page; /* before the first whole page */
+    const size_t first = from > lead ? (from - lead) / page : 0;
+    const size_t end = to > lead ? (to - lead) / page : 0;
+    if (end > first)
+        madvise((char *)array + lead + first * page, (end - first) * page, MADV_DONTNEED);
 }
 
 void arena_free(arena *memory)

@@ -40,6 +40,10 @@ char *arena_append(arena *memory, char *text, const char *format, ...) PRINTF_LI
 /* "a, b, c", cut short if the list is too long for a message. */
 const char *arena_join(arena *memory, const char *const *names, size_t count);
 
+/* Gives the memory of an array back to the system, as its reader moves on from byte `from` to byte
+ * `to`. Nothing before `to` may be read again. */
+void arena_discard(void *array, size_t from, size_t to);
+
 void arena_free(arena *memory);
 
 /* An arena that is freed when its scope ends. */

@@ -1,6 +1,7 @@
 /* From names on the command line and in the reference file to the arrays of a loop. */
 #include "cli/logs.h"
 #include "loop/loop.h"
+#include "table/stamps.h"
 #include "text/number.h"
 
 #include <math.h>

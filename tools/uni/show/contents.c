@@ -2,7 +2,7 @@
 
 #include "show/description.h"
 #include "show/paths.h"
-#include "table/recording.h"
+#include "table/stamps.h"
 
 #include <math.h>
 #include <string.h>

@@ -26,16 +26,7 @@ typedef struct recording {
 void recording_free(recording *log);
 #define SCOPED_RECORDING(name) __attribute__((cleanup(recording_free))) recording name = {0}
 
-/* Adds the runs of a table, and frees it on the way to keep the peak of memory low. */
+/* Moves the runs of a table into the log. The table can then only be freed. */
 bool recording_add(recording *log, arena *memory, table *read, const selection *chosen);
-
-/* Finds a time column and turns its dates into stamps. Unless `clock_is_set`, the clock of `dates`
- * is chosen to suit them. */
-bool table_stamps(column **stamps, calendar *dates, bool clock_is_set, table *read,
-                  const char *time);
-
-/* Refuses a stamp that is repeated or goes back, in the rows from `first` to before `end`. */
-bool table_check_order(table *read, const column *stamps, size_t first, size_t end,
-                       const calendar *dates);
 
 #endif

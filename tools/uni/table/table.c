@@ -79,6 +79,29 @@ bool table_find(column **found, const table *read, const char *name)
     return *found || no_such_column(read, name);
 }
 
+bool table_find_sound(column **found, const table *read, const char *name)
+{
+    TRY(table_find(found, read, name));
+    REQUIRE(!(*found)->fault, "%s", (*found)->fault);
+    return true;
+}
+
+bool table_find_filled(column **found, const table *read, const char *name)
+{
+    TRY(table_find_sound(found, read, name));
+    REQUIRE(column_present(*found), "%s: the column %s has no numbers", read->name, (*found)->name);
+    return true;
+}
+
+bool table_require_complete(table *read, const column *values, const char *what)
+{
+    for (size_t row = 0; row < values->length; row++)
+        REQUIRE(!isnan(values->values[row]),
+                "%s, column %s: the %s is missing; every row needs one", table_place(read, row),
+                values->name, what);
+    return true;
+}
+
 const char *table_place(table *read, size_t row)
 {
     if (read->mark_count == 0)

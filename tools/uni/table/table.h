@@ -74,6 +74,13 @@ bool table_read_matlab(table *read, const char *path);
 /* The column with this name, in any case and with or without its unit, or this number from 1. */
 bool table_find(column **found, const table *read, const char *name);
 
+/* The same, refusing a column that is damaged or ambiguous; and also one that has no values. */
+bool table_find_sound(column **found, const table *read, const char *name);
+bool table_find_filled(column **found, const table *read, const char *name);
+
+/* Refuses a column in which some row lacks its `what`. */
+bool table_require_complete(table *read, const column *values, const char *what);
+
 /* "log.csv, line 12", for a message about a row. */
 const char *table_place(table *read, size_t row);
 
