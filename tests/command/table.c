@@ -31,6 +31,7 @@ static bool read_run(const char **found, arena *memory, const reading *given)
 
 static const reading readings[] = {
     {"t,y\n0,1.5\n1,-2\n2,3e1\n", USUAL, "t"},
+    {"t (s),T (K)\n0,1.5\n1,-2\n2,30\n", USUAL, "t", "T"},
     {"t,y\r\n0,1.5\r\n1,-2\r\n2,30", USUAL, "t"},
     {"t,y\r0,1.5\r1,-2\r2,30\r", USUAL, "t"},
     {"\xEF\xBB\xBFt;y\n0;1,5\n1;-2\n2;30,0\n", USUAL, "t"},

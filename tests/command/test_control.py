@@ -109,6 +109,20 @@ class Control(CommandTest):
         path = self.write_table("wave.csv", ["theta"], [(x,) for x in wave])
         self.assertLess(self.summary(*KNOWN, "--reference", path)["errors"]["theta"]["rms"], 1e-3)
 
+    def test_reference_columns_are_found_as_those_of_a_log(self):
+        text = "state T in [0, 9]\nstate c in [0, 9]\ninput u in [0, 9]\nT' = u - T\nc' = T - c"
+        words = ["control", self.write("hot.ode", text), "--dt", 0.5, "--from", "1,1", "--steps", 3]
+        for table, name in [
+            ("t,c\n0,2\n1,3\n", "c"),
+            ("t (s),T (K)\n0,2\n1,3\n", "T"),
+            ("T\n2\n2\n3\n3\n", "T"),
+        ]:
+            rows = self.results(*words, "--reference", self.write("wanted.csv", table))
+            self.assertEqual(list(rows[0])[4:], [f"{name}_reference"])
+            self.assertEqual(column(rows, f"{name}_reference"), [2, 2, 3, 3])
+        damaged = self.write("typo.csv", "t,c\n0,2\n1,3.O\n")
+        self.refused("line 3, column 2 (c): '3.O'", *words, "--reference", damaged)
+
     def test_disturbances_are_measured_or_not(self):
         words = [
             "--dt",

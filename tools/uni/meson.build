@@ -41,7 +41,7 @@ command_sources = files(
   'commands/learn.c',
   'commands/simulate.c',
   'commands/validate.c',
-  'loop/connect.c', 'loop/report.c', 'loop/run.c',
+  'loop/connect.c', 'loop/report.c', 'loop/run.c', 'loop/schedule.c',
   'show/contents.c', 'show/description.c', 'show/paths.c', 'show/prediction.c', 'show/report.c',
   'show/report_charts.c', 'show/scores.c',
 )

@@ -19,7 +19,7 @@ typedef struct loop {
     uni_controller *controller;
     equations plant;
     size_t outputs, inputs; /* the model's */
-    const char **names;     /* of those */
+    const char **names;     /* of those, and then NULL */
     size_t *wires;          /* for each of those, the plant's state or input */
 
     size_t steps;
@@ -55,6 +55,10 @@ bool named_numbers(double **numbers, invocation *call, const char *option, const
 
 /* Joins the model's channels to the plant's, and reads what is to be followed. */
 bool loop_connect(loop *closed, invocation *call);
+
+/* The part of that which reads --reference and --disturbance. Each disturbance is a number, or the
+ * name of a column of the reference file. */
+bool loop_read_schedule(loop *closed, invocation *call);
 
 bool loop_run(loop *closed, invocation *call);
 

@@ -18,12 +18,21 @@ size_t column_present(const column *values)
     return count;
 }
 
+span column_bare_name(const column *values)
+{
+    span name = {values->name, strcspn(values->name, "([")};
+    while (name.length && name.start[name.length - 1] == ' ')
+        name.length--;
+    return name;
+}
+
 /* The ways in which a name may match, the surest first. */
 typedef enum likeness {
     SAME_NAME,
     SAME_NUMBER,
-    SAME_BUT_FOR_CASE,
     SAME_BUT_FOR_UNIT,
+    SAME_BUT_FOR_CASE,
+    SAME_BUT_FOR_BOTH,
     SAME_ALIAS,
     LIKENESSES
 } likeness;
@@ -32,7 +41,7 @@ static bool matches(const table *read, size_t index, const char *name, likeness 
 {
     SCOPED_ARENA(memory);
     const column *candidate = &read->columns[index];
-    size_t length = strcspn(candidate->name, "([");
+    const span bare = column_bare_name(candidate);
     double number;
     switch (how) {
     case SAME_NAME:
@@ -42,9 +51,9 @@ static bool matches(const table *read, size_t index, const char *name, likeness 
     case SAME_BUT_FOR_CASE:
         return same_but_for_case(candidate->name, name);
     case SAME_BUT_FOR_UNIT:
-        while (length && candidate->name[length - 1] == ' ')
-            length--;
-        return length && same_but_for_case(arena_text(&memory, candidate->name, length), name);
+        return *name && span_is(bare, name);
+    case SAME_BUT_FOR_BOTH:
+        return *name && same_but_for_case(arena_text(&memory, bare.start, bare.length), name);
     default:
         return candidate->alias && same_but_for_case(candidate->alias, name);
     }
@@ -77,6 +86,15 @@ bool table_find(column **found, const table *read, const char *name)
             *found = &read->columns[i];
         }
     return *found || no_such_column(read, name);
+}
+
+bool table_has(const table *read, const char *name)
+{
+    for (likeness how = SAME_NAME; how < LIKENESSES; how++)
+        for (size_t i = 0; i < read->count; i++)
+            if (matches(read, i, name, how))
+                return true;
+    return false;
 }
 
 bool table_find_sound(column **found, const table *read, const char *name)

@@ -74,7 +74,11 @@ bool table_read_matlab(table *read, const char *path);
 /* The column with this name, in any case and with or without its unit, or this number from 1. */
 bool table_find(column **found, const table *read, const char *name);
 
-/* The same, refusing a column that is damaged or ambiguous; and also one that has no values. */
+/* Whether one column or more answer to the name. */
+bool table_has(const table *read, const char *name);
+
+/* As table_find(), refusing a column that is damaged or ambiguous; and also one that has no values.
+ */
 bool table_find_sound(column **found, const table *read, const char *name);
 bool table_find_filled(column **found, const table *read, const char *name);
 
@@ -91,5 +95,8 @@ void table_drop_blank_rows(table *read);
 size_t table_trailing_blanks(const table *read);
 
 size_t column_present(const column *values);
+
+/* "flow" of "flow (m3/s)". */
+span column_bare_name(const column *values);
 
 #endif
