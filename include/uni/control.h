@@ -138,7 +138,8 @@ UNI_API uni_status uni_controller_set_tolerance(uni_controller *controller, doub
 UNI_API uni_status uni_controller_reset(uni_controller *controller, const double *u);
 
 /** Takes the outputs `y` measured at `t`, one step of the model after the last call, and writes
- * the inputs to hold from now on. `alerts`, unless NULL, receives bits of uni_alert.
+ * the inputs to hold from now on. `t` may be read from a clock, and be a quarter of a step off.
+ * `alerts`, unless NULL, receives bits of uni_alert.
  *
  * Whatever the status, `u` is finite and within the hard limits. The status is UNI_OK unless
  * UNI_ALERT_FAILED is set, and the next step starts afresh after that. */

@@ -272,7 +272,7 @@ static uni_status follow_observer(uni_adapter *adapter, double t, const double *
     const uni_model *model = adapter->model;
     if (!adapter->observer || adapter->samples >= adapter->settled)
         return UNI_OK;
-    UNI_TRY(uni_observer_update_held(adapter->observer, t, y, u));
+    UNI_TRY(uni_observe_in_step(adapter->observer, t, y, u));
     uni_copy(model->states, uni_observer_state(adapter->observer), adapter->x);
     uni_fill(model->states * model->parameter_count, 0, adapter->x_tangent);
     return UNI_OK;

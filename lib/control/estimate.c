@@ -1,5 +1,7 @@
 #include "control/estimate.h"
 
+#include "identify/observer.h"
+
 uni_status uni_wary_observer(uni_observer **observer, const uni_model *model)
 {
     const double least_drift = 0.5;
@@ -7,6 +9,16 @@ uni_status uni_wary_observer(uni_observer **observer, const uni_model *model)
     if (model->uncertainty.noise && model->uncertainty.drift < least_drift)
         return uni_observer_set_drift(*observer, least_drift);
     return UNI_OK;
+}
+
+uni_status uni_observe_in_step(uni_observer *observer, double t, const double *y,
+                               const double *applied)
+{
+    const double most_jitter = 0.25, dt = observer->model->dt;
+    const double steps = (t - observer->t) / dt;
+    if (observer->started && round(steps) >= 1 && fabs(steps - round(steps)) <= most_jitter)
+        observer->t = t - round(steps) * dt;
+    return uni_observer_update_held(observer, t, y, applied);
 }
 
 uni_status uni_estimate_init(uni_estimate *estimate, uni_pool *pool, const uni_model *model,
@@ -50,7 +62,7 @@ static uni_status coast(uni_estimate *estimate, double t, const double *applied)
     double *z = estimate->z;
     UNI_TRY(uni_dynamics_step(point, t - point->dt, z, applied, estimate->drift, z));
     UNI_TRY(uni_dynamics_output(point, t, z, estimate->bias, estimate->y));
-    return uni_observer_update_held(estimate->observer, t, estimate->y, applied);
+    return uni_observe_in_step(estimate->observer, t, estimate->y, applied);
 }
 
 static uni_status follow(uni_estimate *estimate, double t, const double *y, const double *applied)
@@ -82,7 +94,7 @@ uni_status uni_estimate_update(uni_estimate *estimate, double t, const double *y
     if (!measured)
         return estimate->started ? coast(estimate, t, applied) : UNI_OK;
 
-    UNI_TRY(uni_observer_update_held(estimate->observer, t, y, applied));
+    UNI_TRY(uni_observe_in_step(estimate->observer, t, y, applied));
     if (estimate->started)
         return follow(estimate, t, y, applied);
     uni_copy(point->states, uni_observer_state(estimate->observer), estimate->z);

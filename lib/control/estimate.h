@@ -30,6 +30,11 @@ typedef struct uni_estimate {
  * since have changed. */
 uni_status uni_wary_observer(uni_observer **observer, const uni_model *model);
 
+/* uni_observer_update_held(), for a `t` that may be read from a clock: a call that comes a little
+ * early or late still stands for whole steps of the model. */
+uni_status uni_observe_in_step(uni_observer *observer, double t, const double *y,
+                               const double *applied);
+
 uni_status uni_estimate_init(uni_estimate *estimate, uni_pool *pool, const uni_model *model,
                              uni_dynamics *point);
 void uni_estimate_reset(uni_estimate *estimate);

@@ -196,6 +196,27 @@ START_TEST(wild_measurements_never_break_the_hard_limits)
 }
 END_TEST
 
+START_TEST(a_clock_that_jitters_changes_nothing)
+{
+    uni_model *model = make_specimen(_i % 2 ? SPECIMEN_LATENT : SPECIMEN_MEAN);
+    double inputs[2][10][2];
+    for (size_t late = 0; late < 2; late++) {
+        uni_controller *controller = NULL;
+        assert_ok(uni_controller_create(&controller, model,
+                                        _i / 2 ? UNI_CONTROL_ADAPTIVE : UNI_CONTROL_PREDICTIVE, 6));
+        assert_ok(uni_controller_set_setpoint(controller, (double[]){1, NAN}));
+        for (size_t k = 0; k < 10; k++)
+            assert_ok(uni_controller_step(controller,
+                                          0.1 * (double)k + 0.01 * (double)(late * k % 3),
+                                          (double[]){0.9, 1.1}, inputs[late][k], NULL));
+        uni_controller_free(controller);
+    }
+    for (size_t k = 0; k < 10; k++)
+        assert_near(inputs[1][k][0], inputs[0][k][0], 1e-6);
+    uni_model_free(model);
+}
+END_TEST
+
 #define assert_refused(call, words) assert_fails(call, UNI_ERR_ARGUMENT, words)
 
 START_TEST(wrong_settings_are_refused)
@@ -261,6 +282,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, running_out_of_iterations_is_told);
     tcase_add_loop_test(tests, a_failed_solve_follows_the_last_plan_and_recovers, 0, 6);
     tcase_add_test(tests, a_start_on_the_edge_of_the_domain_is_left);
+    tcase_add_loop_test(tests, a_clock_that_jitters_changes_nothing, 0, 4);
     tcase_add_loop_test(tests, wild_measurements_never_break_the_hard_limits, 0,
                         2 * SPECIMEN_COUNT);
     tcase_add_test(tests, wrong_settings_are_refused);
