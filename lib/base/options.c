@@ -52,7 +52,10 @@ static uni_status check_positive(const uni_options *options, const char *what, d
 
 static uni_status check_not_negative(const uni_options *options, const char *what, double value)
 {
-    return check_positive(options, what, value == 0 ? 1 : value);
+    UNI_REQUIRE_GIVEN(options);
+    UNI_REQUIRE(value >= 0 && isfinite(value), "%s is %g; it must be finite and 0 or more", what,
+                value);
+    return UNI_OK;
 }
 
 /* Setters that check one value and store it. */

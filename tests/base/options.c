@@ -31,7 +31,8 @@ START_TEST(bad_values_are_named)
     assert_ok(uni_options_create(&options));
     assert_fails(uni_options_set_threads(options, 0), UNI_ERR_ARGUMENT, "threads is 0");
     assert_fails(uni_options_set_target_mse(options, NAN), UNI_ERR_ARGUMENT, "target error is nan");
-    assert_fails(uni_options_set_penalty(options, -1), UNI_ERR_ARGUMENT, "penalty is -1");
+    assert_fails(uni_options_set_penalty(options, -1), UNI_ERR_ARGUMENT,
+                 "penalty is -1; it must be finite and 0 or more");
     assert_fails(uni_options_set_step_range(options, 2, 1), UNI_ERR_ARGUMENT, "reversed");
     assert_fails(uni_options_set_hidden(options, 2, (size_t[]){3, 0}), UNI_ERR_ARGUMENT, "width");
     assert_fails(uni_options_set_method(options, UNI_METHOD_TABLEAU), UNI_ERR_ARGUMENT,

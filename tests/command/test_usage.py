@@ -25,7 +25,8 @@ class Usage(CommandTest):
         for command in self.commands():
             text = self.uni(command, "--help").stdout
             self.assertIn(f"uni {command} ", text.split("Examples:")[1])
-            self.assertEqual(self.uni("help", command).stdout, text)
+            for words in ("help", command), ("--help", command), (command, "-h"):
+                self.assertEqual(self.uni(*words).stdout, text)
             self.assertLessEqual(
                 {"--seed", "--threads", "--json", "--quiet"}, self.options(command)
             )
@@ -86,6 +87,9 @@ class Usage(CommandTest):
         fit = ["fit", "a.csv", "--outputs", "y", "-o", "a.json"]
         self.misused("Commands:")
         self.misused("unknown command 'teach'", "teach")
+        self.misused("unknown command 'teach'", "help", "teach")
+        self.misused("bash, zsh or fish", "--completion")
+        self.misused("options come after it", "--json", "info", "a.csv")
         self.misused("--fast", *learn, "--fast")
         self.misused("--dt DT is required", "learn", "a.ode", "-o", "a.json")
         self.misused("--output MODEL is required", "learn", "a.ode", "--dt", 1)

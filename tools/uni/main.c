@@ -27,8 +27,6 @@ static const struct {
     const char *first, *second;
     void (*write)(FILE *stream, const command *const *commands);
 } requests[] = {
-    {"--help", "", write_overview},
-    {"-h", "", write_overview},
     {"help", "", write_overview},
     {"--version", "", write_version},
     {"--manual", "", write_manual_page},
@@ -48,10 +46,14 @@ static exit_status answer(const char *first, const char *second)
         failure_print();
         return EXIT_FAILED;
     }
-    if (*first) {
-        failure_set("unknown command '%s'", first);
+    if (strcmp(first, "--completion") == 0)
+        failure_set("--completion takes bash, zsh or fish");
+    else if (*first == '-')
+        failure_set("'%s' stands where the command belongs; options come after it", first);
+    else
+        failure_set("unknown command '%s'", strcmp(first, "help") == 0 ? second : first);
+    if (*first)
         failure_print();
-    }
     write_overview(stderr, commands);
     return EXIT_USAGE;
 }
@@ -60,6 +62,8 @@ int main(int argc, char **argv)
 {
     blas_use_one_thread();
     const char *first = argc > 1 ? argv[1] : "", *second = argc > 2 ? argv[2] : "";
+    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0)
+        first = "help";
     for (const command *const *each = commands; *each; each++) {
         if (strcmp(first, (*each)->name) == 0)
             return command_main(*each, argc - 1, argv + 1);

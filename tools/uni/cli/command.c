@@ -24,7 +24,7 @@ typedef struct parser {
     invocation *call;
     size_t count;
     const option_spec *options[MOST_OPTIONS];
-    struct argp_option entries[MOST_OPTIONS + MOST_GROUPS + 2];
+    struct argp_option entries[MOST_OPTIONS + MOST_GROUPS + 3];
 } parser;
 
 const option_group *command_group(const command *chosen, size_t index)
@@ -55,6 +55,7 @@ static void list_options(parser *reader)
                                             .doc = option_help(memory, option)};
         }
     }
+    *entry = (struct argp_option){.key = 'h', .flags = OPTION_HIDDEN}; /* argp's own is -? */
 }
 
 static bool check_completeness(const parser *reader)
@@ -82,6 +83,8 @@ static error_t take_word(int key, char *text, struct argp_state *state)
         APPEND(&call->memory, call->operands, call->operand_count, text);
         return 0;
     }
+    if (key == 'h')
+        argp_state_help(state, stdout, ARGP_HELP_STD_HELP);
     if (key == ARGP_KEY_END && !check_completeness(reader))
         argp_error(state, "%s", failure_message());
     for (size_t i = 0; i < reader->count; i++) {

@@ -118,6 +118,9 @@ const char **split_list(arena *memory, const char *text, char separator, size_t 
 /* Reads "LOW:HIGH". A side that is left out is infinite. */
 bool parse_range(const char *text, double *low, double *high);
 
+/* Passes up the library's refusal of the value of an option. */
+#define TRY_OPTION(name, call) REQUIRE((call) == UNI_OK, "--%s: %s", (name), uni_last_error())
+
 /* Fails with status 2. */
 #define WRONG_USAGE(call, ...) ((call)->status = EXIT_USAGE, FAIL(__VA_ARGS__))
 

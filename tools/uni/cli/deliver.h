@@ -11,6 +11,7 @@
 OWNABLE(uni_data);
 OWNABLE(uni_model);
 OWNABLE(uni_options);
+OWNABLE(uni_plant);
 OWNABLE(uni_predictor);
 OWNABLE(uni_stepper);
 OWNABLE(uni_system);

@@ -1,10 +1,11 @@
 #include "cli/progress.h"
 
+#include "common/clock.h"
+
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -21,13 +22,6 @@ static struct sigaction before;
 static bool shown, drawn;
 static double started, last_drawn;
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static void interrupt(int number)
 {
     (void)number;
@@ -41,7 +35,7 @@ void progress_start(bool wanted)
                                      .sa_flags = SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &action, &before);
     shown = wanted && isatty(STDERR_FILENO);
-    started = last_drawn = now();
+    started = last_drawn = clock_seconds();
 }
 
 void progress_end(void)
@@ -75,8 +69,8 @@ static void draw(const char *stage, double fraction, double error)
 int progress_show(const char *stage, double fraction, double error, void *user)
 {
     (void)user;
-    if (shown && now() - last_drawn >= redraw_seconds) {
-        last_drawn = now();
+    if (shown && clock_seconds() - last_drawn >= redraw_seconds) {
+        last_drawn = clock_seconds();
         draw(stage, fmin(fmax(fraction, 0), 1), error);
     }
     return interrupted;

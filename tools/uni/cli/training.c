@@ -65,9 +65,6 @@ const option_spec training_options[] = {
     {0},
 };
 
-/* Passes on the library's refusal of the value of an option. */
-#define TRY_OPTION(name, call) REQUIRE((call) == UNI_OK, "--%s: %s", (name), uni_last_error())
-
 static size_t *option_sizes(invocation *call, const char *name, size_t *count)
 {
     const double *numbers = option_numbers(call, name, count);

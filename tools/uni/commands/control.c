@@ -3,22 +3,12 @@
 #include "loop/loop.h"
 
 #include <math.h>
-#include <string.h>
 
 OWNABLE(uni_controller);
 
 enum {
     MOST_STEPS = 100000000
 };
-
-/* Passes up a failure of the library, naming the option at fault. */
-#define TRY_OPTION(option, call) REQUIRE((call) == UNI_OK, "--%s: %s", (option), uni_last_error())
-
-static bool names_equations(const char *path)
-{
-    const char *ending = strrchr(path, '.');
-    return ending && same_but_for_case(ending, ".ode");
-}
 
 /* `known` must outlive the model. */
 static bool model_from_equations(uni_model **model, equations *known, invocation *call)
@@ -140,7 +130,7 @@ static bool check_form(invocation *call)
 {
     if (!option_given(call, "setpoint") && !option_given(call, "reference"))
         return WRONG_USAGE(call, "give --setpoint NAME=VALUE or --reference FILE");
-    if (!option_given(call, "plant") && !names_equations(call->operands[0]))
+    if (!option_given(call, "plant") && !has_extension(call->operands[0], ".ode"))
         return WRONG_USAGE(call, "--plant SYSTEM.ode is required, unless the model is such a file");
     if (option_given(call, "forgetting") &&
         option_choice(call, "controller", UNI_CONTROL_PREDICTIVE) != UNI_CONTROL_ADAPTIVE)
@@ -157,8 +147,8 @@ static bool run(invocation *call)
     equations known;
     OWNED(uni_model) model = NULL;
     OWNED(uni_controller) controller = NULL;
-    TRY(names_equations(path) ? model_from_equations(&model, &known, call)
-                              : model_from_file(&model, call));
+    TRY(has_extension(path, ".ode") ? model_from_equations(&model, &known, call)
+                                    : model_from_file(&model, call));
     TRY_UNI(uni_controller_create(&controller, model,
                                   option_choice(call, "controller", UNI_CONTROL_PREDICTIVE),
                                   option_count(call, "horizon", 0)));

@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-OWNABLE(uni_plant);
-
 enum {
     PLOTTED_STEPS = 60,
     PLOTTED_ROWS = PLOTTED_STEPS + 1

@@ -1,12 +1,11 @@
 /* Measure, solve, step the plant. */
 #include "loop/loop.h"
 
+#include "common/clock.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-
-OWNABLE(uni_plant);
 
 /* Box and Muller's transform. */
 static double normal(unsigned short seed[3])
@@ -48,16 +47,13 @@ static bool look_ahead(loop *closed, size_t row)
 /* A controller that fails later on still gives a safe input, and the run shows what came of it. */
 static bool choose_inputs(loop *closed, arena *memory, size_t row, double *u)
 {
-    struct timespec before, after;
     unsigned alerts = 0;
-    clock_gettime(CLOCK_MONOTONIC, &before);
+    const double started = clock_seconds();
     TRY(look_ahead(closed, row));
     const uni_status status = uni_controller_step(
         closed->controller, closed->t[row], closed->measured + row * closed->outputs, u, &alerts);
-    clock_gettime(CLOCK_MONOTONIC, &after);
+    closed->seconds[row] = clock_seconds() - started;
     TRY_UNI(row == 0 ? status : UNI_OK);
-    closed->seconds[row] =
-        (double)(after.tv_sec - before.tv_sec) + 1e-9 * (double)(after.tv_nsec - before.tv_nsec);
     closed->iterations += uni_controller_iterations(closed->controller);
     count_alerts(closed, memory, row, alerts);
 
