@@ -108,6 +108,18 @@ class Logs(CommandTest):
         )
         self.assertEqual(self.read("files.json"), self.read("marked.json"))
 
+    def test_each_run_of_a_log_is_simulated_from_its_own_start(self):
+        runs = {7: plant_rows(40, 3), 3: plant_rows(25, 4)}
+        marked = [(trial, *row) for trial, rows in runs.items() for row in rows]
+        log = self.write_table("trials.csv", ["trial", "u", "y"], marked)
+        words = ["simulate", "plant.json", log, "--runs", "trial", "--interval", 0.9, "--warmup"]
+        rows = self.results(*words, 10, "--plot", "trials.svg")
+        self.assertEqual(column(rows, "trial"), [7] * 40 + [3] * 25)
+        self.assertEqual(column(rows, "y"), self.simulated(runs[7]) + self.simulated(runs[3]))
+        self.assertEqual(column(rows, "t")[39:42], [3.9, 0, 0.1])
+        self.assertLess(float(rows[-1]["y_lower"]), float(rows[-1]["y"]))
+        self.refused("trials.csv, run 3: the warm-up is 30 rows", *words, 30)
+
     def test_a_long_log_arrives_whole(self):
         rows = plant_rows(5000, noise=0)
         stamped = [(k / 10, *row) for k, row in enumerate(rows)]

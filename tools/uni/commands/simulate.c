@@ -5,6 +5,7 @@
 #include "text/number.h"
 
 #include <math.h>
+#include <string.h>
 
 static void add_outputs(results *written, arena *memory, const uni_model *model,
                         const double *values, const char *suffix)
@@ -18,9 +19,10 @@ static void add_outputs(results *written, arena *memory, const uni_model *model,
     }
 }
 
-/* Time, the outputs, their interval if it was asked for, and the flag of the trained region. */
+/* Time, the outputs, their interval if it was asked for, the flag of the trained region and, unless
+ * `runs` is NULL, the run of each row. */
 static bool deliver_path(invocation *call, const uni_model *model, const path *along,
-                         const char *time_name, const calendar *dates)
+                         const char *time_name, const calendar *dates, const double *runs)
 {
     arena *memory = &call->memory;
     results written = {.rows = along->rows};
@@ -46,6 +48,10 @@ static bool deliver_path(invocation *call, const uni_model *model, const path *a
                outside, along->rows, written.columns[0].name, when,
                written.columns[written.count - 1].name);
     }
+    if (runs)
+        results_add(&written, memory,
+                    (result_column){unused_name(memory, model, option_text(call, "runs")),
+                                    .numbers = {runs, 1}});
     return deliver_results(call, &written,
                            json_pack("{s:I, s:I}", "rows", (json_int_t)along->rows, "outside_rows",
                                      (json_int_t)outside));
@@ -110,7 +116,52 @@ static bool run_from_start(invocation *call, const uni_model *model)
                          (axis){"t", .clock = dates.clock});
         TRY(deliver_plot(call, page.charts, page.count));
     }
-    return deliver_path(call, model, &along, "t", &dates);
+    return deliver_path(call, model, &along, "t", &dates, NULL);
+}
+
+static bool predict_run(path *predicted, uni_predictor *predictor, invocation *call,
+                        const uni_model *model, const recording *log, size_t run)
+{
+    REQUIRE(uni_predictor_run(predictor, log->data, run) == UNI_OK, "%s%s: %s",
+            input_name(call->operands[1]),
+            log->labels ? arena_printf(&call->memory, ", run %.15g", log->labels[run]) : "",
+            uni_last_error());
+    const prediction shown = prediction_of(call, model, log, run, predictor);
+    if (option_given(call, "plot") && run == longest_run(log->data)) {
+        figure page = {0};
+        figure_add_prediction(&page, &call->memory, &shown, true);
+        figure_add_inputs(&page, &call->memory, &shown);
+        TRY(deliver_plot(call, page.charts, page.count));
+    }
+    *predicted = shown.predicted;
+    const double dt = option_number(call, "dt", uni_model_dt(model));
+    if (!log->time_name && (dt == uni_model_dt(model) || !option_given(call, "forecast")))
+        predicted->t.values = even_times(&call->memory, 0, dt, predicted->rows);
+    return true;
+}
+
+/* An array of the arena with `count` items, and `more` behind them. NULL stays NULL. */
+static void *joined(arena *memory, const void *array, size_t count, const void *added, size_t more,
+                    size_t size)
+{
+    if (!added)
+        return NULL;
+    char *all = arena_resize(memory, (void *)array, count + more, size);
+    memcpy(all + count * size, added, more * size);
+    return all;
+}
+
+static void join_paths(path *all, arena *memory, const path *next)
+{
+    const size_t rows = all->rows, more = next->rows, row = next->y.stride * sizeof(double);
+    all->t =
+        (strided){joined(memory, all->t.values, rows, next->t.values, more, sizeof(double)), 1};
+    all->y =
+        (strided){joined(memory, all->y.values, rows, next->y.values, more, row), next->y.stride};
+    all->lower = joined(memory, all->lower, rows, next->lower, more, row);
+    all->upper = joined(memory, all->upper, rows, next->upper, more, row);
+    all->outside = joined(memory, all->outside, rows, next->outside, more, 1);
+    all->rows += more;
 }
 
 static bool run_along_log(invocation *call, const uni_model *model)
@@ -119,20 +170,16 @@ static bool run_along_log(invocation *call, const uni_model *model)
     OWNED(uni_predictor) predictor = NULL;
     TRY(logs_read_for(&log, call, model) &&
         predictor_from_options(&predictor, call, model, option_count(call, "warmup", 0)));
-    REQUIRE(uni_predictor_run(predictor, log.data, 0) == UNI_OK, "%s: %s",
-            input_name(call->operands[1]), uni_last_error());
-    prediction shown = prediction_of(call, model, &log, 0, predictor);
-    if (option_given(call, "plot")) {
-        figure page = {0};
-        figure_add_prediction(&page, &call->memory, &shown, true);
-        figure_add_inputs(&page, &call->memory, &shown);
-        TRY(deliver_plot(call, page.charts, page.count));
+    path all = {0}, next;
+    double *runs = NULL;
+    TRY(log.labels || predict_run(&all, predictor, call, model, &log, 0));
+    for (size_t run = 0, rows = 0; run < log.label_count; run++) {
+        TRY(predict_run(&next, predictor, call, model, &log, run));
+        join_paths(&all, &call->memory, &next);
+        while (rows < all.rows)
+            APPEND(&call->memory, runs, rows, log.labels[run]);
     }
-    const double dt = option_number(call, "dt", uni_model_dt(model));
-    if (!log.time_name && (dt == uni_model_dt(model) || !option_given(call, "forecast")))
-        shown.predicted.t.values = even_times(&call->memory, 0, dt, shown.predicted.rows);
-    return deliver_path(call, model, &shown.predicted, log.time_name ? log.time_name : "t",
-                        &log.dates);
+    return deliver_path(call, model, &all, log.time_name ? log.time_name : "t", &log.dates, runs);
 }
 
 static const char *integrator_choice(int number)
@@ -153,7 +200,8 @@ static const option_spec start_options[] = {
     {0},
 };
 
-static const option_spec forecast_options[] = {
+static const option_spec log_options[] = {
+    RUNS_OPTION,
     OPTION("forecast", OPTION_COUNT, "N", "Add N rows past the end, under the last input"),
     OPTION("interval", OPTION_NUMBER, "LEVEL",
            "Add the bounds that hold the outputs with this probability, such as 0.9"),
@@ -192,8 +240,7 @@ static bool check_form(invocation *call)
                 WRONG_USAGE(call, "--warmup N is required with DATA"));
     const char *why = "needs DATA: uni simulate MODEL DATA --warmup N";
     return refuse_options(call, prediction_options, why) &&
-           refuse_options(call, forecast_options, why) &&
-           refuse_options(call, column_options, why) &&
+           refuse_options(call, log_options, why) && refuse_options(call, column_options, why) &&
            ((option_given(call, "from") && option_given(call, "steps")) ||
             WRONG_USAGE(call, "give --from Y1,Y2 and --steps N, or DATA and --warmup N"));
 }
@@ -241,7 +288,7 @@ const command simulate_command = {
     .most_operands = 2,
     .groups = {{"From a start", start_options},
                {"Along a log", prediction_options},
-               {"Forecasts along a log", forecast_options},
+               {"Runs and forecasts along a log", log_options},
                {"Both forms", shared_options},
                COLUMNS_GROUP,
                READING_GROUP},

@@ -134,6 +134,7 @@ typedef struct samples {
     size_t rows, run_count;
     size_t *ends; /* of each run */
     column **channels;
+    column *runs;      /* or NULL */
     column *stamps;    /* NULL if rows are a step apart */
     double *t, *block; /* of the rows that are being moved: (outputs + inputs) x rows */
 } samples;
@@ -144,6 +145,7 @@ static bool divide_into_runs(samples *taken, arena *memory, table *read, const c
     TRY(!name ||
         (table_find_filled(&runs, read, name) && table_require_complete(read, runs, "run") &&
          check_beside(read, runs, taken->channels, 1)));
+    taken->runs = runs;
     for (size_t row = 1; row <= taken->rows; row++)
         if (row == taken->rows || (runs && runs->values[row] != runs->values[row - 1]))
             APPEND(memory, taken->ends, taken->run_count, row);
@@ -200,6 +202,8 @@ bool recording_add(recording *log, arena *memory, table *read, const selection *
     TRY(!chosen->time || take_stamps(&taken, log, read, chosen));
     TRY(log->data || start_recording(log, memory, read, taken.channels, chosen));
     tell_of_missing_inputs(read, taken.channels, chosen);
+    for (size_t i = 0; taken.runs && i < taken.run_count; i++)
+        APPEND(memory, log->labels, log->label_count, taken.runs->values[taken.ends[i] - 1]);
     taken.t = TAKE(&scratch, double, BLOCK_ROWS);
     taken.block = arena_take(&scratch, BLOCK_ROWS, count * sizeof *taken.block);
     for (size_t i = 0; i < taken.run_count; i++)

@@ -21,6 +21,8 @@ typedef struct recording {
     calendar dates;
     const char **names, **units; /* as in the selection; a unit may be NULL */
     const char *time_name, *time_unit;
+    size_t label_count;
+    double *labels; /* the value that marks each run, if a column does */
 } recording;
 
 void recording_free(recording *log);
