@@ -72,6 +72,12 @@ UNI_API const double *uni_data_run_values(const uni_data *data, size_t index, si
 UNI_API uni_status uni_stamps_spacing(size_t count, const double *t, double *dt, size_t *gaps,
                                       size_t *uneven);
 
+/** Moves uneven stamps onto an even grid, with its gaps, if all lie near one: within the rounding
+ * of their last decimal, as 0.033, 0.067 and 0.1 do, or within `jitter` steps, at most 0.25.
+ * Otherwise they stay. `*moved` is the furthest that any went. Even steps open more methods to
+ * uni_fit(). */
+UNI_API uni_status uni_stamps_even_out(size_t count, double *t, double jitter, double *moved);
+
 UNI_END_DECLARATIONS
 
 #endif

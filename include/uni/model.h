@@ -71,6 +71,9 @@ UNI_API uni_status uni_model_input_range(const uni_model *model, size_t index, d
  * not and what to do. */
 UNI_API uni_status uni_model_check_step(const uni_model *model, double dt);
 
+/** 1 if the step may change within a run, as with Runge-Kutta or over a range of steps; else 0. */
+UNI_API int uni_model_takes_uneven_steps(const uni_model *model);
+
 /** The separate backward model of a mean derivative, or NULL. */
 UNI_API const uni_model *uni_model_backward(const uni_model *model);
 

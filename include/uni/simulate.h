@@ -62,7 +62,7 @@ UNI_API uni_status uni_stepper_run(uni_stepper *stepper, double t0, double dt, s
                                    const double *y0, const double *u, size_t ldu, double *path,
                                    unsigned char *outside);
 
-/** The same through the `count` stamps `t`, which may be uneven where the scheme allows. */
+/** The same through the `count` stamps `t`, which may be uneven if the model takes such steps. */
 UNI_API uni_status uni_stepper_run_stamped(uni_stepper *stepper, size_t count, const double *t,
                                            const double *y0, const double *u, size_t ldu,
                                            double *path, unsigned char *outside);

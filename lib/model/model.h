@@ -85,8 +85,6 @@ static inline bool uni_model_covers(const uni_model *model, double t, const doub
     return inside && uni_range_holds(*range, t);
 }
 
-UNI_COMPANION_API bool uni_model_takes_uneven_steps(const uni_model *model);
-
 /* How an advance by dt is taken: `count` steps of `h`, by this model or by its backward one. */
 typedef struct uni_stride {
     const uni_model *model;

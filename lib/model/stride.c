@@ -13,9 +13,9 @@ static bool every_member(const uni_model *model, bool (*has)(const uni_scheme *)
     return all;
 }
 
-bool uni_model_takes_uneven_steps(const uni_model *model)
+int uni_model_takes_uneven_steps(const uni_model *model)
 {
-    return every_member(model, uni_scheme_takes_uneven_steps);
+    return model && every_member(model, uni_scheme_takes_uneven_steps);
 }
 
 static uni_status refuse_backward(const uni_model *model)

@@ -2,7 +2,7 @@
 
 import unittest
 
-from support import LINEAR, CommandTest, column, monthly_rows, plant_rows
+from support import LINEAR, CommandTest, column, monthly_rows, plant_rows, rows_of
 
 COLUMNS = ["--inputs", "u", "--outputs", "y"]
 FIT = [*COLUMNS, "--dt", 0.1, *LINEAR]
@@ -119,6 +119,24 @@ class Logs(CommandTest):
         self.assertEqual(column(rows, "t")[39:42], [3.9, 0, 0.1])
         self.assertLess(float(rows[-1]["y_lower"]), float(rows[-1]["y"]))
         self.refused("trials.csv, run 3: the warm-up is 30 rows", *words, 30)
+
+    def test_rounded_stamps_are_even(self):
+        stamped = [(f"{k / 30:.3f}", *row) for k, row in enumerate(plant_rows())]
+        log = self.write_table("video.csv", ["t", "u", "y"], stamped)
+        summary = self.summary("fit", log, *COLUMNS, "--time", "t", *LINEAR, "-o", "video.json")
+        self.assertAlmostEqual(summary["dt"], 1 / 30, 6)
+        rows = self.results("simulate", "video.json", log, "--warmup", 10, "--forecast", 1)
+        self.assertEqual(column(rows, "t")[:-1], [float(row[0]) for row in stamped])
+        self.assertAlmostEqual(column(rows, "t")[-1], 10, 4)
+
+    def test_a_model_of_one_step_follows_a_clock_that_jitters(self):
+        stamped = [(k / 10 + k * k % 7 / 1000, *row) for k, row in enumerate(self.rows)]
+        log = self.write_table("late.csv", ["t", "u", "y"], stamped)
+        done = self.uni("simulate", "plant.json", log, "--time", "t", "--warmup", 10)
+        self.assertIn("taken as even", done.stderr)
+        self.assertEqual(column(rows_of(done.stdout), "y"), self.simulated(self.rows))
+        slow = self.write_table("slow.csv", ["t", "u", "y"], [(1.05 * t, *r) for t, *r in stamped])
+        self.refused("fixed step 0.1", "simulate", "plant.json", slow, "--time", "t", "--warmup", 9)
 
     def test_a_long_log_arrives_whole(self):
         rows = plant_rows(5000, noise=0)

@@ -1,5 +1,6 @@
 /* Runs and patterns are stored as given, and bad ones are refused whole. */
 #include "data/data.h"
+#include "base/random.h"
 #include "data/system.h"
 #include "support/suite.h"
 #include "support/systems.h"
@@ -135,6 +136,40 @@ START_TEST(seconds_since_1970_give_the_step_as_it_would_be_typed)
 }
 END_TEST
 
+START_TEST(rounded_stamps_return_to_their_grid)
+{
+    static const struct {
+        double start, step, digits;
+    } logs[] = {
+        {0, 1.0 / 30, 1e3}, {5, 1.0 / 256, 1e3}, {1.7e9, 1.0 / 60, 1e3}, {1958.2, 1.0 / 12, 1e2}};
+    double exact[400], t[400], moved = 0, worst = 0;
+    for (size_t k = 0; k < 400; k++) {
+        exact[k] = logs[_i].start + logs[_i].step * (double)(k + (k > 150 ? 40 : 0));
+        t[k] = round(exact[k] * logs[_i].digits) / logs[_i].digits;
+    }
+    assert_ok(uni_stamps_even_out(400, t, 0, &moved));
+    for (size_t k = 0; k < 400; k++)
+        worst = fmax(worst, fabs(t[k] - exact[k]) * logs[_i].digits);
+    ck_assert(moved > 0 && worst < 0.1);
+}
+END_TEST
+
+START_TEST(jitter_is_evened_out_only_as_far_as_it_is_allowed)
+{
+    uni_random random = uni_random_stream(1, 0);
+    double given[200], t[200], moved = 1;
+    for (size_t k = 0; k < 200; k++)
+        given[k] = t[k] = round(100 * (double)k + uni_random_uniform(&random, -8, 8)) / 1000;
+    assert_ok(uni_stamps_even_out(200, t, 0.05, &moved));
+    ck_assert_double_eq(moved, 0);
+    assert_same_bits(t, given, sizeof t);
+    assert_fails(uni_stamps_even_out(200, t, 0.5, &moved), UNI_ERR_ARGUMENT, "jitter is 0.5");
+    assert_ok(uni_stamps_even_out(200, t, 0.25, &moved));
+    assert_near(moved, 0.008, 0.001);
+    assert_near(t[71] - t[70], 0.1, 2e-5);
+}
+END_TEST
+
 START_TEST(a_system_needs_a_proper_box)
 {
     UNI_OWNED(uni_system) system = NULL;
@@ -158,5 +193,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_usual_step_ignores_gaps_and_rounding);
     tcase_add_loop_test(tests, the_usual_step_of_working_days_is_a_day, 0, 5);
     tcase_add_loop_test(tests, seconds_since_1970_give_the_step_as_it_would_be_typed, 0, 6);
+    tcase_add_loop_test(tests, rounded_stamps_return_to_their_grid, 0, 4);
+    tcase_add_test(tests, jitter_is_evened_out_only_as_far_as_it_is_allowed);
     tcase_add_test(tests, a_system_needs_a_proper_box);
 }

@@ -100,11 +100,13 @@ static bool follows_column_t(const invocation *call, const uni_model *model, con
 
 bool logs_read_for(recording *log, invocation *call, const uni_model *model)
 {
+    const double most_jitter = 0.25; /* a model of one step could not follow such a log otherwise */
     selection chosen = {.outputs = uni_model_output_count(model),
                         .inputs = uni_model_input_count(model),
                         .names = channel_names(&call->memory, model),
                         .time = uni_model_time_name(model),
                         .dt = uni_model_dt(model),
+                        .jitter = uni_model_takes_uneven_steps(model) ? 0 : most_jitter,
                         .without_outputs =
                             !option_count(call, "warmup", 0) && !option_count(call, "ahead", 0),
                         .row_for_row = true};

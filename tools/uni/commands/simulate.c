@@ -119,8 +119,9 @@ static bool run_from_start(invocation *call, const uni_model *model)
     return deliver_path(call, model, &along, "t", &dates, NULL);
 }
 
+/* The run starts at row `first` of the log. */
 static bool predict_run(path *predicted, uni_predictor *predictor, invocation *call,
-                        const uni_model *model, const recording *log, size_t run)
+                        const uni_model *model, const recording *log, size_t run, size_t first)
 {
     REQUIRE(uni_predictor_run(predictor, log->data, run) == UNI_OK, "%s%s: %s",
             input_name(call->operands[1]),
@@ -137,6 +138,13 @@ static bool predict_run(path *predicted, uni_predictor *predictor, invocation *c
     const double dt = option_number(call, "dt", uni_model_dt(model));
     if (!log->time_name && (dt == uni_model_dt(model) || !option_given(call, "forecast")))
         predicted->t.values = even_times(&call->memory, 0, dt, predicted->rows);
+    if (log->stamps_read) {
+        double *t = TAKE(&call->memory, double, predicted->rows);
+        for (size_t row = 0; row < predicted->rows; row++)
+            t[row] = row < shown.measured.rows ? log->stamps_read[first + row]
+                                               : predicted->t.values[row];
+        predicted->t.values = t;
+    }
     return true;
 }
 
@@ -172,9 +180,10 @@ static bool run_along_log(invocation *call, const uni_model *model)
         predictor_from_options(&predictor, call, model, option_count(call, "warmup", 0)));
     path all = {0}, next;
     double *runs = NULL;
-    TRY(log.labels || predict_run(&all, predictor, call, model, &log, 0));
+    TRY(log.labels || predict_run(&all, predictor, call, model, &log, 0, 0));
     for (size_t run = 0, rows = 0; run < log.label_count; run++) {
-        TRY(predict_run(&next, predictor, call, model, &log, run));
+        TRY(predict_run(&next, predictor, call, model, &log, run,
+                        rows - run * option_count(call, "forecast", 0)));
         join_paths(&all, &call->memory, &next);
         while (rows < all.rows)
             APPEND(&call->memory, runs, rows, log.labels[run]);

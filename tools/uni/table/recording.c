@@ -163,6 +163,29 @@ static bool take_stamps(samples *taken, recording *log, table *read, const selec
     return true;
 }
 
+static bool even_out(const samples *taken, recording *log, arena *memory, const table *read,
+                     const selection *chosen)
+{
+    double *t = taken->stamps->values, *kept = NULL, furthest = 0;
+    for (size_t i = 0, first = 0; i < taken->run_count; first = taken->ends[i++]) {
+        const size_t rows = taken->ends[i] - first;
+        double step, moved;
+        size_t gaps, uneven;
+        TRY_UNI(uni_stamps_spacing(rows, t + first, &step, &gaps, &uneven));
+        if (!uneven)
+            continue;
+        if (chosen->row_for_row && !kept)
+            kept = memcpy(TAKE(memory, double, taken->rows), t, taken->rows * sizeof *t);
+        TRY_UNI(uni_stamps_even_out(rows, t + first, chosen->jitter, &moved));
+        furthest = fmax(furthest, moved / step);
+    }
+    log->stamps_read = kept;
+    if (furthest > 0)
+        notice("%s: the stamps lie within %.2g%% of a step of even ones, and are taken as even",
+               read->name, 100 * furthest);
+    return true;
+}
+
 /* The table gives up its memory as the log takes its own, so the numbers never stand twice. */
 static void move_values(column *from, size_t first, size_t rows, double *to, size_t stride)
 {
@@ -200,6 +223,7 @@ bool recording_add(recording *log, arena *memory, table *read, const selection *
     taken.rows = taken.channels[0]->length;
     TRY(divide_into_runs(&taken, &scratch, read, chosen->runs));
     TRY(!chosen->time || take_stamps(&taken, log, read, chosen));
+    TRY(!chosen->time || even_out(&taken, log, memory, read, chosen));
     TRY(log->data || start_recording(log, memory, read, taken.channels, chosen));
     tell_of_missing_inputs(read, taken.channels, chosen);
     for (size_t i = 0; taken.runs && i < taken.run_count; i++)

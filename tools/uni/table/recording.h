@@ -10,6 +10,7 @@ typedef struct selection {
     const char **names; /* the outputs, then the inputs */
     const char *time;   /* a column, or "date,time" for two; NULL if rows are `dt` apart */
     double dt;
+    double jitter; /* in steps: how far stamps may be moved to make them even, besides rounding */
     const char *runs;     /* NULL, or a column whose every change starts a new run */
     bool without_outputs; /* none is read, so the table need not have them */
     bool row_for_row;     /* a result is wanted for each row, so empty ones at the end count */
@@ -21,6 +22,7 @@ typedef struct recording {
     calendar dates;
     const char **names, **units; /* as in the selection; a unit may be NULL */
     const char *time_name, *time_unit;
+    const double *stamps_read; /* of the latest table, if they were moved and results need them */
     size_t label_count;
     double *labels; /* the value that marks each run, if a column does */
 } recording;
