@@ -6,7 +6,7 @@ matio = dependency('matio', required: get_option('matio'))
 matlab_module = []
 if matio.found()
   matlab_module = shared_module('uni-matlab', 'table/matlab_module.c', name_prefix: '',
-    dependencies: matio, install: true, install_dir: module_folder)
+    dependencies: [matio, dependency('zlib')], install: true, install_dir: module_folder)
 endif
 
 # What reads, writes and draws. The tests and the benchmarks use it too.

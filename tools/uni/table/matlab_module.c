@@ -1,14 +1,18 @@
 #include "table/matlab_module.h"
 
+#include <endian.h>
 #include <matio.h>
 #include <stdio.h>
+#include <zlib.h>
 
 enum {
     MESSAGE_SIZE = 256,
-    NAME_SIZE = 256
+    NAME_SIZE = 256,
+    HEADER_BYTES = 128, /* of version 5; the last two tell the order of bytes */
+    BLOCK_BYTES = 1 << 14
 };
 
-static char complaint[MESSAGE_SIZE];
+static char complaint[MESSAGE_SIZE], damaged[] = "it is damaged or cut short";
 
 static void keep_complaint(int level, char *message)
 {
@@ -36,6 +40,11 @@ static double entry_of(const matvar_t *variable, size_t index)
     }
 }
 
+static bool is_numeric(const matvar_t *variable)
+{
+    return variable->class_type >= MAT_C_DOUBLE && variable->class_type <= MAT_C_UINT64;
+}
+
 static bool hand_over(matvar_t *variable, const char *name, matlab_taker *take, void *user)
 {
     if (!variable || variable->rank != 2 || !variable->data || variable->isComplex)
@@ -51,12 +60,74 @@ static bool hand_over(matvar_t *variable, const char *name, matlab_taker *take, 
                 return false;
         }
     }
-    if (variable->class_type < MAT_C_DOUBLE || variable->class_type > MAT_C_UINT64 || count == 0)
+    if (!is_numeric(variable) || count == 0)
         return true;
     double *entries = take(name, variable->dims[0], variable->dims[1], user);
     for (size_t i = 0; entries && i < count; i++)
         entries[i] = entry_of(variable, i);
     return entries != NULL;
+}
+
+/* Whether the next `length` bytes inflate to the end, where zlib compares their checksum. */
+static bool inflates(FILE *stream, size_t length)
+{
+    unsigned char packed[BLOCK_BYTES], unpacked[BLOCK_BYTES];
+    z_stream state = {0};
+    int outcome = inflateInit(&state);
+    while (outcome == Z_OK) {
+        if (state.avail_in == 0) {
+            state.next_in = packed;
+            state.avail_in =
+                (uInt)fread(packed, 1, length < BLOCK_BYTES ? length : BLOCK_BYTES, stream);
+            length -= state.avail_in;
+        }
+        state.next_out = unpacked;
+        state.avail_out = BLOCK_BYTES;
+        outcome = inflate(&state, Z_NO_FLUSH);
+    }
+    inflateEnd(&state);
+    return outcome == Z_STREAM_END;
+}
+
+/* matio stops short of the checksum of a compressed variable, and so takes damage for numbers. */
+static bool checksums_hold(const char *path)
+{
+    FILE *stream = fopen(path, "rb");
+    char header[HEADER_BYTES];
+    bool whole = stream && fread(header, sizeof header, 1, stream);
+    const bool big_endian = whole && header[HEADER_BYTES - 2] == 'M';
+    for (uint32_t tag[2]; whole && fread(tag, sizeof tag, 1, stream);) {
+        const uint32_t type = big_endian ? be32toh(tag[0]) : le32toh(tag[0]);
+        const uint32_t length = big_endian ? be32toh(tag[1]) : le32toh(tag[1]);
+        const off_t next = ftello(stream) + length;
+        whole = (type != MAT_T_COMPRESSED || inflates(stream, length)) &&
+                fseeko(stream, next, SEEK_SET) == 0;
+    }
+    if (stream)
+        fclose(stream);
+    return whole;
+}
+
+/* The variable without a name is MATLAB's own store of objects, such as strings and tables. */
+static bool may_hold_columns(const matvar_t *variable)
+{
+    return variable->name && *variable->name &&
+           (is_numeric(variable) || variable->class_type == MAT_C_STRUCT);
+}
+
+/* The others are not read: matio fails on some kinds of object. */
+static bool hand_over_all(mat_t *file, matlab_taker *take, void *user)
+{
+    bool going = true;
+    for (matvar_t *variable; going && (variable = Mat_VarReadNextInfo(file));
+         Mat_VarFree(variable)) {
+        if (!may_hold_columns(variable))
+            continue;
+        if (Mat_VarReadDataAll(file, variable) != 0)
+            keep_complaint(MATIO_LOG_LEVEL_ERROR, damaged);
+        going = !*complaint && hand_over(variable, variable->name, take, user);
+    }
+    return going;
 }
 
 const char *matlab_read_matrices(const char *path, matlab_taker *take, void *user)
@@ -66,10 +137,10 @@ const char *matlab_read_matrices(const char *path, matlab_taker *take, void *use
     mat_t *file = Mat_Open(path, MAT_ACC_RDONLY);
     if (!file)
         return "it is not a MATLAB file";
-    bool going = true;
-    for (matvar_t *variable; going && (variable = Mat_VarReadNext(file)); Mat_VarFree(variable))
-        going =
-            !*complaint && hand_over(variable, variable->name ? variable->name : "", take, user);
+    const bool whole = Mat_GetVersion(file) != MAT_FT_MAT5 || checksums_hold(path);
+    const bool taken = whole && hand_over_all(file, take, user);
     Mat_Close(file);
-    return *complaint ? complaint : going ? NULL : "it has too many columns";
+    if (!whole)
+        return damaged;
+    return *complaint ? complaint : taken ? NULL : "it has too many columns";
 }
