@@ -3,6 +3,7 @@
 import os
 import struct
 import unittest
+import zlib
 from pathlib import Path
 
 from support import CommandTest
@@ -65,6 +66,18 @@ class Tables(CommandTest):
             self.assertEqual(self.ranges(log, "--encoding", encoding)["Höhe"], (1, 1, 1))
         self.refused("is not ASCII text, at byte 2", "info", log, "--encoding", "ASCII")
         self.refused("unknown encoding 'Klingon'", "info", log, "--encoding", "Klingon")
+
+    def test_the_last_letter_of_an_encoding_that_joins_accents(self):
+        log = self.write("log.csv", "u,y\n1,2\n3,4\n5,null")
+        self.assertEqual(
+            self.summary("info", log, "--encoding", "CP1258"), self.summary("info", log)
+        )
+
+    def test_a_stray_quotation_mark_swallows_no_rows(self):
+        log = self.write("log.csv", 'y,note\n1,"a"\n2,"cut\n3,b\n4,"c"\n5,"d"\n')
+        self.refused("line 3: a quotation mark is never closed", "info", log)
+        log = self.write("log.csv", 'y,note\n1,"two\n""whole"" lines"\n2,5" pipe\n3,c\n')
+        self.assertEqual(self.summary("info", log)["rows"], 3)
 
     def test_options_settle_what_is_ambiguous(self):
         log = self.write("log.csv", "d\ty\n01/02/2024\t1,250\n01/03/2024\t2,500\n")
@@ -132,6 +145,29 @@ class Tables(CommandTest):
             "-o",
             "m.json",
         )
+
+    @needs_matio
+    def test_a_compressed_matlab_variable_must_match_its_checksum(self):
+        packed = zlib.compress(matrix("y", 9000, 1, range(9000)), level=0)
+        whole = struct.pack("<II", 15, len(packed)) + packed
+        self.assertEqual(self.ranges(self.write_matlab("z.mat", whole)), {"y": (9000, 0, 8999)})
+        changed = whole.replace(struct.pack("<d", 1234), struct.pack("<d", 1235))
+        self.refused("damaged", "info", self.write_matlab("z.mat", whole, changed))
+
+    @needs_matio
+    def test_matlabs_store_of_objects_is_no_column(self):
+        log = self.write_matlab("objects.mat", matrix("", 1, 4, [0, 1, 73, 77], "h"))
+        self.refused("from a table or a timeseries", "info", log)
+
+    @needs_matio
+    def test_a_matlab_object_does_not_hide_the_arrays(self):
+        plain, of_class_3 = (
+            element(6, struct.pack("<II", 6, 0)),
+            element(6, struct.pack("<II", 3, 0)),
+        )
+        thing = matrix("thing", 1, 1, [0]).replace(plain, of_class_3)
+        log = self.write_matlab("mixed.mat", thing, matrix("y", 2, 1, [1, 2]))
+        self.assertEqual(self.ranges(log), {"y": (2, 1, 2)})
 
     @needs_matio
     def test_bad_matlab_files(self):

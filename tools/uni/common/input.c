@@ -61,7 +61,9 @@ static bool convert(span *text, arena *memory, const char *name, const char *enc
             encoding);
     size_t unread = text->length, room = 4 * unread; /* a character takes four bytes at most */
     char *source = (char *)text->start, *converted = TAKE(memory, char, room + 1), *end = converted;
-    const size_t outcome = iconv(converter, &source, &unread, &end, &room);
+    size_t outcome = iconv(converter, &source, &unread, &end, &room);
+    if (outcome != (size_t)-1) /* a last letter may still be waiting for an accent */
+        outcome = iconv(converter, NULL, NULL, &end, &room);
     iconv_close(converter);
     REQUIRE(outcome != (size_t)-1, "%s is not %s text, at byte %zu; check --encoding", name,
             encoding, text->length - unread + 1);

@@ -128,21 +128,26 @@ static size_t comment_marker(const char *line)
     return *line == '#' || *line == '%' ? 1 : line[0] == '/' && line[1] == '/' ? 2 : 0;
 }
 
-/* A quoted cell may go on over several lines, but not in a comment. */
+/* A quoted cell may go on over several lines, but not in a comment. Its later lines are read
+ * strictly: else a stray mark would swallow every row up to the next quoted cell. */
 static bool split_from(splitter *split, lines *source, span line, const record *next)
 {
     split->used = split->count = 0;
     split->ended = false;
+    csv_set_opts(&split->parser, 0);
     for (size_t bytes = line.length; line.start && bytes <= source->room;
          bytes += line.length + 1) {
         feed(split, line.start, line.length);
         if (next->comment)
             return csv_fini(&split->parser, take_cell, end_record, split) == 0;
+        if (csv_error(&split->parser) == CSV_EPARSE)
+            break;
         feed(split, "\n", 1);
         REQUIRE(!csv_error(&split->parser), "%s: %s", source->name,
                 csv_strerror(csv_error(&split->parser)));
         if (split->ended)
             return true;
+        csv_set_opts(&split->parser, CSV_STRICT);
         TRY(take_line(source, &line));
     }
     return FAIL("%s, line %zu: a quotation mark is never closed", source->name, next->line);
