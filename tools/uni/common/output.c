@@ -9,10 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 enum {
-    MOST_OUTPUTS = 8
+    MOST_OUTPUTS = 8,
+    MOST_LINKS = 40 /* as the kernel's */
 };
 
 typedef struct output {
@@ -103,25 +105,52 @@ static void guard_drafts(void)
     atexit(remove_drafts);
 }
 
-/* Those of the file being replaced, or else of any new file. */
-static mode_t permissions_for(const char *path)
+/* Those of the file being replaced, or else of any new file. As far as this user and this file
+ * system allow, and never so that more people may read. */
+static void set_permissions(int descriptor, const char *path)
 {
-    struct stat file;
-    if (stat(path, &file) == 0)
-        return file.st_mode & ACCESSPERMS;
-    const mode_t mask = umask(0);
-    umask(mask);
-    return DEFFILEMODE & ~mask;
+    static const char attribute[] = "system.posix_acl_access";
+    struct stat old;
+    if (stat(path, &old) != 0) {
+        const mode_t mask = umask(0);
+        umask(mask);
+        fchmod(descriptor, DEFFILEMODE & ~mask);
+        return;
+    }
+    const bool same_group = fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                            fchown(descriptor, (uid_t)-1, old.st_gid) == 0;
+    char access_list[BUFSIZ];
+    const ssize_t length = getxattr(path, attribute, access_list, sizeof access_list);
+    if (length > 0)
+        fsetxattr(descriptor, attribute, access_list, (size_t)length, 0);
+    else
+        fremovexattr(descriptor, attribute);
+    fchmod(descriptor, old.st_mode & (same_group ? ACCESSPERMS : S_IRWXU | S_IRWXO));
+}
+
+/* A link is followed, not replaced: also one to a file that is not there yet. */
+static const char *end_of_links(arena *memory, const char *path)
+{
+    for (int links = 0; links < MOST_LINKS; links++) {
+        char link[PATH_MAX] = "";
+        if (readlink(path, link, sizeof link - 1) < 0)
+            break;
+        path = *link == '/' ? arena_printf(memory, "%s", link)
+                            : arena_printf(memory, "%s/%s", folder_of(memory, path), link);
+    }
+    return path;
 }
 
 static FILE *open_draft(output *file)
 {
     SCOPED_ARENA(memory);
+    snprintf(file->place, sizeof file->place, "%s",
+             end_of_links(&memory, arena_printf(&memory, "%s", file->place)));
     snprintf(file->draft, sizeof file->draft, "%s/.uni-XXXXXX", folder_of(&memory, file->place));
     const int descriptor = mkstemp(file->draft);
     if (descriptor < 0)
         return NULL;
-    fchmod(descriptor, permissions_for(file->place));
+    set_permissions(descriptor, file->place);
     return fdopen(descriptor, "w");
 }
 
@@ -135,8 +164,7 @@ bool output_open(FILE **stream, const char *path)
         guard_drafts();
     output *file = &pending[pending_count];
     file->draft[0] = '\0';
-    if (!realpath(path, file->place)) /* a link is followed, not replaced */
-        snprintf(file->place, sizeof file->place, "%s", path);
+    snprintf(file->place, sizeof file->place, "%s", path);
     *stream = file->stream = is_written_directly(path) ? fopen(path, "a") : open_draft(file);
     TRY(file->stream || cannot_write(path));
     pending_count++;
