@@ -1,5 +1,6 @@
 """uni simulate from a start, and how results reach their files."""
 
+import json
 import math
 import os
 import resource
@@ -121,6 +122,28 @@ class Simulate(CommandTest):
         self.assertTrue((self.folder / "link.csv").is_symlink())
         self.assertEqual(target.read_text(), self.uni(*SWING).stdout)
         self.assertEqual(stat.S_IMODE(target.stat().st_mode), 0o640)
+
+    @unittest.skipUnless(os.geteuid() == 0, "only root can give a file away")
+    def test_a_replaced_file_keeps_its_owner_and_group(self):
+        target = self.folder / self.write("theirs.csv", "old")
+        try:
+            os.chown(target, 1234, 5678)
+        except OSError:
+            self.skipTest("this root knows no other users")
+        self.uni(*SWING, "-o", target)
+        self.assertEqual((target.stat().st_uid, target.stat().st_gid), (1234, 5678))
+
+    def test_a_link_to_a_file_that_is_not_there_yet(self):
+        (self.folder / "latest.csv").symlink_to("first.csv")
+        self.uni(*SWING, "-o", "latest.csv")
+        self.assertEqual(self.read("first.csv"), self.uni(*SWING).stdout)
+
+    def test_names_that_are_not_utf8_stay_in_the_json(self):
+        model = json.loads(self.read("mean.json"))
+        model["outputs"][0]["name"] = list("höhe".encode("latin-1"))
+        latin = self.write("latin.json", json.dumps(model))
+        self.assertEqual(self.summary("info", latin)["outputs"][0]["name"], "h?he")
+        self.assertIn("h?he", self.summary("simulate", latin, *SWING[2:])["columns"])
 
     def test_standard_output_and_pipes(self):
         expected = self.uni(*SWING).stdout

@@ -82,7 +82,7 @@ static json_t *results_as_json(const results *table)
         json_t *cells = json_array();
         for (size_t row = 0; row < table->rows; row++)
             json_array_append_new(cells, cell_as_json(&table->columns[i], row));
-        json_object_set_new(columns, table->columns[i].name, cells);
+        summary_set(columns, table->columns[i].name, cells);
     }
     return columns;
 }

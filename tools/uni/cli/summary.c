@@ -3,6 +3,7 @@
 #include "cli/setting.h"
 #include "common/output.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
@@ -58,12 +59,32 @@ json_t *summary_number(double value)
     return whole ? json_integer((json_int_t)value) : json_real(value);
 }
 
+json_t *summary_text(const char *text)
+{
+    json_t *string = text ? json_string(text) : json_null();
+    if (string)
+        return string;
+    SCOPED_ARENA(memory);
+    char *plain = arena_printf(&memory, "%s", text);
+    for (char *byte = plain; *byte; byte++)
+        if (!isascii(*byte))
+            *byte = '?';
+    return json_string(plain);
+}
+
+void summary_set(json_t *object, const char *name, json_t *value)
+{
+    json_auto_t *key = summary_text(name);
+    json_object_set_new(object, json_string_value(key), value);
+}
+
 json_t *summary_lines(const char *text)
 {
+    SCOPED_ARENA(memory);
     json_t *lines = json_array();
     for (size_t length; *(text += strspn(text, "\n")); text += length) {
         length = strcspn(text, "\n");
-        json_array_append_new(lines, json_stringn(text, length));
+        json_array_append_new(lines, summary_text(arena_text(&memory, text, length)));
     }
     return lines;
 }

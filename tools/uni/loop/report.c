@@ -41,9 +41,9 @@ static json_t *report_errors(const loop *closed, const invocation *call)
         const double rms = sqrt(squares / count);
         say(call, "Error of %s: rms %.3g, worst %.3g, final %.3g\n", closed->names[i], rms, worst,
             last);
-        json_object_set_new(errors, closed->names[i],
-                            json_pack("{s:o, s:o, s:o}", "rms", summary_number(rms), "worst",
-                                      summary_number(worst), "final", summary_number(last)));
+        summary_set(errors, closed->names[i],
+                    json_pack("{s:o, s:o, s:o}", "rms", summary_number(rms), "worst",
+                              summary_number(worst), "final", summary_number(last)));
     }
     return errors;
 }
@@ -68,8 +68,8 @@ static json_t *report_violations(const loop *closed, const invocation *call)
                 worst);
         else
             say(call, "Limit of %s: kept\n", limit->name);
-        json_object_set_new(violations, limit->name,
-                            json_pack("{s:I, s:o}", "rows", rows, "worst", summary_number(worst)));
+        summary_set(violations, limit->name,
+                    json_pack("{s:I, s:o}", "rows", rows, "worst", summary_number(worst)));
     }
     return violations;
 }
@@ -109,9 +109,9 @@ static json_t *report_alerts(const loop *closed)
             continue;
         notice("in %zu of %zu steps, first at t = %g: %s", count->steps, closed->steps,
                closed->t[count->first], count->message);
-        json_object_set_new(
-            alerts, keys[kind],
-            json_pack("{s:I, s:s*}", "steps", (json_int_t)count->steps, "message", count->message));
+        json_object_set_new(alerts, keys[kind],
+                            json_pack("{s:I, s:o}", "steps", (json_int_t)count->steps, "message",
+                                      summary_text(count->message)));
     }
     return alerts;
 }

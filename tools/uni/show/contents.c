@@ -100,10 +100,10 @@ static json_t *show_column(invocation *call, const table *read, size_t index, si
         padding(label, width), "", kind_of(values), present, missing, first, last,
         dated ? "" : value_text(memory, values, mean));
     return json_pack(
-        "{s:s, s:s?, s:s, s:I, s:I, s:o, s:o, s:o}", "name", values->name, "unit", values->unit,
-        "kind", kind_of(values), "values", (json_int_t)present, "missing", (json_int_t)missing,
-        "low", dated ? json_string(first) : summary_number(low), "high",
-        dated ? json_string(last) : summary_number(high), "mean", summary_number(mean));
+        "{s:o, s:o, s:s, s:I, s:I, s:o, s:o, s:o}", "name", summary_text(values->name), "unit",
+        summary_text(values->unit), "kind", kind_of(values), "values", (json_int_t)present,
+        "missing", (json_int_t)missing, "low", dated ? json_string(first) : summary_number(low),
+        "high", dated ? json_string(last) : summary_number(high), "mean", summary_number(mean));
 }
 
 static json_t *show_columns(invocation *call, const table *read)
@@ -149,7 +149,7 @@ static json_t *show_time(invocation *call, const time_axis *time)
     say(call, "\nTime is %s: a step of %s, %zu gap%s, %zu uneven step%s.\n", time->name,
         step_in_words(&call->memory, time->dt, time->dates.clock), time->gaps, plural(time->gaps),
         time->uneven, plural(time->uneven));
-    return json_pack("{s:s, s:o, s:s?, s:I, s:I}", "column", time->name, "step",
+    return json_pack("{s:o, s:o, s:s?, s:I, s:I}", "column", summary_text(time->name), "step",
                      summary_number(time->dt), "unit", *unit ? unit : NULL, "gaps",
                      (json_int_t)time->gaps, "uneven_steps", (json_int_t)time->uneven);
 }

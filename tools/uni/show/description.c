@@ -75,9 +75,9 @@ static json_t *channels_summary(const uni_model *model, size_t first, size_t cou
     json_t *channels = json_array();
     for (size_t i = first; i < first + count; i++) {
         const channel each = channel_of(model, i);
-        json_array_append_new(channels, json_pack("{s:s, s:o, s:o}", "name", each.name, "low",
-                                                  summary_number(each.low), "high",
-                                                  summary_number(each.high)));
+        json_array_append_new(
+            channels, json_pack("{s:o, s:o, s:o}", "name", summary_text(each.name), "low",
+                                summary_number(each.low), "high", summary_number(each.high)));
     }
     return channels;
 }
@@ -105,11 +105,11 @@ json_t *model_summary(const uni_model *model)
     const char *words = "";
     model_in_words(&words, &memory, model);
     json_t *summary =
-        json_pack("{s:s?, s:s?, s:f, s:s?, s:o, s:o, s:I, s:I, s:I}",                       //
+        json_pack("{s:s?, s:s?, s:f, s:o, s:o, s:o, s:I, s:I, s:I}",                        //
                   "method", uni_method_name(uni_model_method(model)),                       //
                   "approximator", uni_family_name(uni_model_family(model)),                 //
                   "dt", uni_model_dt(model),                                                //
-                  "time", uni_model_time_name(model),                                       //
+                  "time", summary_text(uni_model_time_name(model)),                         //
                   "outputs", channels_summary(model, 0, outputs),                           //
                   "inputs", channels_summary(model, outputs, uni_model_input_count(model)), //
                   "states", (json_int_t)uni_model_state_count(model),                       //

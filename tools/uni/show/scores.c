@@ -128,9 +128,10 @@ static json_t *output_summary(const uni_validation *validation, const uni_model 
 {
     json_t *independence = json_object();
     for (size_t input = 0; input < uni_model_input_count(model); input++)
-        json_object_set_new(independence, uni_model_input_name(model, input),
-                            summary_number(uni_validation_independence(validation, output, input)));
-    return json_pack("{s:s, s:o, s:o, s:o}", "name", uni_model_output_name(model, output), "scores",
+        summary_set(independence, uni_model_input_name(model, input),
+                    summary_number(uni_validation_independence(validation, output, input)));
+    return json_pack("{s:o, s:o, s:o, s:o}", "name",
+                     summary_text(uni_model_output_name(model, output)), "scores",
                      table_summary(validation, output), "whiteness_p",
                      summary_number(uni_validation_whiteness(validation, output)), "independence_p",
                      independence);
