@@ -56,5 +56,10 @@ int main(int argc, char **argv)
     right &= learn(MPI_COMM_WORLD, rank == ranks - 1, &together) != UNI_OK;
     printf("rank %d: with the last rank broken: %s\n", rank, uni_last_error());
     MPI_Finalize();
+
+    uni_options *late = NULL;
+    right &= uni_options_create(&late) == UNI_OK &&
+             uni_options_set_communicator(late, MPI_COMM_WORLD) == UNI_ERR_ARGUMENT;
+    uni_options_free(late);
     return !right;
 }

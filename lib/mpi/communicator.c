@@ -1,5 +1,6 @@
 /* The reduction callback, on MPI. */
 #include <limits.h>
+#include <stdbool.h>
 #include <uni/mpi.h>
 
 /* One rank sums and the others copy it. An all-reduce may round differently on each rank, and
@@ -20,13 +21,23 @@ static int sum_over_ranks(size_t count, double values[], void *user)
     return error != MPI_SUCCESS;
 }
 
+/* Before MPI_Init() and after MPI_Finalize(), other calls end the program. An intercommunicator has
+ * two groups, and sums over the other one. */
+static bool is_usable(MPI_Comm communicator)
+{
+    int begun = 0, ended = 0, between_groups = 0;
+    MPI_Initialized(&begun);
+    MPI_Finalized(&ended);
+    return begun && !ended && communicator != MPI_COMM_NULL &&
+           MPI_Comm_test_inter(communicator, &between_groups) == MPI_SUCCESS && !between_groups;
+}
+
 uni_status uni_options_set_communicator(uni_options *options, MPI_Comm communicator)
 {
     /* A communicator that cannot be used has no ranks, which the library refuses. */
-    int running = 0, rank = 0, ranks = 0;
-    MPI_Initialized(&running);
+    int rank = 0, ranks = 0;
     intptr_t number = 0; /* Fortran's handle, which fits in a pointer in every MPI */
-    if (running && communicator != MPI_COMM_NULL) {
+    if (is_usable(communicator)) {
         MPI_Comm_rank(communicator, &rank);
         MPI_Comm_size(communicator, &ranks);
         number = MPI_Comm_c2f(communicator);
