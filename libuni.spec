@@ -20,6 +20,7 @@ BuildRequires:  pkgconfig(jansson)
 BuildRequires:  pkgconfig(lapacke)
 BuildRequires:  pkgconfig(libzip)
 BuildRequires:  pkgconfig(matio)
+BuildRequires:  pkgconfig(zlib)
 BuildRequires:  python3
 
 %description
@@ -90,5 +91,5 @@ mv %{buildroot}%{_datadir}/zsh/vendor-completions %{buildroot}%{_datadir}/zsh/si
 %{_datadir}/zsh/
 
 %changelog
-* Sat Jan 02 2027 The libuni authors <libuni@example.org> - 0.1.0-1
+* Sat Jan 02 2027 Libuni maintainers <maintainers@users.noreply.libuni.example> - 0.1.0-1
 - First release.
