@@ -85,6 +85,9 @@ static const reading readings[] = {
     {"d,y\n197012,1\n197013,2\n", "197012 1 197013 2", "d"},
     {"note,y\non,1.5\nNA,-2\n\"pump, off\",30\n", USUAL},
     {"h,y\n01:00:00,1\n01:00:00.5,2\n", "3600 1 3600.5 2", "h"},
+    {"h,y\n23:59:59,1\n00:00:00,2\n00:00:01,3\n", "86399 1 86400 2 86401 3", "h"},
+    {"true,y\n1,False\n2,TRUE\n3,\n4,false\n5,true\n", "0 0 1 1 2 nan 3 0 4 1"},
+    {"t,y\n0,1\n0.33,2\n0.67,3\n1,4\n", "-0.001 1 0.333 2 0.667 3 1.001 4", "t"},
 };
 
 START_TEST(every_spelling_gives_the_same_numbers)
@@ -108,6 +111,8 @@ static const reading refusals[] = {
     {"y,y\n1,2\n", "columns 1 and 2 are both called 'y'"},
     {"u,y\n1,\n2,NA\n", "the column y has no numbers"},
     {"u,y\n1,on\n2,off\n", "'on' is not a finite number"},
+    {"u,y\n1,true\n2,truest\n", "'truest' is not a finite number"},
+    {"h,y\n10:00,1\n09:00,2\n", "goes back", "h"},
     {"", "log is empty"},
     {"u,y\n", "log has no rows of numbers"},
     {"u,y\n1,2\n1,2\n3\n", "line 4: it has 1 of the 2 cells"},

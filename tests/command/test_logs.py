@@ -118,6 +118,10 @@ class Logs(CommandTest):
         self.assertEqual(column(rows, "y"), self.simulated(runs[7]) + self.simulated(runs[3]))
         self.assertEqual(column(rows, "t")[39:42], [3.9, 0, 0.1])
         self.assertLess(float(rows[-1]["y_lower"]), float(rows[-1]["y"]))
+        named = [({7: "A", 3: "A 2"}[trial], *row) for trial, *row in marked]
+        words[2] = self.write_table("words.csv", ["trial", "u", "y"], named)
+        self.assertEqual(column(self.results(*words, 10), "trial"), [1] * 40 + [2] * 25)
+        words[2] = log
         self.refused("trials.csv, run 3: the warm-up is 30 rows", *words, 30)
 
     def test_rounded_stamps_are_even(self):
@@ -128,6 +132,13 @@ class Logs(CommandTest):
         rows = self.results("simulate", "video.json", log, "--warmup", 10, "--forecast", 1)
         self.assertEqual(column(rows, "t")[:-1], [float(row[0]) for row in stamped])
         self.assertAlmostEqual(column(rows, "t")[-1], 10, 4)
+
+    def test_a_fit_ignores_the_jitter_of_a_clock_unless_its_method_follows_it(self):
+        stamped = [(k + k * k % 7 / 200, *row) for k, row in enumerate(plant_rows(100))]
+        log = self.write_table("clock.csv", ["t", "u", "y"], stamped)
+        fit = ["fit", log, *COLUMNS, "--time", "t", "--effort", 0.01, "-o", "clock.json"]
+        self.assertAlmostEqual(self.summary(*fit, *LINEAR)["dt"], 1, 3)
+        self.assertIn("uneven", self.uni(*fit, *LINEAR[:2], "--method", "euler").stdout)
 
     def test_a_model_of_one_step_follows_a_clock_that_jitters(self):
         stamped = [(k / 10 + k * k % 7 / 1000, *row) for k, row in enumerate(self.rows)]

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import unittest
 
-from support import ROOT, CommandTest
+from support import PENDULUM, ROOT, CommandTest
 
 
 class Usage(CommandTest):
@@ -108,6 +108,15 @@ class Usage(CommandTest):
         self.misused("--warmup N is required", "validate", "a.json", "a.csv")
         self.misused("--from does not go with DATA", "simulate", "a.json", "a.csv", "--from", 1)
         self.misused("--ahead needs DATA", "simulate", "a.json", "--from", 1, "--ahead", 1)
+
+    def test_a_file_of_the_wrong_kind_is_named(self):
+        fit = ["--outputs", "y", "--dt", 1, "-o", "a.json"]
+        self.refused("is compressed", "fit", self.write("a.csv.gz", "y\n1\n"), *fit)
+        self.refused("is an equation file", "fit", PENDULUM, *fit)
+        self.refused("end the name in .svg", "fit", "a.csv", *fit, "--plot", "a.png")
+        self.refused("where a model belongs", "simulate", PENDULUM, "--from", "0,0", "--steps", 1)
+        self.refused("the model comes first", "validate", "a.csv", "a.json", "--warmup", 1)
+        self.misused("has no plot", "info", PENDULUM, "--plot", "a.svg")
 
 
 if __name__ == "__main__":

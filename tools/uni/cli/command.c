@@ -1,5 +1,6 @@
 #include "cli/setting.h"
 
+#include "common/input.h"
 #include "common/output.h"
 
 #include <argp.h>
@@ -113,6 +114,11 @@ static const char *help_text(arena *memory, const command *chosen)
 static bool check_output(const invocation *call, const setting *output)
 {
     const char *name = output->option->name;
+    static const char *const pictures[] = {".png", ".pdf", ".jpg", ".jpeg", ".eps"};
+    for (size_t i = 0; strcmp(name, "plot") == 0 && i < COUNT_OF(pictures); i++)
+        REQUIRE(!has_extension(output->text, pictures[i]),
+                "--plot draws SVG, which %s would not be taken for; end the name in .svg",
+                output->text);
     for (size_t i = 0; i < call->operand_count; i++)
         REQUIRE(!same_file(output->text, call->operands[i]),
                 "--%s would overwrite the input %s; choose another name", name, call->operands[i]);

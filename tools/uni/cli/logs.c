@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+/* In steps. A fit loses less by ignoring a logger's jitter than by doing without lags and dead
+ * time. A model of one fixed step could not follow an uneven log at all. */
+static const double clock_jitter = 0.03, most_jitter = 0.1;
+
 const option_spec table_reading_options[] = {
     ENCODING_OPTION,
     OPTION("separator", OPTION_CHOICE, "comma|semicolon|tab|bar|spaces",
@@ -36,6 +40,7 @@ table_options table_options_from(const invocation *call)
         .decimal = "\0.,"[1 + option_choice(call, "decimal", -1)],
         .dates = (date_order)(1 + option_choice(call, "dates", -1)),
         .missing = option_text(call, "missing"),
+        .runs = option_text(call, "runs"),
         .header_given = option_given(call, "header"),
         .header_line = option_count(call, "header", 0),
     };
@@ -54,11 +59,17 @@ static bool select_time(selection *chosen, invocation *call)
     return true;
 }
 
+static bool asks_for_uneven_steps(const invocation *call)
+{
+    return option_given(call, "step-range") ||
+           option_choice(call, "method", UNI_METHOD_NARMAX) != UNI_METHOD_NARMAX;
+}
+
 bool logs_read(recording *log, invocation *call)
 {
     if (!option_given(call, "time") && !option_given(call, "dt"))
         return WRONG_USAGE(call, "say when the rows were taken, with --time COLUMN or --dt DT");
-    selection chosen = {0};
+    selection chosen = {.jitter = asks_for_uneven_steps(call) ? 0 : clock_jitter};
     const char **outputs = option_items(call, "outputs", &chosen.outputs);
     const char **inputs = option_items(call, "inputs", &chosen.inputs);
     if (!outputs)
@@ -100,13 +111,13 @@ static bool follows_column_t(const invocation *call, const uni_model *model, con
 
 bool logs_read_for(recording *log, invocation *call, const uni_model *model)
 {
-    const double most_jitter = 0.25; /* a model of one step could not follow such a log otherwise */
     selection chosen = {.outputs = uni_model_output_count(model),
                         .inputs = uni_model_input_count(model),
                         .names = channel_names(&call->memory, model),
                         .time = uni_model_time_name(model),
                         .dt = uni_model_dt(model),
-                        .jitter = uni_model_takes_uneven_steps(model) ? 0 : most_jitter,
+                        .jitter = most_jitter,
+                        .exact_stamps = uni_model_takes_uneven_steps(model),
                         .without_outputs =
                             !option_count(call, "warmup", 0) && !option_count(call, "ahead", 0),
                         .row_for_row = true};

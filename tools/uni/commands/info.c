@@ -37,6 +37,8 @@ static json_t *show_variables(const invocation *call, const char *kind, const va
 static bool show_equations(invocation *call, const char *path)
 {
     equations known;
+    TRY(!option_given(call, "plot") ||
+        WRONG_USAGE(call, "an equation file has no plot; 'uni learn --plot' draws its paths"));
     TRY(equations_read(&known, &call->memory, path, option_text(call, "encoding")));
     json_t *summary = json_object();
     json_object_set_new(summary, "states",

@@ -1,10 +1,12 @@
 #include "table/plain_row.h"
 
+#include "table/cell.h"
 #include "table/spelling.h"
 #include "text/number.h"
 
 #include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 enum {
     LONGEST_MISSING = 4 /* "null"; all such words start with an n */
@@ -42,10 +44,15 @@ static inline const char *scan_value(const column *into, const char *text, char 
     const char *end = NULL;
     if (into->kind == COLUMN_NUMBERS) {
         end = number_scan_padded(text, closing != ',', value, &spelling);
+        end = end ? end : truth_scan(text, value);
     } else if (into->kind == COLUMN_DATES) {
         end = date_scan(text, date_order_of(into, options), value, &spelling);
     } else if (into->kind == COLUMN_TIMES) {
         end = time_scan(text, value);
+    } else if (into->kind == COLUMN_LABELS) {
+        const size_t length = strcspn(into->label, "\r\n");
+        end = strncmp(text, into->label, length) == 0 ? text + length : NULL;
+        *value = (double)into->label_count;
     } else if (into->text_count) {
         end = scan_words(text, closing, value);
     }

@@ -114,6 +114,9 @@ static bool read_utf8(table *read, FILE *stream, size_t most_bytes, const table_
     TRY(lines_open(&in.source, &memory, stream, read->name, most_bytes));
     TRY(layout_find(&found, &memory, &in.source, options) && layout_name_columns(read, &found));
     in.least_cells = found.least_cells;
+    column *runs;
+    if (options->runs && table_find(&runs, read, options->runs))
+        runs->marks_runs = true;
     TRY(read_rows(&in, found.seen.records[found.first_row].line));
     for (size_t i = 0; i < read->count; i++)
         read->columns[i].length = read->rows;
@@ -144,13 +147,32 @@ static void clear_marked_values(table *read, const char *missing)
                 each->values[row] = NAN;
 }
 
+static bool check_extension(const char *path)
+{
+    static const char workbook[] = "a workbook; save its sheet as CSV";
+    static const char packed[] = "compressed; unpack it, or pipe it in and name the file -";
+    static const char *const others[][2] = {
+        {".xlsx", workbook},
+        {".xls", workbook},
+        {".ods", workbook},
+        {".gz", packed},
+        {".zip", packed},
+        {".bz2", packed},
+        {".xz", packed},
+        {".zst", packed},
+        {".parquet", "not text; save it as CSV"},
+        {".ode", "an equation file, where a table belongs; 'uni learn' makes a model of it"}};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        REQUIRE(!has_extension(path, others[i][0]), "%s is %s", path, others[i][1]);
+    return true;
+}
+
 bool table_read_stream(table *read, FILE *stream, const char *path, const table_options *options)
 {
     SCOPED_ARENA(memory);
     span text;
     read->name = input_name(path);
-    REQUIRE(!has_extension(path, ".xlsx") && !has_extension(path, ".ods"),
-            "%s is a workbook; save its sheet as CSV", path);
+    TRY(check_extension(path));
     if (has_extension(path, ".mat"))
         TRY(table_read_matlab(read, path));
     else if (!options->encoding)

@@ -223,7 +223,7 @@ bool recording_add(recording *log, arena *memory, table *read, const selection *
     taken.rows = taken.channels[0]->length;
     TRY(divide_into_runs(&taken, &scratch, read, chosen->runs));
     TRY(!chosen->time || take_stamps(&taken, log, read, chosen));
-    TRY(!chosen->time || even_out(&taken, log, memory, read, chosen));
+    TRY(!chosen->time || chosen->exact_stamps || even_out(&taken, log, memory, read, chosen));
     TRY(log->data || start_recording(log, memory, read, taken.channels, chosen));
     tell_of_missing_inputs(read, taken.channels, chosen);
     for (size_t i = 0; taken.runs && i < taken.run_count; i++)

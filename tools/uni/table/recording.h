@@ -12,6 +12,7 @@ typedef struct selection {
     double dt;
     double jitter; /* in steps: how far stamps may be moved to make them even, besides rounding */
     const char *runs;     /* NULL, or a column whose every change starts a new run */
+    bool exact_stamps;    /* none is moved at all */
     bool without_outputs; /* none is read, so the table need not have them */
     bool row_for_row;     /* a result is wanted for each row, so empty ones at the end count */
 } selection;

@@ -88,9 +88,27 @@ static void take_spelling(table *read, column *into, const char *text, unsigned 
     into->spelling = all;
 }
 
-void spelling_store(table *read, column *into, const char *text, const table_options *options)
+/* Words are values where they label runs, and where they are true or false. */
+static cell read_in_column(table *read, column *into, const char *text,
+                           const table_options *options)
 {
     const cell found = cell_read(text, options, date_order_of(into, options));
+    const bool first_label = into->marks_runs && into->kind == COLUMN_EMPTY && found.text;
+    if (first_label || (into->label && (found.text || found.kind))) {
+        if (first_label || strcmp(text, into->label) != 0) {
+            into->label = arena_printf(&read->memory, "%s", text);
+            into->label_count++;
+        }
+        return (cell){COLUMN_LABELS, .value = (double)into->label_count};
+    }
+    double truth;
+    const char *end = found.text && !into->text_count ? truth_scan(text, &truth) : NULL;
+    return end && !*end ? (cell){COLUMN_NUMBERS, .value = truth} : found;
+}
+
+void spelling_store(table *read, column *into, const char *text, const table_options *options)
+{
+    const cell found = read_in_column(read, into, text, options);
     if (into->kind == COLUMN_EMPTY)
         into->kind = found.kind;
     into->values[read->rows] = found.kind == into->kind ? found.value : NAN;

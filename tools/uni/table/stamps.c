@@ -43,6 +43,20 @@ static void take_compact_dates(column *stamps)
     stamps->spelling = with_day ? DATE_WITH_DAY : 0;
 }
 
+/* A time of day that falls by over half a day has passed midnight. */
+static void count_days(table *read, column *times)
+{
+    double days = 0, before = times->values[0];
+    for (size_t row = 1; row < times->length; row++) {
+        const double time = times->values[row];
+        if (before < SECONDS_PER_DAY && 2 * (before - time) > SECONDS_PER_DAY && days++ == 0)
+            notice("%s: the clock passes midnight, and counts on into the next day",
+                   table_place(read, row));
+        before = time;
+        times->values[row] += days * SECONDS_PER_DAY;
+    }
+}
+
 bool table_stamps(column **stamps, calendar *dates, bool clock_is_set, table *read,
                   const char *time)
 {
@@ -50,6 +64,8 @@ bool table_stamps(column **stamps, calendar *dates, bool clock_is_set, table *re
     TRY(find_time(&found, read, time) && table_require_complete(read, found, "time"));
     if (found->kind == COLUMN_NUMBERS && (!clock_is_set || dates->clock))
         take_compact_dates(found);
+    if (found->kind == COLUMN_TIMES)
+        count_days(read, found);
     const bool dated = found->kind == COLUMN_DATES;
     calendar own =
         dated ? calendar_of(found->values, found->length, found->spelling) : (calendar){0};

@@ -19,6 +19,7 @@ typedef struct table_options {
     char separator, decimal;
     date_order dates;
     const char *missing; /* a further word or number that marks a missing value */
+    const char *runs;    /* the column that marks runs, which may hold words */
     bool header_given;
     size_t header_line; /* 0: there is none */
 } table_options;
@@ -27,7 +28,8 @@ typedef enum column_kind {
     COLUMN_EMPTY,
     COLUMN_NUMBERS,
     COLUMN_DATES, /* in seconds since 1970 */
-    COLUMN_TIMES  /* in seconds since midnight */
+    COLUMN_TIMES, /* in seconds since midnight */
+    COLUMN_LABELS /* of runs: words, counted from 1 as they change */
 } column_kind;
 
 typedef struct column {
@@ -41,6 +43,9 @@ typedef struct column {
     const char *fault; /* why it cannot be used, or NULL */
     const char *doubt; /* its first cell that reads in two ways, or NULL */
     size_t text_count, first_text_row;
+    bool marks_runs;
+    const char *label; /* the latest */
+    size_t label_count;
 } column;
 
 /* From this row on, rows follow each other line by line. */
