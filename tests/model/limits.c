@@ -68,7 +68,7 @@ START_TEST(uneven_steps_go_to_the_schemes_that_allow_them)
         uni_stepper_run_stamped(stepper, 3, (double[]){0, 0.1, 0.1}, start, held, 0, path, NULL),
         UNI_ERR_ARGUMENT, "index 2");
     if (cases[_i].kind == SPECIMEN_MEAN_VARIABLE)
-        assert_fails(uni_model_check_step(model, 0.01), UNI_ERR_ARGUMENT, "from 0.05 to 0.2");
+        assert_fails(uni_model_check_step(model, 0.01), UNI_ERR_ARGUMENT, "from 0.025 to 0.2");
 }
 END_TEST
 

@@ -12,6 +12,7 @@ if has_comma_locale
 endif
 
 zoo = declare_dependency(link_with: static_library('zoo', '../support/folder.c', '../support/zoo.c',
+                                                   '../support/untrained.c',
                                                    dependencies: [check, uni_internal_dep]))
 kept_models = declare_dependency(
   compile_args: '-DKEPT_MODELS="@0@"'.format(meson.current_source_dir() / 'models'))

@@ -7,7 +7,7 @@
 
 enum {
     SPECIMEN_MEAN,
-    SPECIMEN_MEAN_VARIABLE, /* steps of 0.05 to 0.2, time, a season, a linear hold */
+    SPECIMEN_MEAN_VARIABLE, /* steps of 0.025 to 0.2, time, a season, a linear hold */
     SPECIMEN_RK4,
     SPECIMEN_RK_KNOWN, /* Kutta's third order, a known part, a linear hold */
     SPECIMEN_AB3,
