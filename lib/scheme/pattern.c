@@ -18,107 +18,138 @@ double uni_transformed(const uni_output_channel *channel, double y)
     return channel->transform == UNI_TRANSFORM_LOG ? log(shifted) : sqrt(shifted);
 }
 
-/* A point `fraction` of the way through the step of length h that starts at `row`. */
+/* A point `fraction` of the way through each step of a block. Steps are read one variable at a
+ * time, so that what the variable is gets decided once. */
 typedef struct reading {
     const uni_scheme *scheme;
     const uni_data *data;
-    size_t row;
-    double h, fraction;
-    double *z;
+    uni_pattern_block block; /* its z moves on to each argument */
+    double fraction;
 } reading;
 
-static double time_at(const reading *at)
+/* The rows in which a step starts and ends. */
+static inline size_t start_of(const reading *at, size_t p)
 {
-    return uni_row_time(at->data, at->row) + at->fraction * at->h;
+    return at->block.rows[p] + at->block.reversed;
 }
 
-static double core_in_row(const reading *at, size_t channel, size_t row)
+static inline size_t end_of(const reading *at, size_t p)
+{
+    return at->block.rows[p] + !at->block.reversed;
+}
+
+static inline double step_of(const reading *at, size_t p)
+{
+    if (at->data->kind == UNI_DATA_DERIVATIVES)
+        return 0;
+    return uni_row_time(at->data, end_of(at, p)) - uni_row_time(at->data, start_of(at, p));
+}
+
+static inline double time_at(const reading *at, size_t p)
+{
+    return uni_row_time(at->data, start_of(at, p)) + at->fraction * step_of(at, p);
+}
+
+static inline double core_in_row(const reading *at, size_t channel, size_t row)
 {
     return uni_transformed(&at->scheme->output_channels[channel],
                            uni_row_outputs(at->data, row)[channel]);
 }
 
-static double core_at(const reading *at, size_t channel, ptrdiff_t lag)
+static inline double core_at(const reading *at, size_t p, size_t channel, ptrdiff_t lag)
 {
-    const double value = core_in_row(at, channel, at->row - (size_t)lag);
+    const double value = core_in_row(at, channel, start_of(at, p) - (size_t)lag);
     return at->fraction == 0
                ? value
-               : value + at->fraction * (core_in_row(at, channel, at->row + 1) - value);
+               : value + at->fraction * (core_in_row(at, channel, end_of(at, p)) - value);
 }
 
-static double input_at(const reading *at, size_t channel, ptrdiff_t lag)
+/* A held input is that of the earlier row, whichever way the step is taken. */
+static inline double input_at(const reading *at, size_t p, size_t channel, ptrdiff_t lag)
 {
-    const size_t row = at->row - at->scheme->input_channels[channel].dead_time - (size_t)lag;
-    const double value = uni_row_inputs(at->data, row)[channel];
-    if (at->fraction == 0 || at->scheme->hold == UNI_HOLD_ZERO_ORDER)
+    const size_t delay = at->scheme->input_channels[channel].dead_time;
+    if (at->scheme->hold == UNI_HOLD_ZERO_ORDER)
+        return uni_row_inputs(at->data, at->block.rows[p] - delay - (size_t)lag)[channel];
+    const size_t row = lag < 0 ? end_of(at, p) : start_of(at, p) - (size_t)lag;
+    const double value = uni_row_inputs(at->data, row - delay)[channel];
+    if (at->fraction == 0)
         return value;
-    return value + at->fraction * (uni_row_inputs(at->data, row + 1)[channel] - value);
+    return value +
+           at->fraction * (uni_row_inputs(at->data, end_of(at, p) - delay)[channel] - value);
 }
 
-static inline double argument_at(const reading *at, uni_argument argument)
+static double clock_at(const reading *at, size_t p, uni_argument argument)
 {
-    switch (argument.kind) {
-    case UNI_ARGUMENT_CORE:
-        return core_at(at, argument.channel, argument.lag);
-    case UNI_ARGUMENT_INPUT:
-        return input_at(at, argument.channel, argument.lag);
-    case UNI_ARGUMENT_ERROR:
-        return 0;
-    case UNI_ARGUMENT_TIME:
-        return time_at(at);
-    case UNI_ARGUMENT_STEP:
-        return at->h;
-    default:
-        return sin(uni_season_frequency(at->scheme, argument) * time_at(at) +
-                   uni_season_phase(argument));
-    }
+    if (argument.kind == UNI_ARGUMENT_STEP)
+        return step_of(at, p);
+    if (argument.kind == UNI_ARGUMENT_TIME)
+        return time_at(at, p);
+    return sin(uni_season_frequency(at->scheme, argument) * time_at(at, p) +
+               uni_season_phase(argument));
 }
 
-static inline void read_argument(void *context, uni_argument argument)
+static void read_argument(void *context, uni_argument argument)
 {
     reading *at = context;
-    *at->z++ = argument_at(at, argument);
+    const size_t count = at->block.count;
+    double *restrict z = at->block.z;
+    at->block.z += at->block.lanes;
+    if (argument.kind == UNI_ARGUMENT_ERROR)
+        uni_fill(count, 0, z);
+    else if (argument.kind == UNI_ARGUMENT_CORE)
+        for (size_t p = 0; p < count; p++)
+            z[p] = core_at(at, p, argument.channel, argument.lag);
+    else if (argument.kind == UNI_ARGUMENT_INPUT)
+        for (size_t p = 0; p < count; p++)
+            z[p] = input_at(at, p, argument.channel, argument.lag);
+    else
+        for (size_t p = 0; p < count; p++)
+            z[p] = clock_at(at, p, argument);
 }
 
-static double whole_target(const reading *at, size_t channel)
+static inline double whole_target(const reading *at, size_t p, size_t channel)
 {
     if (at->data->kind == UNI_DATA_DERIVATIVES)
-        return uni_row_derivative(at->data, at->row)[channel];
-    const double next = core_in_row(at, channel, at->row + 1);
+        return uni_row_derivative(at->data, at->block.rows[p])[channel];
+    const double next = core_in_row(at, channel, end_of(at, p));
     if (at->scheme->method == UNI_METHOD_NARMAX)
         return next;
-    return (next - core_in_row(at, channel, at->row)) / at->h;
+    return (next - core_in_row(at, channel, start_of(at, p))) / step_of(at, p);
 }
 
-static uni_status remainder_target(const reading *at, double *target)
+static uni_status remainder_target(const reading *at, size_t p)
 {
     const uni_scheme *scheme = at->scheme;
     double point[2 * UNI_MAX_CHANNELS], known[UNI_MAX_CHANNELS];
     for (size_t i = 0; i < scheme->outputs + scheme->inputs; i++)
-        point[i] = i < scheme->outputs ? core_at(at, i, 0) : input_at(at, i - scheme->outputs, 0);
-    UNI_TRY(uni_call_known_part(&scheme->known_part, time_at(at), scheme->outputs, scheme->inputs,
-                                point, known));
-    for (size_t i = 0; i < scheme->outputs; i++)
+        point[i] =
+            i < scheme->outputs ? core_at(at, p, i, 0) : input_at(at, p, i - scheme->outputs, 0);
+    UNI_TRY(uni_call_known_part(&scheme->known_part, time_at(at, p), scheme->outputs,
+                                scheme->inputs, point, known));
+    for (size_t i = 0, k = 0; i < scheme->outputs; i++)
         if (!scheme->output_channels[i].known)
-            *target++ = whole_target(at, i) - known[i];
+            at->block.targets[k++ * at->block.lanes + p] = whole_target(at, p, i) - known[i];
+    return UNI_OK;
+}
+
+uni_status uni_scheme_patterns(const uni_scheme *scheme, const uni_data *data,
+                               uni_pattern_block block)
+{
+    const bool central = data->kind != UNI_DATA_DERIVATIVES && uni_scheme_has_derivative(scheme);
+    reading at = {scheme, data, block, central ? 0.5 : 0};
+    uni_visit_arguments(scheme, read_argument, &at);
+    for (size_t p = 0; scheme->known_part.name && p < block.count; p++)
+        UNI_TRY(remainder_target(&at, p));
+    for (size_t i = 0; !scheme->known_part.name && i < scheme->outputs; i++)
+        for (size_t p = 0; p < block.count; p++)
+            block.targets[i * block.lanes + p] = whole_target(&at, p, i);
     return UNI_OK;
 }
 
 uni_status uni_scheme_pattern(const uni_scheme *scheme, const uni_data *data, size_t row, double *z,
                               double *target)
 {
-    reading at = {.scheme = scheme, .data = data, .row = row};
-    at.z = z;
-    if (data->kind != UNI_DATA_DERIVATIVES) {
-        at.h = uni_row_time(data, row + 1) - uni_row_time(data, row);
-        at.fraction = uni_scheme_has_derivative(scheme) ? 0.5 : 0;
-    }
-    uni_visit_arguments(scheme, read_argument, &at);
-    if (scheme->known_part.name)
-        return remainder_target(&at, target);
-    for (size_t i = 0; i < scheme->outputs; i++)
-        target[i] = whole_target(&at, i);
-    return UNI_OK;
+    return uni_scheme_patterns(scheme, data, (uni_pattern_block){1, 1, &row, false, z, target});
 }
 
 size_t uni_scheme_lookback(const uni_scheme *scheme)

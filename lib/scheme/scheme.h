@@ -117,6 +117,17 @@ uni_status uni_scheme_pattern(const uni_scheme *scheme, const uni_data *data, si
                               double *target);
 size_t uni_scheme_lookback(const uni_scheme *scheme);
 
+/* The same at `count` rows, into the first lanes of two blocks (kernel/isa.h). */
+typedef struct uni_pattern_block {
+    size_t count, lanes;
+    const size_t *rows;
+    bool reversed; /* each step is taken from its end to its start; there must be no lookback */
+    double *z, *targets;
+} uni_pattern_block;
+
+uni_status uni_scheme_patterns(const uni_scheme *scheme, const uni_data *data,
+                               uni_pattern_block block);
+
 /* The programs of a model. */
 typedef enum uni_role {
     UNI_ROLE_START,   /* x from t, h, u and the measured y */

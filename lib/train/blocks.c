@@ -10,19 +10,13 @@ enum {
 };
 
 typedef struct uni_block_worker {
-    double *pattern, *block, *sums;
+    double *block, *sums;
 } uni_block_worker;
-
-/* The local examples first, first + stride, ... */
-typedef struct selection {
-    uni_subset subset;
-    size_t first, stride, count;
-} selection;
 
 typedef struct sweep {
     const uni_blocks *blocks;
     const uni_pass *pass;
-    selection chosen;
+    uni_example_range chosen;
     size_t block_count, blocks_per_task;
     double *sums;
 } sweep;
@@ -45,23 +39,22 @@ uni_status uni_blocks_init(uni_blocks *blocks, uni_pool *pool, const uni_scheme 
     UNI_TRY(pool->status);
     for (size_t w = 0; w < workers; w++)
         blocks->workers[w] =
-            (uni_block_worker){.pattern = UNI_TAKE(pool, double, blocks->rows),
-                               .block = UNI_TAKE(pool, double, blocks->rows * blocks->lanes),
+            (uni_block_worker){.block = UNI_TAKE(pool, double, blocks->rows * blocks->lanes),
                                .sums = UNI_TAKE(pool, double, longest)};
     return pool->status;
 }
 
-static selection select_examples(const uni_blocks *blocks, uni_subset subset, size_t part,
-                                 size_t parts)
+static uni_example_range select_examples(const uni_blocks *blocks, uni_subset subset, size_t part,
+                                         size_t parts)
 {
     const uni_example_list *list = &blocks->examples->subsets[subset];
     const size_t stride = uni_max(parts, 1);
     const size_t first = (part + stride - list->before % stride) % stride;
     const size_t count = first < list->count ? uni_divide_up(list->count - first, stride) : 0;
-    return (selection){subset, first, stride, count};
+    return (uni_example_range){subset, first, stride, count};
 }
 
-static uni_block block_in(const uni_blocks *blocks, const selection *chosen, size_t index,
+static uni_block block_in(const uni_blocks *blocks, const uni_example_range *chosen, size_t index,
                           const double *values)
 {
     const size_t count = uni_min(blocks->lanes, chosen->count - index * blocks->lanes);
@@ -72,53 +65,61 @@ static uni_block block_in(const uni_blocks *blocks, const selection *chosen, siz
                        index * blocks->lanes};
 }
 
-static void scale_rows(size_t rows, const uni_scale *scales, size_t lanes, double *values)
+static void scale_rows(size_t rows, const uni_scale *scales, size_t count, size_t lanes,
+                       double *values)
 {
     for (size_t i = 0; i < rows; i++) {
         const double centre = scales[i].centre, factor = 1 / scales[i].spread;
-        for (size_t p = 0; p < lanes; p++)
+        for (size_t p = 0; p < count; p++)
             values[i * lanes + p] = (values[i * lanes + p] - centre) * factor;
     }
 }
 
-static uni_status read_example(const uni_blocks *blocks, uni_subset subset, size_t index,
-                               double *pattern)
+static void copy_windows(const uni_blocks *blocks, uni_example_range range, size_t lanes,
+                         double *values)
 {
     const uni_examples *examples = blocks->examples;
-    if (blocks->scheme)
-        return uni_example_pattern(examples, blocks->scheme, subset, index, pattern,
-                                   pattern + blocks->scheme->dynamics->inputs);
-    const size_t first = uni_example_row(examples, subset, index) - examples->window.lookback;
-    uni_copy(blocks->rows, examples->data->values + first * examples->data->width, pattern);
+    for (size_t p = 0; p < range.count; p++) {
+        const size_t row = uni_example_row(examples, range.subset, range.first + p * range.stride);
+        const double *window =
+            examples->data->values + (row - examples->window.lookback) * examples->data->width;
+        for (size_t i = 0; i < blocks->rows; i++)
+            values[i * lanes + p] = window[i];
+    }
+}
+
+static uni_status read_scaled(const uni_blocks *blocks, uni_example_range range, size_t lanes,
+                              double *z)
+{
+    const uni_approximator *dynamics = blocks->scheme->dynamics;
+    double *targets = z + dynamics->inputs * lanes;
+    UNI_TRY(uni_example_patterns(blocks->examples, blocks->scheme, range, lanes, z, targets));
+    scale_rows(dynamics->inputs, dynamics->input_scales, range.count, lanes, z);
+    scale_rows(dynamics->outputs, dynamics->output_scales, range.count, lanes, targets);
     return UNI_OK;
 }
 
-static uni_status gather(const uni_blocks *blocks, const selection *chosen, size_t index,
-                         double *pattern, double *values)
+static uni_status gather(const uni_blocks *blocks, const uni_example_range *chosen, size_t index,
+                         double *values)
 {
     const uni_block block = block_in(blocks, chosen, index, values);
-    for (size_t p = 0; p < block.lanes; p++) {
-        if (p < block.count) {
-            const size_t example = chosen->first + (index * blocks->lanes + p) * chosen->stride;
-            UNI_TRY(read_example(blocks, chosen->subset, example, pattern));
-        }
-        for (size_t i = 0; i < blocks->rows; i++)
-            values[i * block.lanes + p] = pattern[i];
-    }
-    if (!blocks->scheme)
-        return UNI_OK;
-    const uni_approximator *dynamics = blocks->scheme->dynamics;
-    scale_rows(dynamics->inputs, dynamics->input_scales, block.lanes, values);
-    scale_rows(dynamics->outputs, dynamics->output_scales, block.lanes,
-               values + dynamics->inputs * block.lanes);
+    const uni_example_range range = {chosen->subset, chosen->first + block.first * chosen->stride,
+                                     chosen->stride, block.count};
+    if (blocks->scheme)
+        UNI_TRY(read_scaled(blocks, range, block.lanes, values));
+    else
+        copy_windows(blocks, range, block.lanes, values);
+    for (double *row = values; row < values + blocks->rows * block.lanes; row += block.lanes)
+        uni_fill(block.lanes - block.count, row[block.count - 1], row + block.count);
     return UNI_OK;
 }
 
 static uni_status keep_block(void *context, size_t task, size_t worker)
 {
+    (void)worker;
     const sweep *self = context;
     const uni_blocks *blocks = self->blocks;
-    return gather(blocks, &self->chosen, task, blocks->workers[worker].pattern,
+    return gather(blocks, &self->chosen, task,
                   blocks->kept[self->chosen.subset] + task * blocks->rows * blocks->lanes);
 }
 
@@ -143,7 +144,7 @@ static uni_status sum_task(void *context, size_t task, size_t worker)
 {
     const sweep *self = context;
     const uni_blocks *blocks = self->blocks;
-    const selection *chosen = &self->chosen;
+    const uni_example_range *chosen = &self->chosen;
     const uni_block_worker *own = &blocks->workers[worker];
     double *sums = task == 0 ? self->sums : own->sums;
     uni_fill(self->pass->length, 0, sums);
@@ -153,7 +154,7 @@ static uni_status sum_task(void *context, size_t task, size_t worker)
         if (chosen->stride == 1 && index < blocks->kept_count[chosen->subset])
             values = blocks->kept[chosen->subset] + index * blocks->rows * blocks->lanes;
         else
-            UNI_TRY(gather(blocks, chosen, index, own->pattern, own->block));
+            UNI_TRY(gather(blocks, chosen, index, own->block));
         const uni_block block = block_in(blocks, chosen, index, values);
         UNI_TRY(self->pass->visit(self->pass->context, &block, worker, sums));
     }

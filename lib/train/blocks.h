@@ -5,10 +5,6 @@
 
 #include "train/examples.h"
 
-enum {
-    UNI_MOST_LANES = 256 /* a long inner dimension for SYRK, with the block still in cache */
-};
-
 typedef struct uni_block {
     size_t count, lanes; /* lanes past `count` repeat the last pattern */
     const double *z, *targets;

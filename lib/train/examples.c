@@ -73,14 +73,21 @@ static size_t dealt_before(uni_subset subset, size_t end, size_t total)
     return count;
 }
 
-/* Which pattern is number `rank` of the subset. */
+/* Which pattern is number `rank` of the subset: subset_of() undone. */
 static size_t dealt_pattern(uni_subset subset, size_t rank, size_t total)
 {
-    const size_t ten = uni_min(rank / share_of_ten(subset), total / DEAL);
-    size_t to_skip = rank - ten * share_of_ten(subset), index = ten * DEAL;
-    while (subset_of(index, total) != subset || to_skip-- > 0)
-        index++;
-    return index;
+    const size_t ten = subset == UNI_TRAINING ? rank / DEALT_TO_TRAINING : rank;
+    if (ten >= total / DEAL) {
+        size_t to_skip = rank - total / DEAL * share_of_ten(subset), index = total - total % DEAL;
+        while (subset_of(index, total) != subset || to_skip-- > 0)
+            index++;
+        return index;
+    }
+    const size_t held_out = held_out_place(ten), earlier = held_out % (DEAL / 2);
+    if (subset != UNI_TRAINING)
+        return ten * DEAL + (held_out + (subset == UNI_TEST ? DEAL / 2 : 0)) % DEAL;
+    const size_t place = rank % DEALT_TO_TRAINING;
+    return ten * DEAL + place + (place >= earlier) + (place + 1 >= earlier + DEAL / 2);
 }
 
 size_t uni_patterns_for(size_t training)
@@ -312,39 +319,40 @@ size_t uni_example_row(const uni_examples *examples, uni_subset subset, size_t i
         const uni_span *span = span_holding(list, index);
         return span->row + index - span->before;
     }
+    /* Mostly a pattern is one example, and the division is saved. */
+    const size_t number = list->whole_before + index, rank = each > 1 ? number / each : number;
     const size_t pattern =
-        dealt_pattern(subset, (list->whole_before + index) / each, examples->pattern_total) -
-        examples->patterns_before;
+        dealt_pattern(subset, rank, examples->pattern_total) - examples->patterns_before;
     const uni_span *span = span_holding(list, pattern);
     return span->row + (pattern - span->before) * pattern_length(examples->data) +
-           examples->window.lookback + index % each;
+           examples->window.lookback + number - rank * each;
 }
 
-static uni_status reversed_pattern(const uni_scheme *scheme, const uni_data *data, size_t row,
-                                   double *z, double *target)
+uni_status uni_example_patterns(const uni_examples *examples, const uni_scheme *scheme,
+                                uni_example_range range, size_t lanes, double *z, double *targets)
 {
-    const size_t width = data->width;
-
-    double rows[2 * (1 + 2 * UNI_MAX_CHANNELS)];
-    uni_copy(width, data->values + (row + 1) * width, rows);
-    uni_copy(width, data->values + row * width, rows + width);
-    if (scheme->hold == UNI_HOLD_ZERO_ORDER)
-        uni_copy(scheme->inputs, uni_row_inputs(data, row), rows + 1 + scheme->outputs);
-    uni_data step = *data;
-    step.values = rows;
-    return uni_scheme_pattern(scheme, &step, 0, z, target);
+    size_t rows[UNI_MOST_LANES];
+    for (size_t p = 0; p < range.count; p++) {
+        rows[p] = uni_example_row(examples, range.subset, range.first + p * range.stride);
+        /* A large set comes from memory while the other rows are being found. */
+        const double *row = examples->data->values + rows[p] * examples->data->width;
+        __builtin_prefetch(row);
+        __builtin_prefetch(row + examples->data->width);
+    }
+    UNI_TRY(uni_scheme_patterns(
+        scheme, examples->data,
+        (uni_pattern_block){range.count, lanes, rows, examples->reversed, z, targets}));
+    const double *defects = examples->reversed ? NULL : examples->subsets[range.subset].defects;
+    const size_t values = defects ? uni_scheme_values(scheme) : 0;
+    for (size_t k = 0; k < values; k++)
+        for (size_t p = 0; p < range.count; p++)
+            targets[k * lanes + p] += defects[(range.first + p * range.stride) * values + k];
+    return UNI_OK;
 }
 
 uni_status uni_example_pattern(const uni_examples *examples, const uni_scheme *scheme,
                                uni_subset subset, size_t index, double *z, double *target)
 {
-    const size_t row = uni_example_row(examples, subset, index);
-    if (examples->reversed)
-        return reversed_pattern(scheme, examples->data, row, z, target);
-    UNI_TRY(uni_scheme_pattern(scheme, examples->data, row, z, target));
-    const double *defects = examples->subsets[subset].defects;
-    const size_t values = defects ? uni_scheme_values(scheme) : 0;
-    for (size_t k = 0; k < values; k++)
-        target[k] += defects[index * values + k];
-    return UNI_OK;
+    return uni_example_patterns(examples, scheme, (uni_example_range){subset, index, 1, 1}, 1, z,
+                                target);
 }

@@ -67,6 +67,20 @@ size_t uni_example_row(const uni_examples *examples, uni_subset subset, size_t i
 uni_status uni_example_pattern(const uni_examples *examples, const uni_scheme *scheme,
                                uni_subset subset, size_t index, double *z, double *target);
 
+enum {
+    UNI_MOST_LANES = 256 /* a long inner dimension for SYRK, with the block still in cache */
+};
+
+/* This rank's examples first, first + stride, ... */
+typedef struct uni_example_range {
+    uni_subset subset;
+    size_t first, stride, count;
+} uni_example_range;
+
+/* The patterns of up to UNI_MOST_LANES examples, into the first lanes of two blocks. */
+uni_status uni_example_patterns(const uni_examples *examples, const uni_scheme *scheme,
+                                uni_example_range range, size_t lanes, double *z, double *targets);
+
 /* The same examples with only about `wanted` for training, and in proportion for validation. */
 uni_examples uni_examples_thinned(const uni_examples *examples, size_t wanted);
 
