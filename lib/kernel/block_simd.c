@@ -8,6 +8,9 @@ enum {
     TILE_VECTORS = UNI_WIDTH == 8 ? 4 : 2,
     TILE_LANES = TILE_VECTORS * UNI_WIDTH,
     TILE_ROWS = 6,
+    /* Likewise a tile of sums over the lanes. */
+    DOT_INPUTS = 3,
+    DOT_OUTPUTS = 4,
     /* From so many weights, GEMM's packing pays. */
     GEMM_WEIGHTS = 128 * 128,
     /* Likewise for sums over the lanes, from so many inputs and outputs. */
@@ -205,33 +208,49 @@ static void add_totals(size_t rows, size_t lanes, const double *x, double *total
     }
 }
 
-/* Sums over the lanes, for one input and so many outputs from j. */
+/* Sums over the lanes, for a tile of inputs and outputs. */
 UNI_INLINE void add_dots(const uni_affine *map, size_t lanes, const double *x, const double *y_bar,
-                         size_t j, size_t count, double *gradient)
+                         size_t inputs, size_t outputs, double *gradient)
 {
-    uni_vector sums[TILE_ROWS] = {0};
+    uni_vector sums[DOT_INPUTS][DOT_OUTPUTS] = {0};
     for (size_t lane = 0; lane < lanes; lane += UNI_WIDTH) {
         UNI_UNROLLED
-        for (size_t k = 0; k < count; k++)
-            sums[k] += uni_load(x + lane) * uni_load(y_bar + (j + k) * lanes + lane);
+        for (size_t k = 0; k < outputs; k++) {
+            UNI_UNROLLED
+            for (size_t i = 0; i < inputs; i++)
+                sums[i][k] += uni_load(x + i * lanes + lane) * uni_load(y_bar + k * lanes + lane);
+        }
     }
     UNI_UNROLLED
-    for (size_t k = 0; k < count; k++)
-        gradient[(j + k) * map->ld] += uni_total(sums[k]);
+    for (size_t k = 0; k < outputs; k++) {
+        UNI_UNROLLED
+        for (size_t i = 0; i < inputs; i++)
+            gradient[k * map->ld + i] += uni_total(sums[i][k]);
+    }
+}
+
+UNI_INLINE void add_dots_of_outputs(const uni_affine *map, size_t lanes, const double *x,
+                                    const double *y_bar, size_t outputs, double *gradient)
+{
+    size_t i = 0;
+    for (; i + DOT_INPUTS <= map->inputs; i += DOT_INPUTS)
+        add_dots(map, lanes, x + i * lanes, y_bar, DOT_INPUTS, outputs, gradient + i);
+    if (i + 2 == map->inputs)
+        add_dots(map, lanes, x + i * lanes, y_bar, 2, outputs, gradient + i);
+    else if (i < map->inputs)
+        add_dots(map, lanes, x + i * lanes, y_bar, 1, outputs, gradient + i);
 }
 
 static void add_narrow_outer_sum(const uni_affine *map, size_t lanes, const double *x,
                                  const double *y_bar, double *gradient)
 {
-    for (size_t i = 0; i < map->inputs; i++, x += lanes) {
-        size_t j = 0;
-        for (; j + TILE_ROWS <= map->outputs; j += TILE_ROWS)
-            add_dots(map, lanes, x, y_bar, j, TILE_ROWS, gradient + i);
-        for (; j + 2 <= map->outputs; j += 2)
-            add_dots(map, lanes, x, y_bar, j, 2, gradient + i);
-        if (j < map->outputs)
-            add_dots(map, lanes, x, y_bar, j, 1, gradient + i);
-    }
+    size_t j = 0;
+    for (; j + DOT_OUTPUTS <= map->outputs; j += DOT_OUTPUTS)
+        add_dots_of_outputs(map, lanes, x, y_bar + j * lanes, DOT_OUTPUTS, gradient + j * map->ld);
+    for (; j + 2 <= map->outputs; j += 2)
+        add_dots_of_outputs(map, lanes, x, y_bar + j * lanes, 2, gradient + j * map->ld);
+    if (j < map->outputs)
+        add_dots_of_outputs(map, lanes, x, y_bar + j * lanes, 1, gradient + j * map->ld);
 }
 
 static void add_outer_sum(const uni_affine *map, size_t lanes, const double *x, const double *y_bar,

@@ -11,7 +11,7 @@ enum {
     OUTER_VECTORS = UNI_WIDTH == 8 ? 3 : 2,
     OUTER_COLUMNS = UNI_WIDTH == 8 ? 8 : 6,
     /* Without FMA, the provider may well have better instructions than these. */
-    LARGEST_ORDER = UNI_WIDTH == 2 ? 32 : 50 * UNI_WIDTH
+    LARGEST_ORDER = UNI_WIDTH == 2 ? 32 : UNI_WIDTH == 4 ? 240 : 400
 };
 
 UNI_INLINE uni_vector positions(void)

@@ -27,8 +27,7 @@ static uni_status add_shared(void *context, const uni_block *block, size_t worke
                                                        .inner_bar = own->jacobian,
                                                        .scratch = own->scratch});
     uni_syrk('T', n, block->count, 1, own->jacobian, lanes, 1, sums, n);
-    uni_gemm('T', 'N', n, dynamics->outputs, block->count, 1, own->jacobian, lanes, own->residuals,
-             lanes, 1, sums + n * n, n);
+    uni_direct_add_products(direct, block, worker, n, sums + n * n);
     return UNI_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "train/direct_objective.h"
 
 #include "base/numbers.h"
+#include "kernel/block.h"
 
 void uni_direct_move(uni_approximator *dynamics, const double *theta)
 {
@@ -29,6 +30,16 @@ double uni_direct_residuals(const uni_direct *direct, const uni_block *block, si
     for (size_t k = 0; k < direct->dynamics->outputs; k++)
         sum += subtract_targets(block, k, residuals);
     return sum;
+}
+
+void uni_direct_add_products(const uni_direct *direct, const uni_block *block, size_t worker,
+                             size_t columns, double *products)
+{
+    const uni_direct_worker *own = &direct->workers[worker];
+    const uni_affine shape = {
+        .inputs = columns, .outputs = direct->dynamics->outputs, .ld = columns};
+    direct->dynamics->blocks->add_outer_sum(&shape, block->lanes, own->jacobian, own->residuals,
+                                            products);
 }
 
 static uni_status add_errors(void *context, const uni_block *block, size_t worker, double *sums)

@@ -59,6 +59,10 @@ uni_status uni_direct_average(uni_direct *direct, uni_block_visitor visit, size_
 double uni_direct_residuals(const uni_direct *direct, const uni_block *block, size_t worker,
                             double *record);
 
+/* Adds the products of the worker's first so many columns with each output's residuals. */
+void uni_direct_add_products(const uni_direct *direct, const uni_block *block, size_t worker,
+                             size_t columns, double *products);
+
 uni_status uni_direct_normal_equations(void *context, const double *theta, double *matrix,
                                        double *gradient, double *cost);
 uni_status uni_direct_curvature(void *context, const double *theta, const double *velocity,

@@ -28,8 +28,7 @@ static uni_status add_basis(void *context, const uni_block *block, size_t worker
     const size_t basis = direct->dynamics->basis, outputs = direct->dynamics->outputs;
     sums[basis * (basis + outputs)] += uni_direct_residuals(direct, block, worker, own->jacobian);
     uni_syrk('T', basis, block->count, 1, own->jacobian, block->lanes, 1, sums, basis);
-    uni_gemm('T', 'N', basis, outputs, block->count, 1, own->jacobian, block->lanes, own->residuals,
-             block->lanes, 1, sums + basis * basis, basis);
+    uni_direct_add_products(direct, block, worker, basis, sums + basis * basis);
     return UNI_OK;
 }
 
