@@ -80,6 +80,9 @@ void uni_release(void *block)
 
 uni_status uni_check_memory(double bytes, const char *what)
 {
+    static const double always_there = 1 << 24; /* asking the system takes microseconds */
+    if (bytes <= always_there)
+        return UNI_OK;
     const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     if (bytes <= installed)
         return UNI_OK;

@@ -58,7 +58,7 @@ static inline double uni_dot(size_t count, const double *x, const double *y)
     double sum = 0;
     for (size_t i = whole; i < count; i++)
         sum += x[i] * y[i];
-    for (size_t lane = 0; lane < UNI_COUNT(sums); lane++)
+    for (size_t lane = 0; whole > 0 && lane < UNI_COUNT(sums); lane++)
         sum += sums[lane];
     return sum;
 }
