@@ -1,6 +1,8 @@
 /* The linear map: no features, only the bypass. */
 #include "approx/approximator.h"
 
+#include "kernel/block.h"
+
 extern const uni_family_operations uni_linear_family;
 
 static uni_status start(uni_approximator **approximator, const uni_blueprint *blueprint,
@@ -21,6 +23,16 @@ static uni_status measure(uni_approximator *approximator)
 }
 
 /* NOLINTBEGIN(readability-non-const-parameter): the table fixes the signature */
+static void evaluate(const uni_approximator *map, size_t lanes, const double *z, double *g,
+                     double *scratch)
+{
+    (void)scratch;
+    const double *weights = uni_read_out(map);
+    map->blocks->apply(
+        &(uni_affine){map->inputs, map->outputs, map->basis, weights, weights + map->inputs}, lanes,
+        z, g);
+}
+
 static void features(const uni_approximator *map, size_t lanes, const double *z, double *phi,
                      double *tape)
 {
@@ -46,5 +58,6 @@ const uni_family_operations uni_linear_family = {
     .measure = measure,
     .features = features,
     .pull_back = pull_back,
+    .evaluate = evaluate,
     .describe = describe,
 };

@@ -47,6 +47,16 @@ static void pull_back(const uni_approximator *polynomial, const uni_sweep *sweep
     kernels->pull_back(polynomial, sweep);
 }
 
+static void evaluate(const uni_approximator *polynomial, size_t lanes, const double *z, double *g,
+                     double *scratch)
+{
+    const uni_polynomial_kernels *kernels = polynomial->kernels;
+    if (lanes > 1 && polynomial->outputs <= UNI_POLYNOMIAL_FUSED_OUTPUTS)
+        kernels->evaluate(polynomial, lanes, z, g, scratch);
+    else
+        uni_approximator_record(polynomial, lanes, z, g, scratch);
+}
+
 typedef struct factor {
     size_t input, power;
 } factor;
@@ -128,6 +138,7 @@ const uni_family_operations uni_polynomial_family = {
     .measure = measure,
     .features = features,
     .pull_back = pull_back,
+    .evaluate = evaluate,
     .lower = lower,
     .describe = describe,
 };

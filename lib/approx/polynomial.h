@@ -18,6 +18,10 @@ enum {
     UNI_POLYNOMIAL_TERMS
 };
 
+enum {
+    UNI_POLYNOMIAL_FUSED_OUTPUTS = 4
+};
+
 static inline size_t uni_power_entry(size_t top, size_t variable, size_t power)
 {
     return variable * top + power;
@@ -27,6 +31,9 @@ typedef struct uni_polynomial_kernels {
     void (*features)(const uni_approximator *approximator, size_t lanes, const double *z,
                      double *phi, double *tape);
     void (*pull_back)(const uni_approximator *approximator, const uni_sweep *sweep);
+    /* For a block, and up to UNI_POLYNOMIAL_FUSED_OUTPUTS: no term is stored. */
+    void (*evaluate)(const uni_approximator *approximator, size_t lanes, const double *z, double *g,
+                     double *scratch);
     /* Adds one block's share of uni_monomials_correlate(). */
     void (*correlate)(const uni_monomials *monomials, const double *z, const double *column,
                       double *products);

@@ -10,21 +10,28 @@ UNI_INLINE void multiply(size_t lanes, const double *a, const double *b, double 
         product[p] = a[p] * b[p];
 }
 
-UNI_INLINE void features_of(const uni_approximator *polynomial, size_t lanes, const double *z,
-                            double *phi, double *powers)
+/* The rows of z are `ld` apart. */
+UNI_INLINE void tabulate(const uni_approximator *polynomial, size_t lanes, const double *z,
+                         size_t ld, double *powers)
 {
     const size_t top = polynomial->shape[UNI_POLYNOMIAL_TOP];
-    const size_t factors = polynomial->shape[UNI_POLYNOMIAL_FACTORS];
     for (size_t p = 0; p < lanes; p++)
         powers[p] = 1;
     for (size_t i = 0; i < polynomial->inputs; i++) {
         const double *below = powers;
         for (size_t power = 1; power <= top; power++) {
             double *row = powers + uni_power_entry(top, i, power) * lanes;
-            multiply(lanes, below, z + i * lanes, row);
+            multiply(lanes, below, z + i * ld, row);
             below = row;
         }
     }
+}
+
+UNI_INLINE void features_of(const uni_approximator *polynomial, size_t lanes, const double *z,
+                            double *phi, double *powers)
+{
+    const size_t factors = polynomial->shape[UNI_POLYNOMIAL_FACTORS];
+    tabulate(polynomial, lanes, z, lanes, powers);
     const size_t *term = polynomial->shape + UNI_POLYNOMIAL_TERMS;
     for (size_t j = 0; j < polynomial->features; j++, term += factors, phi += lanes) {
         multiply(lanes, powers + term[0] * lanes, powers + term[1] * lanes, phi);
@@ -40,6 +47,83 @@ static void features(const uni_approximator *polynomial, size_t lanes, const dou
         features_of(polynomial, 1, z, phi, tape);
     else
         features_of(polynomial, lanes & -(size_t)UNI_LANE_GROUP, z, phi, tape);
+}
+
+enum {
+    STRIP_VECTORS = 4 /* with their sums for up to two outputs, they fit in the registers */
+};
+
+UNI_INLINE void load_strip(size_t vectors, const double *from, uni_vector *values)
+{
+    UNI_UNROLLED
+    for (size_t v = 0; v < vectors; v++)
+        values[v] = uni_load(from + v * UNI_WIDTH);
+}
+
+/* Adds entry j of the basis to each output. */
+UNI_INLINE void read_entry(const uni_approximator *polynomial, size_t j, size_t outputs,
+                           size_t vectors, const uni_vector *values,
+                           uni_vector totals[][STRIP_VECTORS])
+{
+    UNI_UNROLLED
+    for (size_t k = 0; k < outputs; k++) {
+        UNI_UNROLLED
+        for (size_t v = 0; v < vectors; v++)
+            totals[k][v] += uni_read_out(polynomial)[k * polynomial->basis + j] * values[v];
+    }
+}
+
+UNI_INLINE void evaluate_strip(const uni_approximator *polynomial, size_t lanes, const double *z,
+                               double *g, double *powers, size_t outputs, size_t vectors)
+{
+    const size_t strip = vectors * UNI_WIDTH, factors = polynomial->shape[UNI_POLYNOMIAL_FACTORS];
+    const size_t *term = polynomial->shape + UNI_POLYNOMIAL_TERMS;
+    uni_vector totals[UNI_POLYNOMIAL_FUSED_OUTPUTS][STRIP_VECTORS] = {0}, values[STRIP_VECTORS];
+    tabulate(polynomial, strip, z, lanes, powers);
+    for (size_t j = 0; j < polynomial->features; j++, term += factors) {
+        load_strip(vectors, powers + term[0] * strip, values);
+        for (size_t f = 1; f < factors && term[f] != 0; f++) {
+            UNI_UNROLLED
+            for (size_t v = 0; v < vectors; v++)
+                values[v] *= uni_load(powers + term[f] * strip + v * UNI_WIDTH);
+        }
+        read_entry(polynomial, j, outputs, vectors, values, totals);
+    }
+    for (size_t j = polynomial->features; j < polynomial->basis; j++) {
+        const bool bias = j + 1 == polynomial->basis;
+        load_strip(vectors, bias ? powers : z + (j - polynomial->features) * lanes, values);
+        read_entry(polynomial, j, outputs, vectors, values, totals);
+    }
+    UNI_UNROLLED
+    for (size_t k = 0; k < outputs; k++) {
+        UNI_UNROLLED
+        for (size_t v = 0; v < vectors; v++)
+            uni_store(g + k * lanes + v * UNI_WIDTH, totals[k][v]);
+    }
+}
+
+UNI_INLINE void evaluate_strips(const uni_approximator *polynomial, size_t lanes, const double *z,
+                                double *g, double *powers, size_t outputs)
+{
+    const size_t vectors = outputs <= 2 ? STRIP_VECTORS : STRIP_VECTORS / 2;
+    size_t lane = 0;
+    for (; lane + vectors * UNI_WIDTH <= lanes; lane += vectors * UNI_WIDTH)
+        evaluate_strip(polynomial, lanes, z + lane, g + lane, powers, outputs, vectors);
+    for (; lane < lanes; lane += UNI_WIDTH)
+        evaluate_strip(polynomial, lanes, z + lane, g + lane, powers, outputs, 1);
+}
+
+static void evaluate(const uni_approximator *polynomial, size_t lanes, const double *z, double *g,
+                     double *scratch)
+{
+    if (polynomial->outputs == 1)
+        evaluate_strips(polynomial, lanes, z, g, scratch, 1);
+    else if (polynomial->outputs == 2)
+        evaluate_strips(polynomial, lanes, z, g, scratch, 2);
+    else if (polynomial->outputs == 3)
+        evaluate_strips(polynomial, lanes, z, g, scratch, 3);
+    else
+        evaluate_strips(polynomial, lanes, z, g, scratch, UNI_POLYNOMIAL_FUSED_OUTPUTS);
 }
 
 /* Back through the products, to each entry in the table of powers. */
@@ -134,4 +218,5 @@ static void correlate(const uni_monomials *monomials, const double *z, const dou
     }
 }
 
-const uni_polynomial_kernels UNI_PER_ISA(uni_polynomial_simd) = {features, pull_back, correlate};
+const uni_polynomial_kernels UNI_PER_ISA(uni_polynomial_simd) = {features, pull_back, evaluate,
+                                                                 correlate};

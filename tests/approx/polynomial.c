@@ -36,6 +36,28 @@ START_TEST(exact_data_give_exactly_the_terms)
 }
 END_TEST
 
+static void five_laws(const double *z, double *targets)
+{
+    for (int k = 0; k < 5; k++)
+        targets[k] = k + z[0] * pow(z[1], k) * z[2] - z[k % 3];
+}
+
+/* Up to four outputs have a kernel each, which takes a block in strips of two lengths. */
+START_TEST(any_number_of_outputs_is_evaluated_alike)
+{
+    UNI_SCOPED_POOL(pool);
+    const uni_sample sample = sample_of(&pool, five_laws, 3, 5, 200, 0, 1);
+    uni_blueprint blueprint = usual;
+    blueprint.bypass = (uni_choice){.given = true, .value = _i % 2};
+    UNI_OWNED(uni_approximator) widest = started(blueprint, &sample);
+    uni_approximator form = *widest;
+    form.outputs = (size_t)_i;
+    UNI_OWNED(uni_approximator) polynomial = NULL;
+    assert_ok(uni_approximator_create(&polynomial, &form));
+    check_derivatives(polynomial, 40);
+}
+END_TEST
+
 START_TEST(equations_are_in_the_users_units)
 {
     UNI_SCOPED_POOL(pool);
@@ -120,6 +142,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, exact_data_give_exactly_the_terms, 1, 6);
+    tcase_add_loop_test(tests, any_number_of_outputs_is_evaluated_alike, 1, 6);
     tcase_add_test(tests, equations_are_in_the_users_units);
     tcase_add_loop_test(tests, noise_adds_no_term_among_thousands, 1, 9);
     tcase_add_loop_test(tests, a_smooth_law_is_approximated_within_the_terms_allowed, 0, 2);
