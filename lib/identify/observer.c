@@ -157,6 +157,9 @@ static uni_status read_outputs(uni_observer *observer, double t, const double *x
                                const double **y)
 {
     uni_frame *frame = &observer->frames.of[UNI_ROLE_OUTPUT];
+    *y = x;
+    if (observer->model->outputs_lead_state)
+        return UNI_OK;
     UNI_TRY(uni_frame_run_at(frame, t, x, u));
     *y = frame->results;
     return uni_all_finite(observer->model->signals.outputs, *y)
@@ -171,8 +174,8 @@ uni_status uni_observer_correct(uni_observer *observer, double t, const double *
         UNI_TRY(uni_filter_correct(&observer->filters[i], t, y, u));
     const double *outputs = NULL;
     UNI_TRY(read_outputs(observer, t, observer->estimate, u, &outputs));
-    uni_copy(model->signals.outputs, outputs, observer->outputs);
-    uni_copy(model->signals.inputs, u, observer->input);
+    uni_copy_few(model->signals.outputs, outputs, observer->outputs);
+    uni_copy_few(model->signals.inputs, u, observer->input);
     observer->t = t;
     observer->started = true;
     return UNI_OK;

@@ -167,6 +167,11 @@ static double transform_slope(const uni_output_channel *channel, double w)
 uni_status uni_filter_measure(uni_filter *filter, double t, const double *x, const double *u)
 {
     const size_t m = filter->size;
+    if (filter->model.outputs_lead_state) {
+        uni_copy_few(filter->scheme->outputs, x, filter->predicted);
+        uni_copy(filter->scheme->outputs * m, filter->tangents, filter->slopes);
+        return UNI_OK;
+    }
     uni_frame *frame = &filter->frames.of[UNI_ROLE_OUTPUT];
     *frame->time = t;
     uni_copy(filter->model.states, x, frame->state);
@@ -252,6 +257,10 @@ uni_status uni_filter_predict(uni_filter *filter, const uni_move *move, const do
 static uni_status replace(uni_filter *filter, double t, const double *y, const double *u)
 {
     const size_t outputs = filter->scheme->outputs;
+    if (filter->model.outputs_lead_state && !filter->keeps_errors) {
+        uni_copy_few(outputs, y, filter->x);
+        return UNI_OK;
+    }
     uni_frame *output = &filter->frames.of[UNI_ROLE_OUTPUT];
     uni_frame *correction = &filter->frames.of[UNI_ROLE_CORRECT];
     if (!uni_all_finite(outputs, y))
@@ -260,8 +269,16 @@ static uni_status replace(uni_filter *filter, double t, const double *y, const d
         correction->measured[k] = isfinite(y[k]) ? y[k] : output->results[k];
     UNI_TRY(uni_frame_run_at(correction, t, filter->x, u));
     uni_copy(filter->model.states, correction->results, filter->x);
-    uni_fill(filter->size * filter->size, 0, filter->covariance);
     return UNI_OK;
+}
+
+/* Mostly it is clear already, which its diagonal shows. */
+static void clear_covariance(uni_filter *filter)
+{
+    const size_t m = filter->size;
+    for (size_t i = 0; i < m; i++)
+        if (filter->covariance[i * (m + 1)] != 0)
+            uni_fill(m * m, 0, filter->covariance);
 }
 
 /* One output at a time, which needs no inverse and lets any be missing. */
@@ -272,12 +289,13 @@ static void weigh(uni_filter *filter, size_t output, double measured)
     double *p = filter->covariance, *gain = filter->gain;
     for (size_t i = 0; i < m; i++)
         gain[i] = uni_dot(m, p + i * m, slope);
-    const double variance = fmax(0, uni_dot(m, slope, gain)) + measurement_variance(filter, output);
+    const double precision = 1 / (uni_clamp(uni_dot(m, slope, gain), 0, INFINITY) +
+                                  measurement_variance(filter, output));
     const double surprise = measured - filter->predicted[output] - uni_dot(m, slope, filter->shift);
     for (size_t i = 0; i < m; i++) {
-        filter->shift[i] += gain[i] / variance * surprise;
+        filter->shift[i] += gain[i] * precision * surprise;
         for (size_t j = 0; j < m; j++)
-            p[i * m + j] -= gain[i] * gain[j] / variance;
+            p[i * m + j] -= gain[i] * gain[j] * precision;
     }
 }
 
@@ -285,6 +303,7 @@ uni_status uni_filter_correct(uni_filter *filter, double t, const double *y, con
 {
     if (replaces_state(filter, y)) {
         UNI_TRY(replace(filter, t, y, u));
+        clear_covariance(filter);
     } else {
         uni_filter_seed(filter);
         UNI_TRY(uni_filter_measure(filter, t, filter->x, u));

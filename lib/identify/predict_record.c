@@ -132,16 +132,15 @@ static uni_status filter_row(const uni_record *record, uni_observer *observer,
 {
     const double *y =
         row > 0 || plan->warmup > 0 ? uni_record_outputs(record, row) : observer->missing;
+    if (row == first_fitted)
+        uni_observer_assume(observer, plan->drift);
     if (row > 0) {
         const uni_move move = uni_record_move(record, row - 1);
         UNI_TRY(uni_observer_predict(observer, &move, y));
     }
-    if (row == first_fitted) {
-        uni_observer_assume(observer, plan->drift);
-        for (size_t i = 0; i < record->model->member_count; i++)
-            if (observer->filters[i].scheme->order > 0 && plan->warmup > 0)
-                UNI_TRY(uni_record_fit_state(record, row, plan->warmup, &observer->filters[i]));
-    }
+    for (size_t i = 0; row == first_fitted && i < record->model->member_count; i++)
+        if (observer->filters[i].scheme->order > 0 && plan->warmup > 0)
+            UNI_TRY(uni_record_fit_state(record, row, plan->warmup, &observer->filters[i]));
     return uni_observer_correct(observer, record->times[row], y, uni_record_inputs(record, row));
 }
 

@@ -78,7 +78,7 @@ static bool any_measured(const uni_data *data, size_t first, size_t rows)
 }
 
 /* Each run is taken from its first measurement, which every reach may then start from. */
-static uni_status find_stretches(uni_trial *trial, uni_pool *pool, size_t warmup)
+uni_status uni_trial_find_stretches(uni_trial *trial, uni_pool *pool, size_t warmup)
 {
     const uni_data *data = trial->data;
     trial->stretches = UNI_TAKE(pool, uni_stretch, data->runs);
@@ -147,8 +147,10 @@ static uni_status score_all(uni_validation *validation, const uni_trial *trial)
     for (uni_reach reach = 0; reach <= UNI_REACH_FREE_RUN; reach++) {
         tally found = {.data = trial->data,
                        .errors = validation->errors[UNI_FORECASTER_MODEL][reach]};
-        UNI_TRY(uni_trial_predict(trial, trial->model, steps_of(validation, reach), add_result,
-                                  &found));
+        UNI_TRY(reach == UNI_REACH_ONE_STEP
+                    ? uni_validate_residuals(validation, trial, add_result, &found)
+                    : uni_trial_predict(trial, trial->model, steps_of(validation, reach),
+                                        add_result, &found));
         if (reach == validation->judged) {
             validation->outside_share = found.outside / found.steps;
             validation->coverage = found.bounded > 0 ? found.covered / found.bounded : NAN;
@@ -171,7 +173,7 @@ uni_status uni_validate(uni_validation **validation, const uni_model *model, con
     UNI_TRY(uni_record_check(model, data));
     UNI_SCOPED_POOL(pool);
     uni_trial trial = {.model = model, .data = data};
-    UNI_TRY(find_stretches(&trial, &pool, warmup));
+    UNI_TRY(uni_trial_find_stretches(&trial, &pool, warmup));
 
     UNI_OWNED(uni_validation) made = uni_allocate(1, sizeof *made);
     if (!made)
@@ -189,7 +191,6 @@ uni_status uni_validate(uni_validation **validation, const uni_model *model, con
         made->variances[k] = variance_of(&trial, k);
 
     UNI_TRY(score_all(made, &trial));
-    UNI_TRY(uni_validate_residuals(made, &trial));
     UNI_TRY(uni_validate_judge(made));
     *validation = UNI_MOVE(made);
     return UNI_OK;

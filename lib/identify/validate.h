@@ -62,6 +62,9 @@ typedef struct uni_trial {
     uni_stretch *stretches;
 } uni_trial;
 
+/* Fills in all but the model and the data. */
+uni_status uni_trial_find_stretches(uni_trial *trial, uni_pool *pool, size_t warmup);
+
 /* The errors of any model for each output, `ahead` steps ahead or, if 0, in a free run. */
 uni_status uni_trial_score(const uni_trial *trial, const uni_model *model, size_t ahead,
                            uni_squares *errors);
@@ -92,9 +95,6 @@ const double *uni_naive_forecast(const uni_naive *naive, uni_forecaster forecast
 uni_status uni_validate_horizons(uni_validation *validation, const uni_trial *trial,
                                  const uni_model *linear);
 
-/* Fills the correlations and their tests from the model's one-step residuals. */
-uni_status uni_validate_residuals(uni_validation *validation, const uni_trial *trial);
-
 /* Sets has_skill and writes the verdict. */
 uni_status uni_validate_judge(uni_validation *validation);
 
@@ -103,5 +103,10 @@ uni_status uni_validate_judge(uni_validation *validation);
 typedef void (*uni_result_visitor)(void *context, uni_stretch stretch, const uni_predictor *result);
 uni_status uni_trial_predict(const uni_trial *trial, const uni_model *model, size_t ahead,
                              uni_result_visitor visit, void *context);
+
+/* Fills the correlations and their tests from the model's one-step residuals. `visit`, unless NULL,
+ * is shown the predictions too. */
+uni_status uni_validate_residuals(uni_validation *validation, const uni_trial *trial,
+                                  uni_result_visitor visit, void *context);
 
 #endif

@@ -7,7 +7,9 @@
 enum {
     MOST_LAGS = 16,
     MOST_REGRESSORS = 256,
-    ROWS_PER_REGRESSOR = 20 /* so that fitting the very data flatters it by under 3% */
+    ROWS_PER_REGRESSOR = 20,             /* so that fitting the very data flatters it by under 3% */
+    ENOUGH_ROWS = 256 * MOST_REGRESSORS, /* and more rows would better it by under 0.2% */
+    PIECE_ROWS = ENOUGH_ROWS / 8
 };
 
 #define DAYS_PER_YEAR 365.2425
@@ -111,8 +113,8 @@ static uni_status try_lags(uni_model **model, const uni_validation *validation,
     return UNI_OK;
 }
 
-uni_status uni_linear_baseline(uni_model **model, const uni_validation *validation,
-                               const uni_trial *trial)
+static uni_status choose_lags(uni_model **model, const uni_validation *validation,
+                              const uni_trial *trial)
 {
     const size_t channels = validation->signals.outputs + validation->signals.inputs;
     const size_t most = uni_min(trial->rows / ROWS_PER_REGRESSOR, MOST_REGRESSORS) / channels;
@@ -130,4 +132,41 @@ uni_status uni_linear_baseline(uni_model **model, const uni_validation *validati
         }
     }
     return UNI_OK;
+}
+
+/* Cuts the stretches into pieces, and takes about ENOUGH_ROWS in pieces from all over the record.
+ */
+static uni_status take_excerpt(uni_data **excerpt, const uni_trial *trial)
+{
+    const uni_data *data = trial->data;
+    const double share = ENOUGH_ROWS / (double)trial->rows;
+    UNI_TRY(uni_data_create_like(excerpt, &data->signals));
+    double passed = 0;
+    for (const uni_stretch *s = trial->stretches; s < trial->stretches + trial->count; s++)
+        for (size_t done = 0; done + s->warmup < s->rows; done += PIECE_ROWS) {
+            const size_t rows = uni_min(s->warmup + PIECE_ROWS, s->rows - done);
+            passed += (double)rows;
+            if ((double)(*excerpt)->rows > share * passed)
+                continue;
+            double *piece = NULL;
+            UNI_TRY(uni_data_extend(*excerpt, UNI_DATA_RUNS, 1, rows, &piece));
+            uni_copy(rows * data->width, data->values + (s->first + done) * data->width, piece);
+        }
+    return UNI_OK;
+}
+
+uni_status uni_linear_baseline(uni_model **model, const uni_validation *validation,
+                               const uni_trial *trial)
+{
+    if (trial->rows < 2 * (size_t)ENOUGH_ROWS)
+        return choose_lags(model, validation, trial);
+    UNI_OWNED(uni_data) excerpt = NULL;
+    UNI_TRY(take_excerpt(&excerpt, trial));
+    UNI_SCOPED_POOL(pool);
+    uni_trial part = {.model = trial->model, .data = excerpt};
+    const uni_status status = uni_trial_find_stretches(&part, &pool, trial->stretches[0].warmup);
+    if (status == UNI_ERR_MEMORY)
+        return status;
+    /* Measurements may be so sparse that the excerpt has none. */
+    return choose_lags(model, validation, status == UNI_OK ? &part : trial);
 }

@@ -15,6 +15,8 @@ typedef struct series_table {
     const uni_data *data;
     size_t length, filled, spacing;
     double *values;
+    uni_result_visitor visit;
+    void *context;
 } series_table;
 
 static void add_stretch(void *context, uni_stretch stretch, const uni_predictor *result)
@@ -28,6 +30,8 @@ static void add_stretch(void *context, uni_stretch stretch, const uni_predictor 
                 uni_row_outputs(table->data, stretch.first + row)[c] -
                 (c < signals->outputs ? predicted[row * signals->outputs + c] : 0);
     table->filled += table->spacing;
+    if (table->visit)
+        table->visit(table->context, stretch, result);
 }
 
 /* Centres the series and gives it unit length, with 0 for what is missing, so that dot products are
@@ -117,7 +121,8 @@ static void test_output(uni_validation *validation, const series_table *table, s
     }
 }
 
-uni_status uni_validate_residuals(uni_validation *validation, const uni_trial *trial)
+uni_status uni_validate_residuals(uni_validation *validation, const uni_trial *trial,
+                                  uni_result_visitor visit, void *context)
 {
     const size_t outputs = validation->signals.outputs, inputs = validation->signals.inputs;
     const size_t lags =
@@ -129,8 +134,11 @@ uni_status uni_validate_residuals(uni_validation *validation, const uni_trial *t
     UNI_TRY(validation->pool.status);
 
     UNI_SCOPED_POOL(pool);
-    series_table table = {
-        .data = trial->data, .spacing = lags, .length = trial->rows + trial->count * lags};
+    series_table table = {.data = trial->data,
+                          .spacing = lags,
+                          .length = trial->rows + trial->count * lags,
+                          .visit = visit,
+                          .context = context};
     table.values = UNI_TAKE(&pool, double, (table.length * (outputs + inputs)));
     double *input_correlations = UNI_TAKE(&pool, double, (lags * inputs));
     UNI_TRY(pool.status);

@@ -67,25 +67,6 @@ uni_status uni_stepper_set_threads(uni_stepper *stepper, size_t threads)
     return UNI_OK;
 }
 
-/* Turns `count` columns into a block, padded with the last. */
-static void load_block(size_t height, size_t count, const double *columns, size_t ld, size_t lanes,
-                       double *block)
-{
-    for (size_t i = 0; i < height; i++, block += lanes) {
-        for (size_t p = 0; p < count; p++)
-            block[p] = columns[i + p * ld];
-        uni_fill(lanes - count, block[count - 1], block + count);
-    }
-}
-
-static void store_block(size_t height, size_t count, const double *block, size_t lanes,
-                        double *columns, size_t ld)
-{
-    for (size_t i = 0; i < height; i++)
-        for (size_t p = 0; p < count; p++)
-            columns[i + p * ld] = block[i * lanes + p];
-}
-
 static void watch(size_t height, const uni_range *ranges, size_t lanes, const double *block,
                   double *distances)
 {
@@ -103,7 +84,8 @@ static void prepare_frame(const batch *job, uni_frame *frame, size_t first, size
         uni_frame_resize(frame, lanes);
     uni_fill(lanes, job->stepper->stride.h, frame->step);
     if (inputs > 0) {
-        load_block(inputs, count, job->u + first * job->ldu, job->ldu, lanes, frame->input);
+        uni_columns_to_block(inputs, count, job->u + first * job->ldu, job->ldu, lanes,
+                             frame->input);
         uni_copy(inputs * lanes, frame->input, frame->next_input);
     }
 }
@@ -119,8 +101,8 @@ static uni_status start_block(const batch *job, uni_frames *frames, size_t first
         prepare_frame(job, &frames->of[UNI_ROLE_OUTPUT], first, count);
     if (!state_is_output)
         prepare_frame(job, start, first, count);
-    load_block(outputs, count, job->y0 + first * job->ldy, job->ldy, step->lanes,
-               state_is_output ? step->state : start->measured);
+    uni_columns_to_block(outputs, count, job->y0 + first * job->ldy, job->ldy, step->lanes,
+                         state_is_output ? step->state : start->measured);
     if (state_is_output)
         return UNI_OK;
     uni_fill(start->lanes, job->t0, start->time);
@@ -170,7 +152,8 @@ static void finish_block(const batch *job, uni_batch_worker *worker, size_t firs
         job->outside[first + p] = worker->distances[p] > 0;
     if (UNI_FOR_THIS_CPU(uni_blocks)->all_finite(outputs * lanes, y)) {
         if (job->finals)
-            store_block(outputs, count, y, lanes, job->finals + first * job->ldy, job->ldy);
+            uni_block_to_columns(outputs, count, y, lanes, job->finals + first * job->ldy,
+                                 job->ldy);
         return;
     }
     for (size_t p = 0; p < count; p++) {
@@ -178,7 +161,7 @@ static void finish_block(const batch *job, uni_batch_worker *worker, size_t firs
         for (size_t i = 0; i < outputs; i++)
             finite &= isfinite(y[i * lanes + p]) != 0;
         if (finite && job->finals)
-            store_block(outputs, 1, y + p, lanes, job->finals + (first + p) * job->ldy, 0);
+            uni_block_to_columns(outputs, 1, y + p, lanes, job->finals + (first + p) * job->ldy, 0);
         if (finite)
             continue;
         if (job->outside)
@@ -205,9 +188,9 @@ static uni_status run_block(void *context, size_t block, size_t worker_index)
         if (job->paths || step == job->steps)
             UNI_TRY(find_outputs(job, frames, step, &y));
         if (job->paths)
-            store_block(outputs, count, y, lanes,
-                        job->paths + (first * (job->steps + 1) + step) * outputs,
-                        (job->steps + 1) * outputs);
+            uni_block_to_columns(outputs, count, y, lanes,
+                                 job->paths + (first * (job->steps + 1) + step) * outputs,
+                                 (job->steps + 1) * outputs);
         if (step < job->steps)
             UNI_TRY(advance_block(job, frames, step, worker->distances));
     }

@@ -51,6 +51,29 @@ START_TEST(the_true_model_leaves_only_the_noise)
 }
 END_TEST
 
+START_TEST(the_baseline_of_a_long_record_is_fitted_all_over_it)
+{
+    enum {
+        ROWS = 140000
+    };
+    UNI_OWNED(uni_model) model = model_of(plant, 1);
+    UNI_OWNED(uni_data) data = log_of(plant, ROWS, 1);
+    for (size_t row = 0; row < ROWS / 2; row++) /* at rest, which teaches nothing */
+        output_at(data, row)[0] = output_at(data, row)[1] = 0;
+    UNI_SCOPED_POOL(pool);
+    uni_trial trial = {.model = model, .data = data};
+    assert_ok(uni_trial_find_stretches(&trial, &pool, 20));
+    const uni_validation judged = {
+        .signals = model->signals, .judged = UNI_REACH_FREE_RUN, .variances = &(double){1}};
+    UNI_OWNED(uni_model) linear = NULL;
+    assert_ok(uni_linear_baseline(&linear, &judged, &trial));
+    uni_squares errors = {0};
+    assert_ok(uni_trial_score(&trial, linear, 0, &errors));
+    assert_near(sqrt(2 * uni_mean_square(errors)), 0.1, 0.01);
+    ck_assert_double_lt(uni_model_figure(linear, UNI_FIGURE_PATTERNS), 0.6 * ROWS);
+}
+END_TEST
+
 START_TEST(the_tests_rarely_reject_white_residuals)
 {
     UNI_OWNED(uni_model) model = model_of((linear_plant){0, 0, 0, 0}, 1);
@@ -62,7 +85,7 @@ START_TEST(the_tests_rarely_reject_white_residuals)
         UNI_OWNED(uni_validation) found = uni_allocate(1, sizeof *found);
         found->signals = data->signals;
         const uni_trial trial = {model, data, 1, 299, 299, &(uni_stretch){0, 300, 1}};
-        assert_ok(uni_validate_residuals(found, &trial));
+        assert_ok(uni_validate_residuals(found, &trial, NULL, NULL));
         rejected[0] += uni_validation_whiteness(found, 0) < 0.1;
         rejected[1] += uni_validation_independence(found, 0, 0) < 0.1;
     }
@@ -131,6 +154,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_true_model_leaves_only_the_noise);
+    tcase_add_test(tests, the_baseline_of_a_long_record_is_fitted_all_over_it);
     tcase_add_test(tests, the_tests_rarely_reject_white_residuals);
     tcase_add_test(tests, a_wrong_model_is_told_so);
     tcase_add_test(tests, a_model_that_knows_more_than_a_short_record_shows_has_skill);
