@@ -13,13 +13,13 @@
     <elf-symbol name='uni_controller_free' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_controller_horizon' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_controller_iterations' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_controller_plan' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_controller_latest_plan' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_controller_reset' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_controller_set_disturbance' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_controller_set_filter' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_controller_set_input_limits' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_controller_set_input_weight' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_controller_set_iterations' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_controller_set_max_iterations' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_controller_set_move_weight' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_controller_set_noise' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_controller_set_output_limits' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -36,25 +36,25 @@
     <elf-symbol name='uni_data_add_patterns' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_data_add_run' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_data_add_stamped_run' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_data_continue_run' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_data_create' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_data_free' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_data_run' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_data_from_system' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_data_run_count' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_data_run_values' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_data_set_clock' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_data_set_input_name' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_data_set_output_name' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_derivative_covers' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_derivative_create' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_derivative_free' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_derivative_gsl_jacobian' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_derivative_jacobian' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_derivative_outside' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_derivative_rhs' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_derivative_set_input' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_family_from_name' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_derivative_set_inputs' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_family_name' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_fit' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_forecaster_name' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_generate' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_integrator_create' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_integrator_evaluations' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_integrator_free' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -63,17 +63,16 @@
     <elf-symbol name='uni_integrator_set_breaks' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_integrator_set_feedback' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_integrator_set_inputs' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_integrator_set_step' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_integrator_set_max_step' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_integrator_set_tolerance' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_integrator_stamps_done' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_integrator_steps' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_last_error' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_learn' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_method_from_name' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_method_name' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_backward' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_model_bind' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_bind_custom' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_model_bind_known_part' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_check_step' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_clock' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_copy' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -85,25 +84,25 @@
     <elf-symbol name='uni_model_from_system' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_from_text' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_hold' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_model_input_count' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_input_name' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_input_range' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_model_inputs' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_interval' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_learning_curve' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_load' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_model_members' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_model_member_count' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_method' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_notices' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_order' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_model_output_count' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_output_name' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_output_range' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_model_outputs' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_model_parameters' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_model_parameter_count' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_save' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_model_states' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_model_stop' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_model_state_count' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_model_stop_reason' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_stride' version='UNI_PRIVATE_0.1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_model_takes_uneven_steps' version='UNI_PRIVATE_0.1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_model_takes_uneven_steps' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_time_name' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_to_text' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_model_with_integrator' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -187,8 +186,9 @@
     <elf-symbol name='uni_solver_set_progress' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_solver_set_tolerance' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_solver_solve' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='uni_solver_stop' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_solver_stop_reason' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_solver_sum_of_squares' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='uni_stamps_even_out' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_stamps_spacing' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_stepper_correct' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='uni_stepper_create' version='UNI_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -324,9 +324,9 @@
       <parameter type-id='eaa32e2f'/>
       <return type-id='95e97e5e'/>
     </function-type>
-    <function-type size-in-bits='64' id='ef3176e6'>
-      <parameter type-id='7408d286'/>
+    <function-type size-in-bits='64' id='4ba2eff6'>
       <parameter type-id='b59d7dce'/>
+      <parameter type-id='7408d286'/>
       <parameter type-id='eaa32e2f'/>
       <return type-id='95e97e5e'/>
     </function-type>
@@ -370,19 +370,6 @@
       <enumerator name='UNI_METHOD_AM3' value='20'/>
       <enumerator name='UNI_METHOD_AM4' value='21'/>
     </enum-decl>
-    <enum-decl name='uni_status' id='48215115'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='UNI_OK' value='0'/>
-      <enumerator name='UNI_ERR_ARGUMENT' value='1'/>
-      <enumerator name='UNI_ERR_MEMORY' value='2'/>
-      <enumerator name='UNI_ERR_IO' value='3'/>
-      <enumerator name='UNI_ERR_FORMAT' value='4'/>
-      <enumerator name='UNI_ERR_CALLBACK' value='5'/>
-      <enumerator name='UNI_ERR_DIVERGED' value='6'/>
-      <enumerator name='UNI_ERR_NUMERIC' value='7'/>
-      <enumerator name='UNI_ERR_UNSUPPORTED' value='8'/>
-      <enumerator name='UNI_ERR_CANCELLED' value='9'/>
-    </enum-decl>
     <enum-decl name='uni_stop' id='0479848b'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='UNI_STOP_NONE' value='0'/>
@@ -394,13 +381,10 @@
     </enum-decl>
     <typedef-decl name='uni_family' type-id='b9a38c23' id='c22cc24f'/>
     <typedef-decl name='uni_method' type-id='7f32fa72' id='0d4e3abe'/>
-    <typedef-decl name='uni_status' type-id='48215115' id='b26965c1'/>
     <typedef-decl name='uni_stop' type-id='0479848b' id='08ec746f'/>
     <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
     <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
     <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
-    <pointer-type-def type-id='c22cc24f' size-in-bits='64' id='9ef96ab4'/>
-    <pointer-type-def type-id='0d4e3abe' size-in-bits='64' id='7694efcf'/>
     <function-decl name='uni_method_name' mangled-name='uni_method_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_method_name@@UNI_0.1'>
       <parameter type-id='0d4e3abe' name='method'/>
       <return type-id='80f4b756'/>
@@ -412,16 +396,6 @@
     <function-decl name='uni_stop_name' mangled-name='uni_stop_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_stop_name@@UNI_0.1'>
       <parameter type-id='08ec746f' name='stop'/>
       <return type-id='80f4b756'/>
-    </function-decl>
-    <function-decl name='uni_method_from_name' mangled-name='uni_method_from_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_method_from_name@@UNI_0.1'>
-      <parameter type-id='7694efcf' name='method'/>
-      <parameter type-id='80f4b756' name='name'/>
-      <return type-id='b26965c1'/>
-    </function-decl>
-    <function-decl name='uni_family_from_name' mangled-name='uni_family_from_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_family_from_name@@UNI_0.1'>
-      <parameter type-id='9ef96ab4' name='family'/>
-      <parameter type-id='80f4b756' name='name'/>
-      <return type-id='b26965c1'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../lib/base/options.c' language='LANG_C11'>
@@ -469,6 +443,19 @@
       <enumerator name='UNI_SAMPLING_SPACE_FILLING' value='0'/>
       <enumerator name='UNI_SAMPLING_UNIFORM' value='1'/>
     </enum-decl>
+    <enum-decl name='uni_status' id='48215115'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='UNI_OK' value='0'/>
+      <enumerator name='UNI_ERR_ARGUMENT' value='1'/>
+      <enumerator name='UNI_ERR_MEMORY' value='2'/>
+      <enumerator name='UNI_ERR_IO' value='3'/>
+      <enumerator name='UNI_ERR_FORMAT' value='4'/>
+      <enumerator name='UNI_ERR_CALLBACK' value='5'/>
+      <enumerator name='UNI_ERR_DIVERGED' value='6'/>
+      <enumerator name='UNI_ERR_NUMERIC' value='7'/>
+      <enumerator name='UNI_ERR_UNSUPPORTED' value='8'/>
+      <enumerator name='UNI_ERR_CANCELLED' value='9'/>
+    </enum-decl>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <array-type-def dimensions='1' type-id='b59d7dce' size-in-bits='1024' id='ea00b2b2'>
       <subrange length='16' type-id='f0981eeb' id='848d0938'/>
@@ -493,9 +480,10 @@
     <typedef-decl name='uni_options' type-id='3908df54' id='0ba3cec3'/>
     <typedef-decl name='uni_pool' type-id='a5e00538' id='a7bff75d'/>
     <typedef-decl name='uni_progress' type-id='34eb73fa' id='81676448'/>
-    <typedef-decl name='uni_reduction' type-id='7014f7b8' id='614966e8'/>
+    <typedef-decl name='uni_reduction' type-id='192fca18' id='614966e8'/>
     <typedef-decl name='uni_rhs' type-id='1c37ac77' id='9d716d12'/>
     <typedef-decl name='uni_sampling' type-id='563fc0aa' id='723d0ede'/>
+    <typedef-decl name='uni_status' type-id='48215115' id='b26965c1'/>
     <typedef-decl name='uni_tableau' type-id='7adf2e98' id='c99483d7'/>
     <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
     <qualified-type-def type-id='a0eb0f08' const='yes' id='c80c3491'/>
@@ -508,9 +496,9 @@
     <pointer-type-def type-id='8426a675' size-in-bits='64' id='66d7e5fb'/>
     <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
     <pointer-type-def type-id='32447250' size-in-bits='64' id='34eb73fa'/>
-    <pointer-type-def type-id='ef3176e6' size-in-bits='64' id='7014f7b8'/>
     <pointer-type-def type-id='d4101bb3' size-in-bits='64' id='1846d947'/>
     <pointer-type-def type-id='bfa88ec3' size-in-bits='64' id='1c37ac77'/>
+    <pointer-type-def type-id='4ba2eff6' size-in-bits='64' id='192fca18'/>
     <pointer-type-def type-id='0ba3cec3' size-in-bits='64' id='47df06f2'/>
     <pointer-type-def type-id='47df06f2' size-in-bits='64' id='fc17c608'/>
     <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
@@ -873,7 +861,7 @@
       <parameter type-id='807869d3' name='alerts'/>
       <return type-id='b26965c1'/>
     </function-decl>
-    <function-decl name='uni_controller_plan' mangled-name='uni_controller_plan' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_controller_plan@@UNI_0.1'>
+    <function-decl name='uni_controller_latest_plan' mangled-name='uni_controller_latest_plan' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_controller_latest_plan@@UNI_0.1'>
       <parameter type-id='ff45b1c3' name='controller'/>
       <parameter type-id='7408d286' name='u'/>
       <parameter type-id='7408d286' name='y'/>
@@ -969,7 +957,7 @@
       <parameter type-id='a0eb0f08' name='deviation'/>
       <return type-id='b26965c1'/>
     </function-decl>
-    <function-decl name='uni_controller_set_iterations' mangled-name='uni_controller_set_iterations' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_controller_set_iterations@@UNI_0.1'>
+    <function-decl name='uni_controller_set_max_iterations' mangled-name='uni_controller_set_max_iterations' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_controller_set_max_iterations@@UNI_0.1'>
       <parameter type-id='d72982f0' name='controller'/>
       <parameter type-id='b59d7dce' name='iterations'/>
       <return type-id='b26965c1'/>
@@ -1005,6 +993,16 @@
       <return type-id='b26965c1'/>
     </function-decl>
     <function-decl name='uni_data_add_stamped_run' mangled-name='uni_data_add_stamped_run' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_data_add_stamped_run@@UNI_0.1'>
+      <parameter type-id='7ac91688' name='data'/>
+      <parameter type-id='b59d7dce' name='rows'/>
+      <parameter type-id='a6370261' name='t'/>
+      <parameter type-id='a6370261' name='y'/>
+      <parameter type-id='b59d7dce' name='ldy'/>
+      <parameter type-id='a6370261' name='u'/>
+      <parameter type-id='b59d7dce' name='ldu'/>
+      <return type-id='b26965c1'/>
+    </function-decl>
+    <function-decl name='uni_data_continue_run' mangled-name='uni_data_continue_run' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_data_continue_run@@UNI_0.1'>
       <parameter type-id='7ac91688' name='data'/>
       <parameter type-id='b59d7dce' name='rows'/>
       <parameter type-id='a6370261' name='t'/>
@@ -1081,12 +1079,23 @@
       <parameter type-id='08dbe09f' name='data'/>
       <return type-id='b59d7dce'/>
     </function-decl>
-    <function-decl name='uni_data_run' mangled-name='uni_data_run' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_data_run@@UNI_0.1'>
+    <function-decl name='uni_data_run_values' mangled-name='uni_data_run_values' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_data_run_values@@UNI_0.1'>
       <parameter type-id='08dbe09f' name='data'/>
       <parameter type-id='b59d7dce' name='index'/>
       <parameter type-id='78c01427' name='rows'/>
       <return type-id='a6370261'/>
     </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../lib/data/grid.c' language='LANG_C11'>
+    <function-decl name='uni_stamps_even_out' mangled-name='uni_stamps_even_out' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_stamps_even_out@@UNI_0.1'>
+      <parameter type-id='b59d7dce' name='count'/>
+      <parameter type-id='7408d286' name='t'/>
+      <parameter type-id='a0eb0f08' name='jitter'/>
+      <parameter type-id='7408d286' name='moved'/>
+      <return type-id='b26965c1'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../lib/data/spacing.c' language='LANG_C11'>
     <function-decl name='uni_stamps_spacing' mangled-name='uni_stamps_spacing' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_stamps_spacing@@UNI_0.1'>
       <parameter type-id='b59d7dce' name='count'/>
       <parameter type-id='a6370261' name='t'/>
@@ -1565,7 +1574,7 @@
       <parameter type-id='a0eb0f08' name='absolute'/>
       <return type-id='b26965c1'/>
     </function-decl>
-    <function-decl name='uni_integrator_set_step' mangled-name='uni_integrator_set_step' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_integrator_set_step@@UNI_0.1'>
+    <function-decl name='uni_integrator_set_max_step' mangled-name='uni_integrator_set_max_step' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_integrator_set_max_step@@UNI_0.1'>
       <parameter type-id='0f25fef7' name='integrator'/>
       <parameter type-id='a0eb0f08' name='step'/>
       <return type-id='b26965c1'/>
@@ -1605,7 +1614,7 @@
       <parameter type-id='b52308a7' name='derivative'/>
       <return type-id='48b5725f'/>
     </function-decl>
-    <function-decl name='uni_derivative_set_input' mangled-name='uni_derivative_set_input' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_derivative_set_input@@UNI_0.1'>
+    <function-decl name='uni_derivative_set_inputs' mangled-name='uni_derivative_set_inputs' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_derivative_set_inputs@@UNI_0.1'>
       <parameter type-id='b52308a7' name='derivative'/>
       <parameter type-id='a6370261' name='u'/>
       <return type-id='b26965c1'/>
@@ -1632,7 +1641,7 @@
       <parameter type-id='eaa32e2f' name='derivative'/>
       <return type-id='95e97e5e'/>
     </function-decl>
-    <function-decl name='uni_derivative_covers' mangled-name='uni_derivative_covers' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_derivative_covers@@UNI_0.1'>
+    <function-decl name='uni_derivative_outside' mangled-name='uni_derivative_outside' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_derivative_outside@@UNI_0.1'>
       <parameter type-id='b52308a7' name='derivative'/>
       <parameter type-id='a0eb0f08' name='t'/>
       <parameter type-id='a6370261' name='y'/>
@@ -1712,7 +1721,7 @@
       <parameter type-id='5910a84a' name='source'/>
       <return type-id='b26965c1'/>
     </function-decl>
-    <function-decl name='uni_model_bind' mangled-name='uni_model_bind' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_bind@@UNI_0.1'>
+    <function-decl name='uni_model_bind_known_part' mangled-name='uni_model_bind_known_part' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_bind_known_part@@UNI_0.1'>
       <parameter type-id='3e22344f' name='model'/>
       <parameter type-id='80f4b756' name='name'/>
       <parameter type-id='3f76ccc1' name='rhs'/>
@@ -1731,15 +1740,15 @@
       <enumerator name='UNI_FIGURE_SECONDS' value='5'/>
     </enum-decl>
     <typedef-decl name='uni_figure' type-id='bb915ad3' id='150f87f7'/>
-    <function-decl name='uni_model_outputs' mangled-name='uni_model_outputs' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_outputs@@UNI_0.1'>
+    <function-decl name='uni_model_output_count' mangled-name='uni_model_output_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_output_count@@UNI_0.1'>
       <parameter type-id='5910a84a' name='model'/>
       <return type-id='b59d7dce'/>
     </function-decl>
-    <function-decl name='uni_model_inputs' mangled-name='uni_model_inputs' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_inputs@@UNI_0.1'>
+    <function-decl name='uni_model_input_count' mangled-name='uni_model_input_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_input_count@@UNI_0.1'>
       <parameter type-id='5910a84a' name='model'/>
       <return type-id='b59d7dce'/>
     </function-decl>
-    <function-decl name='uni_model_states' mangled-name='uni_model_states' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_states@@UNI_0.1'>
+    <function-decl name='uni_model_state_count' mangled-name='uni_model_state_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_state_count@@UNI_0.1'>
       <parameter type-id='5910a84a' name='model'/>
       <return type-id='b59d7dce'/>
     </function-decl>
@@ -1747,11 +1756,11 @@
       <parameter type-id='5910a84a' name='model'/>
       <return type-id='b59d7dce'/>
     </function-decl>
-    <function-decl name='uni_model_members' mangled-name='uni_model_members' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_members@@UNI_0.1'>
+    <function-decl name='uni_model_member_count' mangled-name='uni_model_member_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_member_count@@UNI_0.1'>
       <parameter type-id='5910a84a' name='model'/>
       <return type-id='b59d7dce'/>
     </function-decl>
-    <function-decl name='uni_model_parameters' mangled-name='uni_model_parameters' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_parameters@@UNI_0.1'>
+    <function-decl name='uni_model_parameter_count' mangled-name='uni_model_parameter_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_parameter_count@@UNI_0.1'>
       <parameter type-id='5910a84a' name='model'/>
       <return type-id='b59d7dce'/>
     </function-decl>
@@ -1812,7 +1821,7 @@
       <parameter type-id='150f87f7' name='figure'/>
       <return type-id='a0eb0f08'/>
     </function-decl>
-    <function-decl name='uni_model_stop' mangled-name='uni_model_stop' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_stop@@UNI_0.1'>
+    <function-decl name='uni_model_stop_reason' mangled-name='uni_model_stop_reason' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_stop_reason@@UNI_0.1'>
       <parameter type-id='5910a84a' name='model'/>
       <return type-id='08ec746f'/>
     </function-decl>
@@ -1877,9 +1886,9 @@
     <class-decl name='uni_stride' is-struct='yes' visibility='default' is-declaration-only='yes' id='047ffaa7'/>
     <typedef-decl name='uni_stride' type-id='047ffaa7' id='0c3843a2'/>
     <pointer-type-def type-id='0c3843a2' size-in-bits='64' id='b97427cf'/>
-    <function-decl name='uni_model_takes_uneven_steps' mangled-name='uni_model_takes_uneven_steps' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_takes_uneven_steps@@UNI_PRIVATE_0.1.0'>
+    <function-decl name='uni_model_takes_uneven_steps' mangled-name='uni_model_takes_uneven_steps' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_takes_uneven_steps@@UNI_0.1'>
       <parameter type-id='5910a84a' name='model'/>
-      <return type-id='c894953d'/>
+      <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='uni_model_stride' mangled-name='uni_model_stride' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_model_stride@@UNI_PRIVATE_0.1.0'>
       <parameter type-id='5910a84a' name='model'/>
@@ -2033,7 +2042,7 @@
       <parameter type-id='7408d286' name='x'/>
       <return type-id='b26965c1'/>
     </function-decl>
-    <function-decl name='uni_solver_stop' mangled-name='uni_solver_stop' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_solver_stop@@UNI_0.1'>
+    <function-decl name='uni_solver_stop_reason' mangled-name='uni_solver_stop_reason' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_solver_stop_reason@@UNI_0.1'>
       <parameter type-id='6cc12ea6' name='solver'/>
       <return type-id='08ec746f'/>
     </function-decl>
@@ -2064,7 +2073,7 @@
     <qualified-type-def type-id='9ff15d76' const='yes' id='cf3f0586'/>
     <pointer-type-def type-id='cf3f0586' size-in-bits='64' id='ec35edc4'/>
     <class-decl name='uni_channel_entry' is-struct='yes' visibility='default' is-declaration-only='yes' id='122625d0'/>
-    <function-decl name='uni_generate' mangled-name='uni_generate' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_generate@@UNI_0.1'>
+    <function-decl name='uni_data_from_system' mangled-name='uni_data_from_system' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='uni_data_from_system@@UNI_0.1'>
       <parameter type-id='ec8ea106' name='data'/>
       <parameter type-id='ec35edc4' name='system'/>
       <parameter type-id='a0eb0f08' name='dt'/>
