@@ -88,11 +88,7 @@ static void measure_leverage(uni_adapter *adapter, double *u, double *leverage)
     const uni_model *model = adapter->model;
     const uni_signals *signals = &model->signals;
     const size_t all = model->parameter_count;
-    const double t = uni_middle_of(signals->time);
-    for (size_t i = 0; i < signals->outputs; i++)
-        adapter->y[i] = uni_middle_of(signals->ranges[i]);
-    for (size_t j = 0; j < signals->inputs; j++)
-        u[j] = uni_middle_of(signals->ranges[signals->outputs + j]);
+    const double t = uni_signals_middle(signals, adapter->y, u);
     bool running = run(adapter, UNI_ROLE_START, t, u, adapter->x, NULL) == UNI_OK;
     for (size_t k = 0; running && k < LEVERAGE_STEPS; k++) {
         running = advance(adapter, UNI_ROLE_STEP, t, u) == UNI_OK &&
@@ -169,10 +165,8 @@ static uni_status prepare(uni_adapter *adapter)
     UNI_TRY(pool->status);
     uni_model_get_parameters(model, adapter->parameters);
     UNI_TRY(choose_weights(adapter));
-    bool latent = false;
-    for (size_t i = 0; i < model->member_count; i++)
-        latent |= model->members[i].order > 0;
-    return latent ? uni_wary_observer(&adapter->observer, model) : UNI_OK;
+    return uni_model_has_latent_states(model) ? uni_wary_observer(&adapter->observer, model)
+                                              : UNI_OK;
 }
 
 uni_status uni_adapter_create(uni_adapter **adapter, const uni_model *model)

@@ -9,11 +9,10 @@ static void measure_derivative(const uni_model *model, double *point, double *f,
     const uni_signals *signals = &model->signals;
     const size_t channels = signals->outputs + signals->inputs;
     for (size_t face = 0; face < 2 * channels; face++) {
-        for (size_t i = 0; i < channels; i++)
-            point[i] = uni_middle_of(signals->ranges[i]);
+        const double t = uni_signals_middle(signals, point, point + signals->outputs);
         point[face / 2] += (face % 2 ? 1 : -1) * uni_scale_of(signals->ranges[face / 2]);
-        if (uni_call_known_part(&model->members[0].known_part, uni_middle_of(signals->time),
-                                signals->outputs, signals->inputs, point, f) != UNI_OK)
+        if (uni_call_known_part(&model->members[0].known_part, t, signals->outputs, signals->inputs,
+                                point, f) != UNI_OK)
             continue;
         for (size_t i = 0; i < signals->outputs; i++)
             if (isfinite(f[i]))

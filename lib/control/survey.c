@@ -17,13 +17,8 @@ static const double NEGLIGIBLE = 0.05;    /* an output's peak, beside the larges
 /* A model that cannot be run in the middle of its region gets plain defaults, not an error. */
 static uni_status find_middle(uni_survey *survey, const uni_model *model, double *y)
 {
-    const uni_signals *signals = &model->signals;
     double *u = survey->middle + model->states;
-    for (size_t i = 0; i < signals->outputs; i++)
-        y[i] = uni_middle_of(signals->ranges[i]);
-    for (size_t j = 0; j < signals->inputs; j++)
-        u[j] = uni_middle_of(signals->ranges[signals->outputs + j]);
-    survey->t = uni_middle_of(signals->time);
+    survey->t = uni_signals_middle(&model->signals, y, u);
     UNI_OWNED(uni_stepper) stepper = NULL;
     UNI_TRY(uni_stepper_create(&stepper, model));
     (void)uni_stepper_start(stepper, survey->t, model->dt, y, u, survey->middle);
@@ -80,15 +75,6 @@ static size_t respond(const uni_survey *survey, const uni_dynamics *point, size_
     return believable;
 }
 
-static size_t longest_dead_time(const uni_model *model)
-{
-    size_t longest = 0;
-    for (size_t i = 0; i < model->member_count; i++)
-        for (size_t j = 0; j < model->signals.inputs; j++)
-            longest = uni_max(longest, model->members[i].input_channels[j].dead_time);
-    return longest;
-}
-
 /* Three times what the slowest output takes to rise: time to get there, to brake and to settle. */
 static size_t choose_horizon(size_t outputs, size_t steps, size_t dead_time, const double *reach)
 {
@@ -107,7 +93,7 @@ uni_status uni_survey_model(uni_survey *survey, uni_pool *pool, const uni_model 
                             uni_dynamics *point)
 {
     const size_t outputs = point->outputs, inputs = point->inputs, size = point->states + inputs;
-    const size_t dead_time = longest_dead_time(model), steps = dead_time + RESPONSE_STEPS;
+    const size_t dead_time = uni_model_dead_time(model), steps = dead_time + RESPONSE_STEPS;
     *survey = (uni_survey){.middle = UNI_TAKE(pool, double, size),
                            .scales = UNI_TAKE(pool, double, size + outputs),
                            .authority = UNI_TAKE(pool, double, (outputs * inputs))};

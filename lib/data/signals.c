@@ -66,3 +66,12 @@ uni_status uni_signals_find(const uni_signals *signals, bool input, size_t index
     *channel = input ? signals->outputs + index : index;
     return UNI_OK;
 }
+
+double uni_signals_middle(const uni_signals *signals, double *y, double *u)
+{
+    for (size_t i = 0; i < signals->outputs; i++)
+        y[i] = uni_middle_of(signals->ranges[i]);
+    for (size_t j = 0; j < signals->inputs; j++)
+        u[j] = uni_middle_of(signals->ranges[signals->outputs + j]);
+    return uni_middle_of(signals->time);
+}

@@ -33,6 +33,9 @@ uni_status uni_signals_set_name(uni_signals *signals, uni_pool *pool, size_t cha
 /* The channel of an output or an input, by its index among those. */
 uni_status uni_signals_find(const uni_signals *signals, bool input, size_t index, size_t *channel);
 
+/* Sets the outputs and inputs to the middle of their ranges, and returns that of time. */
+double uni_signals_middle(const uni_signals *signals, double *y, double *u);
+
 #define UNI_NO_RANGE ((uni_range){INFINITY, -INFINITY})
 
 static inline bool uni_range_is_known(uni_range range)

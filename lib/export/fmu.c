@@ -40,10 +40,7 @@ static uni_status choose_variables(uni_fmu *fmu)
     UNI_TRY(pool->status);
     for (size_t i = 0; i < fmu->channels; i++)
         fmu->starts[i] = default_start(model->signals.ranges[i]);
-    bool latent = false;
-    for (size_t i = 0; i < model->member_count; i++)
-        latent |= model->members[i].order > 0;
-    if (latent)
+    if (uni_model_has_latent_states(model))
         find_settable_states(fmu);
     return UNI_OK;
 }

@@ -6,21 +6,13 @@
 #define USUAL_NOISE 0.01
 #define USUAL_DRIFT 0.5
 
-static bool has_latent_states(const uni_model *model)
-{
-    bool any = false;
-    for (size_t i = 0; i < model->member_count; i++)
-        any |= model->members[i].order > 0;
-    return any;
-}
-
 static void take_defaults(uni_observer *observer)
 {
     const uni_model *model = observer->model;
     const uni_uncertainty *found = &model->uncertainty;
     for (size_t k = 0; k < model->signals.outputs; k++)
         observer->noise[k] = found->noise ? fmax(found->noise[k], UNI_LEAST_NOISE) : USUAL_NOISE;
-    const bool latent = has_latent_states(model);
+    const bool latent = uni_model_has_latent_states(model);
     observer->drift = found->noise ? found->drift : latent ? USUAL_DRIFT : UNI_EXACT_DRIFT;
     observer->free_drift = found->noise ? found->free_drift : latent ? 0 : UNI_EXACT_DRIFT;
     uni_observer_assume(observer, observer->drift);
@@ -124,8 +116,7 @@ uni_status uni_observer_set_drift(uni_observer *observer, double ratio)
 
 double uni_usual_value(const uni_model *model, size_t channel)
 {
-    const uni_range range = model->signals.ranges[channel];
-    return uni_range_is_known(range) ? uni_range_middle(range) : 0;
+    return uni_middle_of(model->signals.ranges[channel]);
 }
 
 void uni_observer_reset(uni_observer *observer)

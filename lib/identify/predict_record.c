@@ -120,10 +120,7 @@ static uni_status start(const uni_record *record, uni_observer *observer, size_t
 /* Until dead time has passed, the model is fed inputs from before the record, which are guesses. */
 static size_t first_fitted_row(const uni_model *model, size_t warmup)
 {
-    size_t dead_time = 0;
-    for (size_t m = 0; m < model->member_count; m++)
-        for (size_t i = 0; i < model->signals.inputs; i++)
-            dead_time = uni_max(dead_time, model->members[m].input_channels[i].dead_time);
+    const size_t dead_time = uni_model_dead_time(model);
     return uni_max(uni_min(dead_time, warmup / 2), warmup - uni_min(warmup, MOST_FITTED_ROWS));
 }
 

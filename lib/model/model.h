@@ -85,6 +85,17 @@ static inline bool uni_model_covers(const uni_model *model, double t, const doub
     return inside && uni_range_holds(*range, t);
 }
 
+static inline bool uni_model_has_latent_states(const uni_model *model)
+{
+    bool any = false;
+    for (size_t i = 0; i < model->member_count; i++)
+        any |= model->members[i].order > 0;
+    return any;
+}
+
+/* The longest of any member and input, in steps. */
+size_t uni_model_dead_time(const uni_model *model);
+
 /* How an advance by dt is taken: `count` steps of `h`, by this model or by its backward one. */
 typedef struct uni_stride {
     const uni_model *model;

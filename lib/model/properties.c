@@ -1,4 +1,5 @@
 /* What a user can ask of a model. */
+#include "base/numbers.h"
 #include "model/model.h"
 
 size_t uni_model_output_count(const uni_model *model)
@@ -123,4 +124,13 @@ const double *uni_model_learning_curve(const uni_model *model, size_t *iteration
 const char *uni_model_notices(const uni_model *model)
 {
     return model && model->report.notices.characters ? model->report.notices.characters : "";
+}
+
+size_t uni_model_dead_time(const uni_model *model)
+{
+    size_t longest = 0;
+    for (size_t i = 0; i < model->member_count; i++)
+        for (size_t j = 0; j < model->signals.inputs; j++)
+            longest = uni_max(longest, model->members[i].input_channels[j].dead_time);
+    return longest;
 }
