@@ -102,12 +102,13 @@ uni_status uni_stamps_spacing(size_t count, const double *t, double *dt, size_t 
 uni_status uni_check_stamps(size_t count, const double *t, double before)
 {
     UNI_REQUIRE(t, "the time stamps 't' are NULL");
-    for (size_t j = 0; j < count; before = t[j++]) {
+    for (size_t j = 0; j < count; j++) {
         UNI_REQUIRE(isfinite(t[j]), "the time stamp of row %zu is %g", j + 1, t[j]);
         UNI_REQUIRE(t[j] > before,
                     "the time stamp %.15g of row %zu %s the one before, %.15g; stamps must "
                     "increase, so sort the rows or pass each experiment as a run of its own",
                     t[j], j + 1, t[j] == before ? "repeats" : "is earlier than", before);
+        before = t[j];
     }
     return UNI_OK;
 }

@@ -199,7 +199,8 @@ START_TEST(failures_say_where_and_why)
                  _i ? UNI_ERR_CALLBACK : UNI_ERR_DIVERGED,
                  _i ? "t = 0.25" : "short enough at t = 0.");
     UNI_OWNED(uni_integrator) implicit = integrator_of(square, _i ? path : NULL, UNI_METHOD_AM1);
-    assert_fails(uni_integrator_run(implicit, 2, t, &y0, path, NULL), UNI_ERR_ARGUMENT, "set_max_step");
+    assert_fails(uni_integrator_run(implicit, 2, t, &y0, path, NULL), UNI_ERR_ARGUMENT,
+                 "set_max_step");
     assert_ok(uni_integrator_set_max_step(implicit, 0.5));
     assert_fails(uni_integrator_run(implicit, 2, t, &y0, path, NULL),
                  _i ? UNI_ERR_CALLBACK : UNI_ERR_NUMERIC, _i ? "t = 0.5" : "shorten the step");
