@@ -102,7 +102,7 @@ static const struct {
     {STATE "x' = 0 < x < 1", "do not chain"},
     {STATE "x' = sin(t)", "time in [LOW, HIGH]"},
     {STATE "x = 1", "line 2, column 1: expected param, state"},
-    {STATE "x'' = 1", "expected '='"},
+    {STATE "x'' = 1", "write x' = v and v' = f"},
     {STATE, "the state x has no derivative"},
     {STATE "x' = 1\nx' = 2", "line 3, column 1: x' is already given on line 2"},
     {STATE "x' = 1\ny' = 2", "'y' is not a state"},

@@ -21,6 +21,10 @@ class Learn(CommandTest):
         self.assertRegex(done.stdout, r"backward: .* plain Euler .* times closer")
         self.assertEqual(done.stderr, "")
 
+    def test_an_option_of_another_family_is_told(self):
+        done = self.uni(*LEARN, *SMALL, "--degree", 3)
+        self.assertIn("--degree is for --approximator polynomial", done.stderr)
+
     def test_the_summary(self):
         summary = self.summary(*LEARN, "--patterns", 725, "--hidden", 30, "--target-mse", 1e-10)
         self.assertEqual((summary["method"], summary["approximator"]), ("mean", "mlp"))

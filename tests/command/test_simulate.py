@@ -101,8 +101,8 @@ class Simulate(CommandTest):
     def test_bad_input(self):
         self.write("out.csv", "old")
         swing = [*SWING, "-o", "out.csv", "--plot", "never.svg"]
-        self.refused("--from has 1 value, but the model needs 2: theta, omega", *swing, "--from", 1)
-        self.refused("--input has 1 value, but the model needs 0", *swing, "--input", 1)
+        self.refused("--from has 1 value, and needs 2: theta, omega", *swing, "--from", 1)
+        self.refused("the model has no inputs", *swing, "--input", 1)
         self.refused("0.03", *swing, "--dt", 0.03)
         self.refused("mean", *swing, "--method", "rk4")
         self.refused("out of memory", *swing, "--steps", 2**63)

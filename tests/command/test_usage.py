@@ -107,6 +107,8 @@ class Usage(CommandTest):
         self.misused("--warmup N is required", "simulate", "a.json", "a.csv")
         self.misused("--warmup N is required", "validate", "a.json", "a.csv")
         self.misused("--from does not go with DATA", "simulate", "a.json", "a.csv", "--from", 1)
+        self.misused("a list has commas", "simulate", "a.json", "--from", 0.5, 0, "--steps", 1)
+        self.misused("--decimal needs DATA", "simulate", "a.json", "--decimal", "comma")
         self.misused("--ahead needs DATA", "simulate", "a.json", "--from", 1, "--ahead", 1)
 
     def test_a_file_of_the_wrong_kind_is_named(self):

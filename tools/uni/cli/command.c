@@ -2,9 +2,11 @@
 
 #include "common/input.h"
 #include "common/output.h"
+#include "text/number.h"
 
 #include <argp.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     FIRST_KEY = 256, /* argp's keys for options without a letter */
@@ -59,10 +61,21 @@ static void list_options(parser *reader)
     *entry = (struct argp_option){.key = 'h', .flags = OPTION_HIDDEN}; /* argp's own is -? */
 }
 
+/* In "--from 0.5 0", the 0 would be taken for a file. */
+static bool check_for_stray_numbers(const invocation *call)
+{
+    double number;
+    for (size_t i = 0; i < call->operand_count; i++)
+        REQUIRE(!number_parse(call->operands[i], &number) || access(call->operands[i], F_OK) == 0,
+                "'%s' is no file; a list has commas and no spaces, as in 0.5,0", call->operands[i]);
+    return true;
+}
+
 static bool check_completeness(const parser *reader)
 {
     const invocation *call = reader->call;
     const command *chosen = call->command;
+    TRY(check_for_stray_numbers(call));
     REQUIRE(call->operand_count >= chosen->least_operands, "a file is missing: uni %s %.*s",
             chosen->name, (int)strcspn(chosen->usage, "\n"), chosen->usage);
     REQUIRE(call->operand_count <= chosen->most_operands, "'%s' is one file too many",

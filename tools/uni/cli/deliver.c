@@ -50,8 +50,9 @@ bool numbers_for(double **values, invocation *call, const char *option, const ch
 {
     size_t given;
     *values = option_numbers(call, option, &given);
-    REQUIRE(given == count, "--%s has %zu value%s, but the model needs %zu: %s", option, given,
-            plural(given), count, arena_join(&call->memory, names, count));
+    REQUIRE(count || !given, "--%s does not apply, as the model has no inputs", option);
+    REQUIRE(given == count, "--%s has %zu value%s, and needs %zu: %s", option, given, plural(given),
+            count, arena_join(&call->memory, names, count));
     return true;
 }
 

@@ -209,6 +209,21 @@ static void check_target(invocation *call, const uni_model *model)
     failure_print();
 }
 
+static void tell_of_idle_options(const invocation *call, uni_family used)
+{
+    static const struct {
+        const char *name;
+        uni_family family;
+    } particular[] = {{"activation", UNI_FAMILY_MLP},
+                      {"degree", UNI_FAMILY_POLYNOMIAL},
+                      {"membership", UNI_FAMILY_FUZZY},
+                      {"svr", UNI_FAMILY_SVR}};
+    for (size_t i = 0; i < COUNT_OF(particular); i++)
+        if (option_given(call, particular[i].name) && used != particular[i].family)
+            notice("--%s is for --approximator %s, and this model's is %s", particular[i].name,
+                   uni_family_name(particular[i].family), uni_family_name(used));
+}
+
 bool training_save(invocation *call, const uni_model *model)
 {
     FILE *stream;
@@ -217,6 +232,7 @@ bool training_save(invocation *call, const uni_model *model)
     TRY_UNI(uni_model_to_text(&text, model));
     fputs(text, stream);
     uni_text_free(text);
+    tell_of_idle_options(call, uni_model_family(model));
     check_target(call, model);
     return true;
 }

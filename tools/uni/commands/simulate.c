@@ -250,6 +250,7 @@ static bool check_form(invocation *call)
     const char *why = "needs DATA: uni simulate MODEL DATA --warmup N";
     return refuse_options(call, prediction_options, why) &&
            refuse_options(call, log_options, why) && refuse_options(call, column_options, why) &&
+           refuse_options(call, table_reading_options, why) &&
            ((option_given(call, "from") && option_given(call, "steps")) ||
             WRONG_USAGE(call, "give --from Y1,Y2 and --steps N, or DATA and --warmup N"));
 }

@@ -45,6 +45,9 @@ static bool read_head(statement *line, arena *memory, cursor place)
         if (span_is(name, "t"))
             return FAIL_AT(&line->head, "t is the time; choose another name");
     }
+    if (line->kind == STATEMENT_DERIVATIVE && accept_prime(&place))
+        return FAIL_AT(&line->head, "only first derivatives are given; for x'' = f, declare a "
+                                    "state v, and write x' = v and v' = f");
     const bool ranged = line->kind >= STATEMENT_STATE && line->kind <= STATEMENT_TIME;
     if (!cursor_accept(&place, ranged ? "in" : "="))
         return cursor_wanted(&place, ranged ? "'in [LOW, HIGH]'" : "'='");
