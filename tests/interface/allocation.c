@@ -1,99 +1,61 @@
-/* Fails each of the library's allocations in turn: an error comes back, and nothing leaks.
- * The linker sends the library's calloc() and free() here. */
-#include "data/system.h"
+/* Fails the library's allocations in turn: an error comes back, and nothing leaks. This half has
+ * what is done with a model. .ci/allocation-sites checks that the jobs reach every allocation. */
+#include "allocation.h"
+
+#include "approx/graph.h"
+#include "export/fmu.h"
 #include "identify/predict.h"
 #include "model/integrate.h"
 #include "support/folder.h"
-#include "support/suite.h"
-#include "support/systems.h"
 #include "support/zoo.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 #include <uni/export.h>
-#include <uni/uni.h>
 
 enum {
-    MOST_LIVE = 1 << 16,
-    ROWS = 60
+    ROWS = 100,
+    MOST_KINDS = 64
 };
 
-static void *live[MOST_LIVE];
-static size_t live_count, requests, failing_request;
-
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
-void *__real_calloc(size_t count, size_t size);
-void *__real_realloc(void *block, size_t size);
-void __real_free(void *block);
-void *__wrap_calloc(size_t count, size_t size);
-void *__wrap_realloc(void *block, size_t size);
-void __wrap_free(void *block);
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    if (++requests == failing_request || live_count == MOST_LIVE)
-        return NULL;
-    return live[live_count++] = __real_calloc(count, size);
-}
-
-void *__wrap_realloc(void *block, size_t size)
-{
-    if (++requests == failing_request)
-        return NULL;
-    for (size_t i = live_count; i-- > 0;)
-        if (live[i] == block)
-            return live[i] = __real_realloc(block, size);
-    return __real_realloc(block, size);
-}
-
-void __wrap_free(void *block)
-{
-    for (size_t i = live_count; i-- > 0;)
-        if (live[i] == block) {
-            live[i] = live[--live_count];
-            break;
-        }
-    __real_free(block);
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-
-/* Fails every allocation up to number `dense`, and ever fewer after it. A job must not use Check's
- * assertions: they allocate too. */
-static void fail_allocations(uni_status (*job)(const void *), const void *context, size_t dense)
-{
-    for (size_t turn = 1;; turn += 1 + turn / dense) {
-        const size_t before = live_count;
-        requests = 0;
-        failing_request = turn;
-        const uni_status status = job(context);
-        const size_t made = requests, after = live_count;
-        failing_request = 0;
-        if (after != before)
-            ck_abort_msg("allocation %zu: %zu blocks leaked", turn, after - before);
-        if (status != (made < turn ? UNI_OK : UNI_ERR_MEMORY))
-            ck_abort_msg("allocation %zu of %zu: status %d: %s", turn, made, status,
-                         uni_last_error());
-        if (made < turn) {
-            ck_assert_uint_gt(made, 0);
-            return;
-        }
-    }
-}
-
-static void fail_each_allocation(uni_status (*job)(const void *), const void *context)
-{
-    fail_allocations(job, context, SIZE_MAX);
-}
-
-static uni_status record_run(uni_data **data, size_t outputs, size_t inputs, double dt)
+uni_status record_run(uni_data **data, size_t outputs, size_t inputs, double dt)
 {
     double y[2 * ROWS] = {0}, u[2 * ROWS] = {0};
-    for (size_t i = 2; i < sizeof y / sizeof *y; i++) {
+    for (size_t i = 10; i < UNI_COUNT(y); i++) {
         u[i] = sin((double)(i * i));
-        y[i] = 0.2 + 0.7 * y[i - 2] + 0.1 * tanh(u[i - 2]);
+        y[i] = 0.2 + 0.7 * y[i - 2] + 0.1 * tanh(u[i - 10]) + 1e-3 * cos((double)(i * i * i));
     }
     UNI_TRY(uni_data_create(data, outputs, inputs));
     UNI_TRY(uni_data_set_output_name(*data, 0, "level"));
     UNI_TRY(uni_data_set_clock(*data, UNI_CLOCK_PLAIN, "time"));
     return uni_data_add_run(*data, ROWS, dt, y, 2, u, 2);
+}
+
+typedef struct tour {
+    failing_job job;
+    uni_model *models[MOST_KINDS];
+} tour;
+
+static uni_status visit_each(const void *context)
+{
+    const tour *all = context;
+    for (uni_model *const *model = all->models; *model; model++)
+        UNI_TRY(all->job(*model));
+    return UNI_OK;
+}
+
+/* As one job, so that what the kinds share is not failed again for each. */
+static void fail_with_every_kind(failing_job job)
+{
+    tour all = {.job = job};
+    ck_assert_int_lt(zoo_size(), MOST_KINDS);
+    for (int i = 0; i < zoo_size(); i++)
+        all.models[i] = zoo_model(i);
+    all.models[1]->why_forward_only = "it was not asked for";
+    fail_allocations(visit_each, &all);
+    for (int i = 0; i < zoo_size(); i++)
+        uni_model_free(all.models[i]);
 }
 
 static uni_status save_and_load(const void *source)
@@ -114,9 +76,59 @@ static uni_status save_and_load(const void *source)
 
 START_TEST(copying_describing_saving_and_loading)
 {
-    /* The kinds share most of their allocations: one is failed at each, and the rest sampled. */
-    UNI_OWNED(uni_model) model = zoo_model(_i);
-    fail_allocations(save_and_load, model, _i == 0 ? SIZE_MAX : 20);
+    fail_with_every_kind(save_and_load);
+}
+END_TEST
+
+static uni_status lower(const void *model)
+{
+    __attribute__((cleanup(uni_graph_free))) uni_graph graph = {0};
+    double z[ZOO_MAX_STATES] = {0}, g[ZOO_MAX_STATES];
+    UNI_TRY(uni_graph_lower(&graph, ((const uni_model *)model)->members[0].dynamics));
+    return uni_graph_evaluate(&graph, z, g);
+}
+
+START_TEST(lowering)
+{
+    fail_with_every_kind(lower);
+}
+END_TEST
+
+static uni_status save(const void *model)
+{
+    char *text = NULL;
+    const uni_status status = uni_model_to_text(&text, model);
+    uni_text_free(text);
+    return status;
+}
+
+/* Only on saving: Jansson's reader overlooks some failures of its own, and then aborts. */
+START_TEST(saving_when_jansson_runs_out)
+{
+    UNI_OWNED(uni_model) model = zoo_model_named("mean");
+    model->signals.names[0] = "Latin-1 \260C";
+    include_jansson();
+    fail_allocations(save, model);
+}
+END_TEST
+
+static uni_status run_on_threads(const void *model)
+{
+    enum {
+        STARTS = 500
+    };
+    static double y[STARTS * ZOO_OUTPUTS];
+    UNI_OWNED(uni_stepper) stepper = NULL;
+    UNI_TRY(uni_stepper_create(&stepper, model));
+    UNI_TRY(uni_stepper_set_threads(stepper, 3));
+    return uni_stepper_run_batch(stepper, 0, uni_model_dt(model), 2, STARTS, y, ZOO_OUTPUTS, NULL,
+                                 0, NULL);
+}
+
+START_TEST(running_on_threads)
+{
+    UNI_OWNED(uni_model) model = zoo_model_named("mean");
+    fail_allocations_afresh(run_on_threads, model);
 }
 END_TEST
 
@@ -142,7 +154,7 @@ static uni_status observe_and_validate(const void *source)
 START_TEST(observing_predicting_and_validating)
 {
     UNI_OWNED(uni_model) model = zoo_model_named(_i ? "latent-ensemble" : "narmax");
-    fail_allocations(observe_and_validate, model, _i ? 15 : SIZE_MAX);
+    fail_allocations(observe_and_validate, model);
 }
 END_TEST
 
@@ -157,19 +169,20 @@ static uni_status control(const void *source)
     }
     uni_controller *controller = NULL;
     UNI_TRY(uni_controller_create(&controller, source ? source : known, UNI_CONTROL_ADAPTIVE, 5));
-    const size_t before = requests;
+    const size_t before = allocations_so_far();
     double u[ZOO_MAX_INPUTS];
     uni_status status = uni_controller_set_setpoint(controller, (double[]){0.5, NAN});
     for (int k = 0; k < 25 && status == UNI_OK; k++)
         status = uni_controller_step(controller, k, (double[]){0.4, k == 3 ? NAN : 0.6}, u, NULL);
     uni_controller_free(controller);
-    return requests == before ? status : UNI_FAIL(UNI_ERR_NUMERIC, "the loop allocated");
+    return allocations_so_far() == before ? status
+                                          : UNI_FAIL(UNI_ERR_NUMERIC, "the loop allocated");
 }
 
 START_TEST(controlling_and_adapting)
 {
     UNI_OWNED(uni_model) model = _i ? zoo_model_named("latent-ensemble") : NULL;
-    fail_each_allocation(control, model);
+    fail_allocations(control, model);
 }
 END_TEST
 
@@ -185,7 +198,7 @@ static uni_status calibrate(const void *source)
 START_TEST(calibrating)
 {
     UNI_OWNED(uni_model) model = zoo_model_named("latent-ensemble");
-    fail_allocations(calibrate, model, 30);
+    fail_allocations(calibrate, model);
 }
 END_TEST
 
@@ -196,13 +209,13 @@ START_TEST(an_observer_runs_without_allocating)
     assert_ok(uni_observer_create(&observer, model));
     const double u[ZOO_MAX_INPUTS] = {0};
     double forecast[3 * ZOO_OUTPUTS];
-    requests = 0;
+    const size_t before = allocations_so_far();
     uni_status status = UNI_OK;
     for (int k = 0; k < 3 && status == UNI_OK; k++)
         status = uni_observer_update(observer, k * uni_model_dt(model),
                                      (const double[]){0.1, k % 2 ? NAN : 0.2}, u);
     status = status ? status : uni_observer_forecast(observer, 3, NULL, 0, forecast);
-    const size_t made = requests;
+    const size_t made = allocations_so_far() - before;
     assert_ok(status);
     ck_assert_uint_eq(made, 0);
     uni_observer_free(observer);
@@ -224,7 +237,22 @@ static uni_status integrate(const void *system)
 START_TEST(integrating)
 {
     UNI_OWNED(uni_system) system = driven_pendulum_system();
-    fail_each_allocation(integrate, system);
+    fail_allocations(integrate, system);
+}
+END_TEST
+
+static uni_status integrate_model(const void *model)
+{
+    UNI_OWNED(uni_integrator) integrator = NULL;
+    UNI_OWNED(uni_model) finer = NULL;
+    UNI_TRY(uni_integrator_create(&integrator, model, UNI_METHOD_RK45));
+    return uni_model_with_integrator(&finer, model, 0.05, NULL);
+}
+
+START_TEST(integrating_a_model)
+{
+    UNI_OWNED(uni_model) model = zoo_model_named("rk4-deep");
+    fail_allocations(integrate_model, model);
 }
 END_TEST
 
@@ -249,134 +277,64 @@ static uni_status solve(const void *start)
 
 START_TEST(solving)
 {
-    fail_each_allocation(solve, &(double){0});
-}
-END_TEST
-
-typedef struct recipe {
-    uni_method method;
-    uni_family family;
-    uni_optimiser optimiser;
-    size_t horizon;
-} recipe;
-
-static uni_status set_recipe(uni_options **options, const recipe *chosen)
-{
-    UNI_TRY(uni_options_create(options));
-    UNI_TRY(uni_options_set_method(*options, chosen->method));
-    UNI_TRY(uni_options_set_family(*options, chosen->family));
-    UNI_TRY(uni_options_set_optimiser(*options, chosen->optimiser));
-    UNI_TRY(uni_options_set_input_lags(*options, UNI_ALL, 1));
-    UNI_TRY(uni_options_set_patterns(*options, 30));
-    UNI_TRY(uni_options_set_max_iterations(*options, 2));
-    if (chosen->family != UNI_FAMILY_SVR)
-        UNI_TRY(uni_options_set_hidden(*options, 1, (size_t[]){4}));
-    return chosen->horizon ? uni_options_set_horizon(*options, chosen->horizon) : UNI_OK;
-}
-
-static uni_status train(const void *chosen)
-{
-    UNI_OWNED(uni_options) options = NULL;
-    UNI_OWNED(uni_data) data = NULL;
-    UNI_OWNED(uni_model) model = NULL;
-    UNI_TRY(set_recipe(&options, chosen));
-    UNI_TRY(record_run(&data, 1, 1, 0.1));
-    return uni_train(&model, data, options);
-}
-
-static const recipe recipes[] = {
-    {.method = UNI_METHOD_MEAN},
-    {.method = UNI_METHOD_RK4},
-    {.method = UNI_METHOD_AB2, .optimiser = UNI_OPTIMISER_LBFGS},
-    {.method = UNI_METHOD_NARMAX, .horizon = 3},
-    {.family = UNI_FAMILY_RBF, .optimiser = UNI_OPTIMISER_ADAM},
-    {.family = UNI_FAMILY_WAVELET},
-    {.family = UNI_FAMILY_FUZZY, .optimiser = UNI_OPTIMISER_GENETIC},
-    {.family = UNI_FAMILY_SVR},
-    {.family = UNI_FAMILY_POLYNOMIAL},
-};
-
-START_TEST(training)
-{
-    fail_each_allocation(train, &recipes[_i]);
-}
-END_TEST
-
-static uni_status fit(const void *ahead)
-{
-    UNI_OWNED(uni_options) options = NULL;
-    UNI_OWNED(uni_data) data = NULL;
-    UNI_OWNED(uni_model) model = NULL;
-    UNI_TRY(uni_options_create(&options));
-    UNI_TRY(uni_options_set_effort(options, 1e-3));
-    UNI_TRY(uni_options_set_ahead(options, *(const size_t *)ahead));
-    UNI_TRY(record_run(&data, 1, 1, 0.1));
-    return uni_fit(&model, data, options);
-}
-
-/* A search repeats the same allocations for each candidate, tens of thousands in all. */
-START_TEST(fitting)
-{
-    fail_allocations(fit, &(size_t){0}, 30);
+    fail_allocations(solve, &(double){0});
 }
 END_TEST
 
 #ifdef WITH_EXPORT
 static uni_status export_all(const void *model)
 {
-    const double dt = uni_model_dt(model);
-    UNI_TRY(uni_export_c(model, dt, "plant.c"));
-    UNI_TRY(uni_export_fmu(model, dt, "plant.fmu", NULL, NULL));
-    return uni_export_onnx(model, dt, "plant.onnx", UNI_ONNX_STEP);
+    UNI_TRY(uni_export_c(model, 0, "plant.c"));
+    UNI_TRY(uni_export_fmu(model, 0, "plant.fmu", "", NULL));
+    return uni_export_onnx(model, 0, "plant.onnx", UNI_ONNX_STEP);
 }
 
 START_TEST(exporting)
 {
-    UNI_OWNED(uni_model) model = zoo_model_named("narmax");
     enter_folder();
-    fail_allocations(export_all, model, 8);
+    fail_with_every_kind(export_all);
     leave_folder();
 }
 END_TEST
-#endif
 
-#ifdef WITH_GSL
-static uni_status learn(const void *chosen)
+static uni_status compile(const void *source)
 {
-    UNI_OWNED(uni_options) options = NULL;
-    UNI_OWNED(uni_system) system = NULL;
-    UNI_OWNED(uni_model) model = NULL;
-    double error = 0, euler_error = 0;
-    UNI_TRY(set_recipe(&options, chosen));
-    UNI_TRY(uni_system_create(&system, 2, pendulum_rhs, NULL));
-    UNI_TRY(uni_system_set_state(system, 0, "theta", -1, 1));
-    UNI_TRY(uni_system_set_state(system, 1, "omega", -1, 1));
-    UNI_TRY(uni_learn(&model, system, 0.02, options));
-    return uni_compare_with_euler(model, system, 0.02, 1, &error, &euler_error);
+    UNI_SCOPED_POOL(pool);
+    uni_file binary;
+    return uni_compile("./compiler", 1, source, &pool, &binary);
 }
 
-START_TEST(learning)
+START_TEST(compiling)
 {
-    fail_each_allocation(learn, &recipes[_i]);
+    enter_folder();
+    FILE *script = fopen("compiler", "w");
+    fputs("#!/bin/sh\nwhile [ $1 != -o ]; do shift; done\necho binary >\"$2\"\n", script);
+    ck_assert(fclose(script) == 0 && chmod("compiler", S_IRWXU) == 0);
+    setenv("TMPDIR", ".", 1);
+    fail_allocations_afresh(compile, &(uni_file){"model.c", "", 0});
+    ck_assert_uint_eq(count_files(), 1);
+    leave_folder();
 }
 END_TEST
 #endif
 
 void add_tests(TCase *tests)
 {
+    start_listing_stacks();
+    add_training_tests(tests);
     tcase_add_loop_test(tests, controlling_and_adapting, 0, 2);
     tcase_add_loop_test(tests, observing_predicting_and_validating, 0, 2);
+    tcase_add_test(tests, saving_when_jansson_runs_out);
+    tcase_add_test(tests, running_on_threads);
     tcase_add_test(tests, calibrating);
     tcase_add_loop_test(tests, an_observer_runs_without_allocating, 0, zoo_size());
     tcase_add_test(tests, integrating);
     tcase_add_test(tests, solving);
-    tcase_add_test(tests, fitting);
-    tcase_add_loop_test(tests, training, 0, sizeof recipes / sizeof *recipes);
+    tcase_add_test(tests, copying_describing_saving_and_loading);
+    tcase_add_test(tests, lowering);
+    tcase_add_test(tests, integrating_a_model);
 #ifdef WITH_EXPORT
     tcase_add_test(tests, exporting);
+    tcase_add_test(tests, compiling);
 #endif
-#ifdef WITH_GSL
-    tcase_add_loop_test(tests, learning, 0, 2);
-#endif
-    tcase_add_loop_test(tests, copying_describing_saving_and_loading, 0, zoo_size());
 }

@@ -8,9 +8,12 @@ endif
 exporters = not libzip.found() ? [] : declare_dependency(
   link_with: export_part, dependencies: export_dependencies, compile_args: '-DWITH_EXPORT')
 test('allocation',
-  executable('test-allocation', 'allocation.c', dependencies: [test_support, zoo, exporters],
+  executable('test-allocation', 'allocation.c', 'allocation_training.c', 'failing.c',
+             dependencies: [test_support, zoo, exporters],
              c_args: gsl.found() ? '-DWITH_GSL' : [], override_options: 'b_lto=false',
              link_args: ['-Wl,--wrap=calloc', '-Wl,--wrap=realloc', '-Wl,--wrap=free']),
+  env: {'UNI_FAILED_STACKS': meson.current_build_dir() / 'failed-stacks',
+        'ASAN_OPTIONS': 'quarantine_size_mb=1'}, # less memory to fork
   suite: 'interface', timeout: 1200, priority: 1) # the longest, so it starts first
 
 gslcblas = cc.find_library('gslcblas', required: false)

@@ -1,0 +1,19 @@
+/* What the two halves of the suite `allocation` share. */
+#ifndef TESTS_INTERFACE_ALLOCATION_H
+#define TESTS_INTERFACE_ALLOCATION_H
+
+#include "base/numbers.h"
+#include "data/system.h"
+#include "failing.h"
+#include "model/model.h"
+#include "support/suite.h"
+#include "support/systems.h"
+
+#include <uni/uni.h>
+
+/* One run of a noisy plant with dead time, with at most two outputs and two inputs. */
+uni_status record_run(uni_data **data, size_t outputs, size_t inputs, double dt);
+
+void add_training_tests(TCase *tests);
+
+#endif
