@@ -2,7 +2,8 @@ sources += files('candidate_judge.c', 'candidate_latent.c', 'candidate_plan.c', 
                  'candidate_train.c', 'candidate_widen.c', 'contest.c', 'contest_award.c',
                  'contest_rank.c', 'contest_run.c', 'delays.c', 'fit.c', 'lagged.c', 'realise.c',
                  'recipes.c', 'recipes_menu.c', 'study.c', 'study_grid.c')
-sources += files('observer.c', 'observer_filter.c', 'predict.c', 'predict_calibrate.c',
-                 'predict_interval.c', 'predict_latents.c', 'predict_record.c', 'predict_state.c',
+sources += files('observer.c', 'observer_filter.c', 'predict.c', 'predict_batch.c',
+                 'predict_calibrate.c', 'predict_interval.c', 'predict_latents.c',
+                 'predict_record.c', 'predict_state.c',
                  'validate.c', 'validate_baselines.c', 'validate_horizons.c',
                  'validate_residuals.c', 'validate_results.c', 'validate_verdict.c')

@@ -2,8 +2,8 @@
 #include "identify/predict.h"
 
 #include "base/numbers.h"
+#include "identify/predict_batch.h"
 #include "identify/predict_interval.h"
-#include "identify/predict_record.h"
 
 #define USUAL_LEVEL 0.9
 
@@ -11,6 +11,8 @@ struct uni_predictor {
     uni_observer *observer;
     size_t warmup, ahead, beyond;
     double level;
+    uni_forecast_batch batch;
+    bool batched; /* the latest origin is in the batch */
 
     uni_pool pool; /* of the latest run */
     uni_record record;
@@ -29,6 +31,7 @@ uni_status uni_predictor_create(uni_predictor **predictor, const uni_model *mode
     if (!made)
         return UNI_ERR_MEMORY;
     UNI_TRY(uni_observer_create(&made->observer, model));
+    UNI_TRY(uni_forecast_batch_init(&made->batch, &made->observer->pool, model));
     made->warmup = 1;
     made->level = USUAL_LEVEL;
     *predictor = UNI_MOVE(made);
@@ -81,7 +84,7 @@ uni_status uni_predictor_set_level(uni_predictor *predictor, double level)
 static size_t reach(void *context, size_t origin)
 {
     const uni_predictor *self = context;
-    return origin + 1 >= self->plan.end ? SIZE_MAX : self->ahead;
+    return origin + 1 >= self->plan.end ? SIZE_MAX : self->batched ? 0 : self->ahead;
 }
 
 static void bound(uni_predictor *self, size_t row)
@@ -94,27 +97,52 @@ static void bound(uni_predictor *self, size_t row)
     }
 }
 
+static void note_measured(uni_predictor *self, size_t origin)
+{
+    const uni_record *record = &self->record;
+    for (size_t k = 0; origin < self->plan.end && k < record->model->signals.outputs; k++)
+        if (!isnan(uni_record_outputs(record, origin)[k]))
+            self->last_measured[k] = record->times[origin];
+}
+
 /* Rows are reached in order, so a forecast is kept if its row is the next that has no result. */
 static uni_status keep(void *context, const uni_forecast *forecast)
 {
     uni_predictor *self = context;
     const uni_record *record = &self->record;
     const size_t row = forecast->row, outputs = record->model->signals.outputs;
-    for (size_t k = 0; row == forecast->origin && row < self->plan.end && k < outputs; k++)
-        if (!isnan(uni_record_outputs(record, row)[k]))
-            self->last_measured[k] = record->times[row];
+    if (self->lower)
+        note_measured(self, forecast->origin);
     if (row < self->rows)
         return UNI_OK;
     if (!forecast->y)
         return UNI_FAIL(UNI_ERR_DIVERGED,
                         "the model diverged: its state stopped being finite at step %zu (t = %g)",
                         row, record->times[row]);
-    uni_copy(outputs, forecast->y, self->outputs + row * outputs);
+    uni_copy_few(outputs, forecast->y, self->outputs + row * outputs);
     self->outside[row] = !uni_model_covers(record->model, record->times[row], forecast->x,
                                            uni_record_inputs(record, row));
     if (self->lower)
         bound(self, row);
     self->rows++;
+    return UNI_OK;
+}
+
+/* Each origin between the first and the last gives a single row, so those can wait for a batch. */
+static uni_status visit(void *context, const uni_forecast *forecast)
+{
+    uni_predictor *self = context;
+    uni_forecast_batch *batch = &self->batch;
+    const size_t origin = forecast->origin;
+    if (forecast->row > origin)
+        return keep(self, forecast);
+    self->batched = origin >= uni_max(self->plan.warmup, 1) && origin + 1 < self->plan.end &&
+                    uni_forecast_batch_suits(batch, origin);
+    if (!self->batched || batch->count == UNI_BATCHED_ORIGINS)
+        UNI_TRY(uni_forecast_batch_run(batch, keep, self));
+    if (!self->batched)
+        return keep(self, forecast);
+    uni_forecast_batch_add(batch, origin, forecast->x);
     return UNI_OK;
 }
 
@@ -152,7 +180,7 @@ uni_status uni_predictor_run_stretch(uni_predictor *predictor, const uni_data *d
                              .end = stretch.warmup,
                              .drift = predictor->observer->free_drift,
                              .reach = reach,
-                             .visit = keep,
+                             .visit = visit,
                              .context = predictor};
     if (predictor->ahead > 0) {
         /* The first row after the warm-up may not depend on the warm-up's own last rows. */
@@ -165,7 +193,12 @@ uni_status uni_predictor_run_stretch(uni_predictor *predictor, const uni_data *d
     UNI_REQUIRE(uni_record_can_start(record, plan->warmup),
                 "no output has a value in the %zu rows that set the state; lengthen the warm-up",
                 plan->warmup);
-    return uni_record_sweep(record, predictor->observer, plan);
+    predictor->batch.record = record;
+    predictor->batch.steps = predictor->ahead;
+    const uni_status status = uni_record_sweep(record, predictor->observer, plan);
+    /* If the filter failed, the forecasts that were waiting still count. */
+    UNI_TRY(uni_forecast_batch_run(&predictor->batch, keep, predictor));
+    return status;
 }
 
 uni_status uni_predictor_run(uni_predictor *predictor, const uni_data *data, size_t run)

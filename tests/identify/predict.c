@@ -121,6 +121,41 @@ START_TEST(no_prediction_reads_an_output_that_it_may_not)
 }
 END_TEST
 
+/* The last origin of a run is forecast alone, and the others in batches. */
+START_TEST(a_row_ahead_is_what_a_run_that_ends_there_gives)
+{
+    const size_t rows = 90, ahead = 5, gap = 50;
+    UNI_OWNED(uni_model) model = make_specimen(_i);
+    UNI_OWNED(uni_data) data = own_log(model, rows);
+    for (size_t row = 0; row < rows; row++) {
+        output_at(data, row)[-1] += row >= gap ? 2 * model->dt : 0;
+        output_at(data, row)[0] =
+            row % 7 == 6 ? NAN : output_at(data, row)[0] + 0.01 * (double)(row % 3);
+    }
+    UNI_OWNED(uni_predictor) whole = predict(model, data, 8, ahead);
+    UNI_OWNED(uni_predictor) part = predict(model, data, 8, ahead);
+    for (size_t row = 8; row < rows; row++) {
+        assert_ok(uni_predictor_run_stretch(part, data, (uni_stretch){0, row + 1, 8}));
+        for (size_t i = 2 * row; i < 2 * row + 2; i++)
+            assert_near(uni_predictor_outputs(whole)[i], uni_predictor_outputs(part)[i], 1e-11);
+        ck_assert(uni_predictor_outside(whole)[row] == uni_predictor_outside(part)[row]);
+    }
+}
+END_TEST
+
+START_TEST(a_forecast_that_diverges_keeps_the_rows_before_it)
+{
+    const linear_plant growing = {1.5, 0, 0, 0};
+    UNI_OWNED(uni_model) model = model_of(growing, 1);
+    UNI_OWNED(uni_data) data = log_of(clean, 100, 1);
+    UNI_OWNED(uni_predictor) predictor = predict(model, data, 10, 20);
+    output_at(data, 40)[1] = 1e307;
+    assert_fails(uni_predictor_run(predictor, data, 0), UNI_ERR_DIVERGED, "finite");
+    const size_t rows = uni_predictor_rows(predictor);
+    ck_assert(rows > 40 && rows < 60 && uni_all_finite(rows, uni_predictor_outputs(predictor)));
+}
+END_TEST
+
 START_TEST(gaps_missing_inputs_and_rows_past_the_end_hold_the_input)
 {
     UNI_OWNED(uni_model) model = model_of(clean, 1);
@@ -263,6 +298,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, every_model_retraces_its_own_run_across_missing_values, 0,
                         SPECIMEN_ENSEMBLE);
     tcase_add_loop_test(tests, no_prediction_reads_an_output_that_it_may_not, 0, SPECIMEN_COUNT);
+    tcase_add_loop_test(tests, a_row_ahead_is_what_a_run_that_ends_there_gives, 0, SPECIMEN_COUNT);
+    tcase_add_test(tests, a_forecast_that_diverges_keeps_the_rows_before_it);
     tcase_add_test(tests, gaps_missing_inputs_and_rows_past_the_end_hold_the_input);
     tcase_add_test(tests, an_unstable_model_is_flagged_and_then_stopped);
     tcase_add_loop_test(tests, intervals_cover_what_they_promise, 0, 3);
