@@ -63,6 +63,8 @@ uni_status uni_direct_fit(const uni_scheme *scheme, const uni_examples *examples
 
     uni_goal own_goal = *goal;
     own_goal.frozen = frozen;
+    if (linear && order == UNI_PROJECTING)
+        direct->fixed_gram = UNI_TAKE(&pool, double, (dynamics->basis * dynamics->basis));
     if ((linear && order == UNI_PROJECTING) || fitted)
         own_goal.frozen = memset(all, true, count * sizeof *all);
     UNI_TRY(uni_blocks_keep(&direct->blocks, &pool));

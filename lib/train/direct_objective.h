@@ -34,6 +34,8 @@ typedef struct uni_direct {
     const bool *frozen;
     double *factor, *correction;
     size_t *solved_for;
+    double *fixed_gram; /* room for b'b, which the owner gives if the features cannot change */
+    bool gram_known;
 } uni_direct;
 
 /* `frozen` (or NULL) keeps parameters out of the projection. */

@@ -20,24 +20,43 @@ enum {
 /* The cost is measured again if its rounding may exceed this fraction of it. */
 static const double COST_PRECISION = 1e-3;
 
-/* Sums: b'b, b'r for each output, and the cost. */
+/* Sums: b'r for each output, and the cost. */
+static uni_status add_products(void *context, const uni_block *block, size_t worker, double *sums)
+{
+    const uni_direct *direct = context;
+    const size_t basis = direct->dynamics->basis;
+    sums[basis * direct->dynamics->outputs] +=
+        uni_direct_residuals(direct, block, worker, direct->workers[worker].jacobian);
+    uni_direct_add_products(direct, block, worker, basis, sums);
+    return UNI_OK;
+}
+
+/* Sums: b'b, and then those. */
 static uni_status add_basis(void *context, const uni_block *block, size_t worker, double *sums)
 {
     const uni_direct *direct = context;
-    const uni_direct_worker *own = &direct->workers[worker];
-    const size_t basis = direct->dynamics->basis, outputs = direct->dynamics->outputs;
-    sums[basis * (basis + outputs)] += uni_direct_residuals(direct, block, worker, own->jacobian);
-    uni_syrk('T', basis, block->count, 1, own->jacobian, block->lanes, 1, sums, basis);
-    uni_direct_add_products(direct, block, worker, basis, sums + basis * basis);
+    const size_t basis = direct->dynamics->basis;
+    UNI_TRY(add_products(context, block, worker, sums + basis * basis));
+    uni_syrk('T', basis, block->count, 1, direct->workers[worker].jacobian, block->lanes, 1, sums,
+             basis);
     return UNI_OK;
 }
 
 uni_status uni_direct_basis_sums(uni_direct *direct)
 {
-    const size_t basis = direct->dynamics->basis;
-    const size_t length = basis * (basis + direct->dynamics->outputs) + 1;
-    UNI_TRY(uni_direct_average(direct, add_basis, length));
-    return uni_session_sum(direct->session, length, direct->sums);
+    const size_t basis = direct->dynamics->basis, gram_size = basis * basis;
+    const size_t rest = basis * direct->dynamics->outputs + 1;
+    const size_t length = direct->gram_known ? rest : gram_size + rest;
+    UNI_TRY(uni_direct_average(direct, direct->gram_known ? add_products : add_basis, length));
+    UNI_TRY(uni_session_sum(direct->session, length, direct->sums));
+    if (direct->gram_known) {
+        uni_copy(rest, direct->sums, direct->sums + gram_size);
+        uni_copy(gram_size, direct->fixed_gram, direct->sums);
+    } else if (direct->fixed_gram) {
+        uni_copy(gram_size, direct->sums, direct->fixed_gram);
+        direct->gram_known = true;
+    }
+    return UNI_OK;
 }
 
 /* The weights of one output, with what applies to them. */
