@@ -52,6 +52,12 @@ typedef struct uni_approximator {
     const struct uni_block_kernels *blocks; /* kernel/block.h, likewise */
 } uni_approximator;
 
+/* With more, trained features cost too much to be many, and each output is likely to depend on only
+ * a few inputs. */
+enum {
+    UNI_MANY_INPUTS = 10
+};
+
 /* Scaled patterns to start from, one a column. */
 typedef struct uni_sample {
     size_t count, inputs, outputs;
@@ -102,7 +108,7 @@ struct uni_family_operations {
 
     /* Optional, where inner_per_feature is set: redraws the features from `first` on as varied
      * relatives of the trained ones before it, for a wider network to choose from. */
-    void (*propose)(uni_approximator *approximator, size_t first, uni_random *random);
+    uni_status (*propose)(uni_approximator *approximator, size_t first, uni_random *random);
 
     /* Adds phi to a graph of array operations, given the node of z; returns the node of phi. */
     size_t (*lower)(const uni_approximator *approximator, struct uni_graph *graph, size_t z);

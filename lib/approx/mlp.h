@@ -72,6 +72,6 @@ typedef struct uni_unit_kernels {
 
 UNI_DECLARE_PER_ISA(uni_unit_kernels, uni_units);
 
-void uni_mlp_propose(uni_approximator *network, size_t first, uni_random *random);
+uni_status uni_mlp_propose(uni_approximator *network, size_t first, uni_random *random);
 
 #endif

@@ -28,6 +28,9 @@ static const double PRIOR_EXAMPLES = 500, LINEAR_PRIOR_EXAMPLES = 5;
 /* An error within this factor of the default target is not worth a much larger network. */
 static const double NEAR_ENOUGH = 30;
 
+/* Features of a few inputs each leave less than this of the error if they suit the system. */
+static const double SPARSE_GAIN = 0.05;
+
 /* Rounds that leave as soon as the error falls slowly, and those that wait for it. */
 static const uni_round BRIEF = {.iterations = 40, .patience = 5, .gain = 0.5, .thinned = true};
 static const uni_round PATIENT = {.patience = 20, .gain = 0.05};
@@ -172,8 +175,9 @@ static uni_status reach_width(uni_trainer *trainer, size_t width)
     return UNI_OK;
 }
 
-static uni_status extend(uni_trainer *trainer)
+static uni_status extend_once(uni_trainer *trainer, double least, bool *won)
 {
+    *won = false;
     const uni_outcome *outcome = &trainer->outcome;
     const double target = trainer->session->options->target_mse;
     const double excess = target > 0
@@ -184,10 +188,23 @@ static uni_status extend(uni_trainer *trainer)
         return UNI_OK;
     UNI_OWNED(uni_approximator) wide = NULL;
     UNI_TRY(uni_trainer_extend(trainer, outcome->cost / excess / 2, &wide));
-    bool won = false;
     return wide ? challenge(trainer, &wide, (uni_round){.read_out_only = true},
-                            clear_gain(trainer, WORTH_WIDENING), &won)
+                            clear_gain(trainer, least), won)
                 : UNI_OK;
+}
+
+/* Each extension shows the next where to look. It is begun if the budget pays for its choice.
+ * The first must leave at most `least` of the error. */
+static uni_status extend(uni_trainer *trainer, double least)
+{
+    bool won = false;
+    UNI_TRY(extend_once(trainer, least, &won));
+    while (won &&
+           trainer->spent + uni_extension_work(trainer->scheme.dynamics) / 2 <= trainer->budget) {
+        ease_penalty(trainer);
+        UNI_TRY(extend_once(trainer, WORTH_WIDENING, &won));
+    }
+    return UNI_OK;
 }
 
 /* Multiplies the penalties' strength by `factor` for as long as validation gains by it. */
@@ -266,11 +283,31 @@ static uni_status take_shape(uni_trainer *trainer, size_t final_width, bool *lim
     return UNI_OK;
 }
 
-/* With many states even the first network is too large to grow by steps. It is extended at once. */
-static uni_status take_large_shape(uni_trainer *trainer)
+/* Whether the system is known, and the user has not said how to train on it. */
+static bool is_by_default(const uni_trainer *trainer)
 {
+    const uni_options *options = trainer->session->options;
+    return trainer->supply->system && options->optimiser == UNI_OPTIMISER_AUTO &&
+           options->max_iterations == 0;
+}
+
+static bool is_born_large(const uni_trainer *trainer)
+{
+    const uni_approximator *first = trainer->scheme.dynamics;
+    const bool slow = first->inputs > UNI_MANY_INPUTS && uni_extension_work(first) > 0;
+    return size_is_open(trainer) &&
+           (first->parameter_count > UNI_DENSE_LIMIT || (slow && is_by_default(trainer)));
+}
+
+/* With many states even the first network is slow to train, or too large to grow by steps. It is
+ * extended at once; `*finished` tells whether that has left nothing for training to gain. */
+static uni_status take_large_shape(uni_trainer *trainer, bool trainable, bool *finished)
+{
+    const size_t width = trainer->scheme.dynamics->features;
     UNI_TRY(uni_trainer_fit(trainer, (uni_round){.read_out_only = true}));
-    return extend(trainer);
+    UNI_TRY(extend(trainer, trainable ? SPARSE_GAIN : WORTH_WIDENING));
+    *finished = trainer->scheme.dynamics->features > width && is_by_default(trainer);
+    return UNI_OK;
 }
 
 /* Whether a thinned round would leave no example out. */
@@ -289,14 +326,15 @@ uni_status uni_trainer_grow(uni_trainer *trainer)
     const uni_approximator *first = trainer->scheme.dynamics;
     const bool solved = first->inner_count == 0 || first->family->fitted_at_start;
     const bool shaped = !solved && uses_marquardt(trainer, first->parameter_count);
-    const bool born_large =
-        !solved && first->parameter_count > UNI_DENSE_LIMIT && size_is_open(trainer);
-    bool limited = false;
+    const bool born_large = !solved && is_born_large(trainer);
+    bool limited = false, finished = false;
+    if (born_large)
+        UNI_TRY(take_large_shape(trainer, shaped, &finished));
+    if (finished)
+        return UNI_OK;
     if (shaped)
         UNI_TRY(take_shape(trainer, final_width, &limited));
-    else if (born_large)
-        UNI_TRY(take_large_shape(trainer));
-    else if (!solved && !uses_all(trainer))
+    else if (!solved && !born_large && !uses_all(trainer))
         UNI_TRY(uni_trainer_fit(trainer, planned(trainer, BRIEF)));
 
     if (!shaped || !uses_all(trainer) ||
@@ -306,7 +344,7 @@ uni_status uni_trainer_grow(uni_trainer *trainer)
         UNI_TRY(uni_trainer_fit(trainer, planned(trainer, round)));
     }
     if (limited)
-        return extend(trainer);
+        return extend(trainer, WORTH_WIDENING);
     const bool penalised = !trainer->scheme.dynamics->family->fitted_at_start &&
                            !trainer->session->options->penalty_given;
     return is_noisy(trainer) && penalised ? choose_penalty(trainer) : UNI_OK;

@@ -7,6 +7,8 @@ enum {
     WIDENING_CANDIDATES = 200,
     EXTENSION_CANDIDATES = 1500,
     MOST_EXTENDED = 600,
+    WIDEST_TO_EXTEND = 1400,
+    FEATURES_PER_OUTPUT = 20, /* a narrower network is taken to be this wide, in judging growth */
     EXAMPLES_PER_CANDIDATE = 6
 };
 static const double RIDGE_PER_COST = 1e-4;
@@ -38,7 +40,7 @@ static uni_status audition(uni_trainer *trainer, size_t count, uni_examples exam
     scheme.dynamics = *candidates;
     inherit(scheme.dynamics, narrow);
     uni_random random = uni_random_stream(~trainer->session->options->seed, narrow->features);
-    narrow->family->propose(scheme.dynamics, narrow->features, &random);
+    UNI_TRY(narrow->family->propose(scheme.dynamics, narrow->features, &random));
     uni_approximator_refresh(scheme.dynamics);
     const double basis = (double)scheme.dynamics->basis;
     trainer->spent += basis * basis * (double)examples.subsets[UNI_TRAINING].total;
@@ -79,7 +81,8 @@ uni_status uni_trainer_widen(uni_trainer *trainer, uni_approximator *wide)
 double uni_extension_work(const uni_approximator *dynamics)
 {
     const double width = (double)(dynamics->features + EXTENSION_CANDIDATES);
-    const bool possible = dynamics->family->propose && dynamics->inner_per_feature > 0;
+    const bool possible = dynamics->family->propose && dynamics->inner_per_feature > 0 &&
+                          dynamics->features <= WIDEST_TO_EXTEND;
     return possible ? 2 * EXAMPLES_PER_CANDIDATE * width * width * EXTENSION_CANDIDATES : 0;
 }
 
@@ -109,7 +112,8 @@ uni_status uni_trainer_extend(uni_trainer *trainer, double enough, uni_approxima
     UNI_OWNED(uni_approximator) candidates = NULL;
     uni_recruits recruits = {.count = count * MOST_EXTENDED / EXTENSION_CANDIDATES};
     UNI_TRY(audition(trainer, count, examples, &candidates, &recruits, &pool));
-    const size_t added = count_worth_having(&recruits, narrow->features, enough);
+    const size_t usual = uni_max(narrow->features, FEATURES_PER_OUTPUT * narrow->outputs);
+    const size_t added = count_worth_having(&recruits, usual, enough);
     if (added == 0)
         return UNI_OK;
     UNI_TRY(uni_trainer_start(trainer, &examples, narrow->features + added, wide));

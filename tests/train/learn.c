@@ -168,6 +168,34 @@ START_TEST(a_network_is_extended_when_the_budget_ends_its_growth)
 }
 END_TEST
 
+enum {
+    CELLS = 12
+};
+
+static int ring(double t, const double y[], double dydt[], void *user)
+{
+    (void)t, (void)user;
+    for (size_t i = 0; i < CELLS; i++)
+        dydt[i] = y[(i + 1) % CELLS] - y[i] - y[i] * y[i] * y[i];
+    return 0;
+}
+
+/* Units that read one state each would leave 7e-4, in the products of neighbours. */
+START_TEST(many_states_get_units_where_they_act_together)
+{
+    UNI_OWNED(uni_system) system = NULL;
+    assert_ok(uni_system_create(&system, CELLS, ring, NULL));
+    for (size_t i = 0; i < CELLS; i++)
+        assert_ok(uni_system_set_state(system, i, NULL, -1, 1));
+    UNI_OWNED(uni_options) options = small_options(0, 0);
+    UNI_OWNED(uni_model) model = NULL;
+    assert_ok(uni_options_set_patterns(options, 3000));
+    options->work = 1e9;
+    assert_ok(uni_learn(&model, system, 0.1, options));
+    ck_assert_double_lt(uni_model_figure(model, UNI_FIGURE_TEST_MSE), 7e-5);
+}
+END_TEST
+
 static int enzyme(double t, const double y[], double dydt[], void *user)
 {
     (void)t, (void)user;
@@ -268,6 +296,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, every_way_of_training_beats_euler, 0, 7);
     tcase_add_test(tests, a_range_of_steps_is_learnt);
     tcase_add_loop_test(tests, the_target_is_met_and_the_figures_are_told, 0, 2);
+    tcase_add_test(tests, many_states_get_units_where_they_act_together);
     tcase_add_test(tests, a_network_is_extended_when_the_budget_ends_its_growth);
     tcase_add_loop_test(tests, a_stiff_system_is_forward_only_and_too_much_for_rk4, 0, 2);
     tcase_add_loop_test(tests, progress_rises_and_cancelling_keeps_what_there_is, 0, 2);
