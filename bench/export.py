@@ -4,12 +4,14 @@ import ctypes
 import json
 import os
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import harness
 
 STEPS = 1000
 UNI = os.environ["UNI_COMMAND"]
+LIBRARIES = Path(os.environ["UNI_BUILD"]) / "lib"
 SYSTEM = Path(__file__).resolve().parents[1] / "docs/examples/systems/pendulum.ode"
 
 TRAJECTORY = """#include "plant.h"
@@ -33,11 +35,23 @@ def learn(hidden: str) -> None:
     uni("learn", str(SYSTEM), "--dt", "0.1", "--hidden", hidden, *brief, "-o", "model.json")
 
 
-def time_export(name: str, form: str) -> None:
-    seconds = harness.seconds(
-        lambda: uni("export", "model.json", "--format", form, "-o", f"plant.{form}")
-    )
-    harness.report(f"uni export --format {form}, {name}", "libuni", seconds)
+def time_exports(name: str) -> None:
+    """Each C call, and the command beside it."""
+    library = ctypes.CDLL(str(LIBRARIES / "libuni-export.so"))
+    model, own_step = ctypes.c_void_p(), ctypes.c_double(0.1)
+    if library.uni_model_load(ctypes.byref(model), b"model.json"):
+        raise RuntimeError("the model did not load")
+
+    def call(form: str, *further: object) -> None:
+        if library[f"uni_export_{form}"](model, own_step, f"plant.{form}".encode(), *further):
+            raise RuntimeError(f"the model was not exported as {form}")
+
+    for form, further in {"c": (), "fmu": (b"cc", None), "onnx": (0,)}.items():
+        row = f"uni export --format {form}, {name}"
+        command = partial(uni, "export", "model.json", "--format", form, "-o", f"plant.{form}")
+        harness.report(row, "the C call", harness.seconds(partial(call, form, *further)))
+        harness.report(row, harness.LIBUNI, harness.seconds(command))
+    library.uni_model_free(model)
 
 
 def time_steps(name: str) -> None:
@@ -63,7 +77,7 @@ def time_steps(name: str) -> None:
 
 
 def time_file(name: str) -> None:
-    library = ctypes.CDLL(str(Path(os.environ["UNI_BUILD"]) / "lib/libuni.so"))
+    library = ctypes.CDLL(str(LIBRARIES / "libuni.so"))
     text = Path("model.json").read_bytes()
     model, written = ctypes.c_void_p(), ctypes.c_void_p()
 
@@ -93,8 +107,7 @@ def main() -> None:
     for hidden in ("30", "256,256"):
         name = f"2-{hidden.replace(',', '-')}-2"
         learn(hidden)
-        for form in ("c", "fmu", "onnx"):
-            time_export(name, form)
+        time_exports(name)
         time_steps(name)
         time_file(name)
 

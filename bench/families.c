@@ -1,11 +1,10 @@
 /* Each approximator in a batch, and the online parts on one state, beside their arithmetic. */
-#include "model/model.h"
+#include "operations.h"
 #include "training.h"
 
 enum {
     TRAJECTORIES = 1024,
-    STEPS = 8,
-    EXP_OPERATIONS = 24 /* to full precision: a reduction, a polynomial and a scaling */
+    STEPS = 8
 };
 
 static uni_model *learn_pendulum(uni_family family)
@@ -23,25 +22,15 @@ static uni_model *learn_pendulum(uni_family family)
     return model;
 }
 
-/* Two for each parameter, and for each feature a product or an exponential. */
-static double operations_of(const uni_model *model)
-{
-    const uni_approximator *g = model->members[0].dynamics;
-    const bool monomials = g->family->family == UNI_FAMILY_POLYNOMIAL;
-    return (double)(2 * (g->parameter_count + g->constant_count) +
-                    g->features * (monomials ? 1 : EXP_OPERATIONS));
-}
-
-static void report(const char *row, const uni_model *model, double seconds, double evaluations)
+static void report(const char *row, const uni_model *model, double seconds, double operations)
 {
     bench_report(
         (bench_result){.row = row,
                        .who = BENCH_LIBUNI,
                        .seconds = seconds,
                        .note = bench_text("%zu parameters", uni_model_parameter_count(model))});
-    bench_report((bench_result){.row = row,
-                                .who = BENCH_LIMIT,
-                                .seconds = bench_limit(evaluations * operations_of(model))});
+    bench_report(
+        (bench_result){.row = row, .who = BENCH_LIMIT, .seconds = bench_limit(operations)});
 }
 
 static void run_batch(void *stepper)
@@ -61,7 +50,7 @@ static void measure_batch(uni_family family)
     uni_stepper *stepper = NULL;
     bench_check(uni_stepper_create(&stepper, model));
     report(bench_text("A batched step of %s", uni_family_name(family)), model,
-           bench_time(run_batch, stepper) / (TRAJECTORIES * STEPS), 1);
+           bench_time(run_batch, stepper) / (TRAJECTORIES * STEPS), step_operations(model));
     uni_stepper_free(stepper);
     uni_model_free(model);
 }
@@ -97,8 +86,7 @@ static void control(void *context)
 static void measure_online(void)
 {
     enum {
-        HORIZON = 20,
-        SWEEPS = 3 /* a value, and a reverse sweep for each output */
+        HORIZON = 20
     };
     static const char *const names[] = {"predictive", "internal-model", "adaptive"};
     uni_model *model = learn_pendulum(UNI_FAMILY_MLP);
@@ -106,13 +94,15 @@ static void measure_online(void)
     bench_check(uni_stepper_create(&job.plant, model));
     bench_check(uni_observer_create(&job.observer, model));
     bench_check(uni_observer_set_noise(job.observer, UNI_ALL, 0.01));
-    report("An update of the observer", model, bench_time(observe, &job), SWEEPS);
+    report("An update of the observer", model, bench_time(observe, &job),
+           jacobian_operations(model));
     for (uni_control structure = 0; structure <= UNI_CONTROL_ADAPTIVE; structure++) {
         bench_check(uni_controller_create(&job.controller, model, structure, HORIZON));
         job.steps = job.iterations = 0;
         const double seconds = bench_time(control, &job);
         report(bench_text("A step of %s control, horizon %d", names[structure], HORIZON), model,
-               seconds, SWEEPS * HORIZON * (double)job.iterations / (double)job.steps);
+               seconds,
+               jacobian_operations(model) * HORIZON * (double)job.iterations / (double)job.steps);
         uni_controller_free(job.controller);
     }
     uni_observer_free(job.observer);

@@ -10,6 +10,7 @@
 
 enum {
     SAMPLES = 5,
+    MOST_TURNS = 101,
     GEMM_ORDER = 384,
     TEXTS = 16,
     TEXT_SIZE = 512
@@ -56,6 +57,19 @@ double bench_time(void (*work)(void *context), void *context)
     for (size_t i = 0; i < SAMPLES; i++)
         samples[i] = time_calls(work, context, calls) / (double)calls;
     return bench_median(SAMPLES, samples);
+}
+
+void bench_alternate(size_t count, bench_side *sides, double patience)
+{
+    double *samples = bench_doubles(count * MOST_TURNS);
+    size_t turns = 0;
+    for (const double start = bench_now(); turns < MOST_TURNS && bench_now() - start < patience;
+         turns++)
+        for (size_t i = 0; i < count; i++)
+            samples[i * MOST_TURNS + turns] = sides[i].measure(sides[i].context);
+    for (size_t i = 0; i < count; i++)
+        sides[i].seconds = bench_median(turns, samples + i * MOST_TURNS);
+    free(samples);
 }
 
 static void multiply(void *matrices)

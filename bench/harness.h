@@ -22,6 +22,17 @@ double bench_now(void);
  * longer than 0.2 s is timed once. */
 double bench_time(void (*work)(void *context), void *context);
 
+/* One side of a comparison. `measure` does the work once, and gives the seconds that count. */
+typedef struct bench_side {
+    double (*measure)(void *context);
+    void *context;
+    double seconds;
+} bench_side;
+
+/* Gives each side the median of its measurements. The sides take turns, so that the machine's
+ * changes of pace reach all alike, until `patience` seconds have passed or each has had 101. */
+void bench_alternate(size_t count, bench_side *sides, double patience);
+
 /* Sorts the values. */
 double bench_median(size_t count, double *values);
 

@@ -7,7 +7,7 @@ libsvm = cc.find_library('svm', has_headers: 'libsvm/svm.h', required: false)
 with_libsvm = declare_dependency(dependencies: libsvm, compile_args: '-DHAVE_LIBSVM')
 benchmarks += {'support_vectors': libsvm.found() ? [with_libsvm] : []}
 benchmarks += {'terms': []}
-benchmarks += {'tables': [command_parts_dep]}
+benchmarks += {'tables': [command_parts_dep], 'readers': []}
 if gsl.found()
   cvode = cc.find_library('sundials_cvode', has_headers: 'cvode/cvode.h', required: false)
   classical_solvers = [command_parts_dep, declare_dependency(sources: 'precision_peers.c')]
@@ -21,7 +21,7 @@ if gsl.found()
   benchmarks += {'experiments': [command_parts_dep]}
   benchmarks += {'training': [gsl], 'training_scale': [], 'large_network': [], 'defaults': []}
   benchmarks += {'through_rk4': [], 'growth': [], 'families': [], 'surrogate': []}
-  benchmarks += {'stepping': []}
+  benchmarks += {'stepping': [], 'commands': [command_parts_dep]}
   benchmarks += libzip.found() ? {'export': []} : {}
   with_systems = declare_dependency(
     compile_args: '-DSYSTEMS="@0@"'.format(meson.project_source_root() / 'docs/examples/systems'))
@@ -47,4 +47,5 @@ foreach name, needs : benchmarks
   endif
 endforeach
 alias_target('benchmarks', programs, get_variable('uni_command', []),
-             get_variable('libuni_export', []), get_variable('surrogate', []))
+             get_variable('libuni_export', []), get_variable('surrogate', []),
+             get_variable('matlab_module', []))

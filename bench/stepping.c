@@ -1,9 +1,7 @@
 /* Steps of a mean-derivative perceptron, alone and in batches; and what each scheme adds to the
  * calls of its approximator. The models and their final states are left for stepping.py. */
-#include "harness.h"
-
 #include "base/numbers.h"
-#include "model/model.h"
+#include "operations.h"
 
 #include <stdio.h>
 #include <uni/uni.h>
@@ -16,7 +14,7 @@ enum {
     MOST_STATES = 4
 };
 
-static const double dt = 0.1, force = 0.5;
+static const double dt = 0.1, force = 0.5, patience = 2;
 
 /* A chain of damped pendulums, joined by springs; any input pushes the first. */
 static int chain(double t, const double y[], const double u[], double dydt[], void *user)
@@ -103,23 +101,20 @@ static void run_steps(void *context)
         bench_check(uni_stepper_step(j->stepper, 0, dt, j->results, &force, NULL, &outside));
 }
 
-static void run_batch(void *context)
+static double time_batch(void *context)
 {
     job *j = context;
     const size_t outputs = uni_model_output_count(j->model);
     uni_copy(outputs * j->count, j->starts, j->results);
+    const double start = bench_now();
     bench_check(uni_stepper_run_batch(j->stepper, 0, dt, BATCH_STEPS, j->count, j->results, outputs,
                                       &force, 0, NULL));
+    return bench_now() - start;
 }
 
-/* As in a trajectory, each call waits for the last. */
-static void run_calls(void *context)
+static void run_batch(void *context)
 {
-    job *j = context;
-    double z[2][MOST_STATES + 1] = {0};
-    for (size_t k = 0; k < TRAJECTORY_STEPS; k++)
-        uni_approximator_evaluate(j->model->members->dynamics, 1, z[k % 2], z[1 - k % 2],
-                                  j->scratch);
+    time_batch(context);
 }
 
 static void leave_for_peers(const job *j, const char *name)
@@ -149,37 +144,58 @@ static void time_network(const char *name, uni_model *model, int row, double sin
     end(&j);
 }
 
+static double time_trajectory(void *context)
+{
+    const double start = bench_now();
+    run_trajectory(context);
+    return (bench_now() - start) / TRAJECTORY_STEPS;
+}
+
+/* As in a trajectory, each call waits for the last. */
+static double time_call(void *context)
+{
+    job *j = context;
+    double z[2][MOST_STATES + 1] = {0};
+    const double start = bench_now();
+    for (size_t k = 0; k < TRAJECTORY_STEPS; k++)
+        uni_approximator_evaluate(j->model->members->dynamics, 1, z[k % 2], z[1 - k % 2],
+                                  j->scratch);
+    return (bench_now() - start) / TRAJECTORY_STEPS;
+}
+
 static void time_scheme(uni_method method, size_t states, size_t width, const char *name)
 {
     job j = begin(learn(states, 1, width, method));
-    const uni_program *program = &j.model->programs[UNI_ROLE_STEP];
-    double calls = 0;
-    for (size_t i = 0; i < program->instruction_count; i++)
-        calls += program->instructions[i].operation == UNI_APPROXIMATE;
+    const double calls = calls_in_step(j.model);
+    bench_side sides[] = {{time_trajectory, &j, 0}, {time_call, &j, 0}};
+    bench_alternate(UNI_COUNT(sides), sides, patience);
     const char *row = bench_text("A step of %s, %s", uni_method_name(method), name);
-    bench_report((bench_result){row, BENCH_LIBUNI,
-                                bench_time(run_trajectory, &j) / TRAJECTORY_STEPS, 1 / 1.2, NULL});
+    bench_report((bench_result){row, BENCH_LIBUNI, sides[0].seconds, 1 / 1.2, NULL});
     bench_report((bench_result){row, bench_text("%g of its approximator's calls", calls),
-                                calls * bench_time(run_calls, &j) / TRAJECTORY_STEPS, 0, NULL});
+                                calls * sides[1].seconds, 0, NULL});
     end(&j);
 }
 
 /* Batches on two threads, and ten times as many trajectories. */
 static void time_scaling(void)
 {
-    job j = begin(learn(2, 1, 30, UNI_METHOD_MEAN));
+    job jobs[3];
+    bench_side sides[UNI_COUNT(jobs)];
+    for (size_t i = 0; i < UNI_COUNT(jobs); i++) {
+        jobs[i] = begin(learn(2, 1, 30, UNI_METHOD_MEAN));
+        jobs[i].count = i == 0 ? BATCH : LARGE_BATCH;
+        sides[i] = (bench_side){time_batch, &jobs[i], 0};
+    }
+    bench_check(uni_stepper_set_threads(jobs[2].stepper, 2));
+    bench_alternate(UNI_COUNT(sides), sides, patience);
     const char *row = "Ten times the trajectories, 2-30-2";
-    const double tenth = bench_time(run_batch, &j);
-    j.count = LARGE_BATCH;
-    const double whole = bench_time(run_batch, &j);
-    bench_report((bench_result){row, BENCH_LIBUNI, whole, 10.0 / 11, NULL});
-    bench_report((bench_result){row, "ten small batches", 10 * tenth, 0, NULL});
-
+    bench_report((bench_result){row, BENCH_LIBUNI, sides[1].seconds, 10.0 / 11, NULL});
+    bench_report((bench_result){row, "ten small batches", 10 * sides[0].seconds, 0, NULL});
     row = "40,960 trajectories, 2-30-2, on two threads";
-    bench_check(uni_stepper_set_threads(j.stepper, 2));
-    bench_report((bench_result){row, BENCH_LIBUNI, bench_time(run_batch, &j), 1.8, NULL});
-    bench_report((bench_result){row, "one thread", whole, 0, NULL});
-    end(&j);
+    bench_report((bench_result){row, BENCH_LIBUNI, sides[2].seconds, 1.8, NULL});
+    bench_report((bench_result){row, "one thread", sides[1].seconds, 0, NULL});
+    for (size_t i = 0; i < UNI_COUNT(jobs); i++)
+        end(&jobs[i]);
 }
 
 int main(void)

@@ -92,7 +92,8 @@ static inline training_run timed_training(const uni_data *data, const uni_option
     return run;
 }
 
-/* The time of an iteration on all patterns: from one report of progress to the next, at the end. */
+/* The time between the last two reports of progress. On many patterns, all but the last iteration
+ * take a sample of them, so this is one iteration on all, with the passes that start it. */
 typedef struct stopwatch {
     double latest, lap;
 } stopwatch;
