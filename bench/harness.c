@@ -10,7 +10,7 @@
 
 enum {
     SAMPLES = 5,
-    MOST_TURNS = 101,
+    MOST_TURNS = 301,
     GEMM_ORDER = 384,
     TEXTS = 16,
     TEXT_SIZE = 512

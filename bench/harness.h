@@ -30,7 +30,7 @@ typedef struct bench_side {
 } bench_side;
 
 /* Gives each side the median of its measurements. The sides take turns, so that the machine's
- * changes of pace reach all alike, until `patience` seconds have passed or each has had 101. */
+ * changes of pace reach all alike, until `patience` seconds have passed or each has had 301. */
 void bench_alternate(size_t count, bench_side *sides, double patience);
 
 /* Sorts the values. */

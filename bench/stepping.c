@@ -14,7 +14,7 @@ enum {
     MOST_STATES = 4
 };
 
-static const double dt = 0.1, force = 0.5, patience = 2;
+static const double dt = 0.1, force = 0.5, patience = 5;
 
 /* A chain of damped pendulums, joined by springs; any input pushes the first. */
 static int chain(double t, const double y[], const double u[], double dydt[], void *user)

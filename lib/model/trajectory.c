@@ -109,7 +109,7 @@ static uni_status take_step(uni_stepper *stepper, uni_frames *frames, const jour
 }
 
 /* take_step() for the whole of the commonest journey, without what that does not need: with a small
- * network, the bookkeeping would cost a third of the time. */
+ * network, the bookkeeping would add a sixth to the time. */
 static uni_status take_plain_steps(uni_stepper *stepper, uni_frames *frames, const journey *trip,
                                    const uni_stride *stride)
 {
