@@ -202,11 +202,28 @@ static uni_status normal_equations(void *context, const double *x, double *matri
     return UNI_OK;
 }
 
+/* Whether the square of a step is lost in the rounding of x, each parameter weighed by its effect.
+ * A second difference is then noise, and would hold back the last steps to an exact fit. */
+static bool is_too_short_to_bend(const uni_solver *solver, const double *x, const double *velocity)
+{
+    double step = 0, size = 0;
+    for (size_t j = 0; j < solver->parameters; j++) {
+        const double weight = mean_square(solver, solver->jacobian + j * solver->residuals);
+        step += weight * velocity[j] * velocity[j];
+        size += weight * x[j] * x[j];
+    }
+    return step <= DBL_EPSILON * size;
+}
+
 static uni_status curvature(void *context, const double *x, const double *velocity,
                             double *projected)
 {
     const uni_solver *solver = context;
     const size_t m = solver->residuals, n = solver->parameters;
+    if (is_too_short_to_bend(solver, x, velocity)) {
+        uni_fill(n, 0, projected);
+        return UNI_OK;
+    }
     uni_place_probe(UNI_PROBE_BEHIND, n, x, velocity, solver->probe);
     UNI_TRY(evaluate(solver, solver->probe, solver->behind));
     uni_place_probe(UNI_PROBE_AHEAD, n, x, velocity, solver->probe);

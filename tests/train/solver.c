@@ -37,7 +37,7 @@ START_TEST(it_solves_with_either_jacobian)
     assert_near(fabs(x[0] - 3) + fabs(x[1] - 0.4) + fabs(x[2] - 1), 0, 1e-12);
     ck_assert_int_eq(uni_solver_stop_reason(solver), UNI_STOP_CONVERGED);
     ck_assert_double_lt(uni_solver_sum_of_squares(solver), 1e-26);
-    ck_assert_uint_lt(uni_solver_iterations(solver), 40);
+    ck_assert_uint_lt(uni_solver_iterations(solver), 25);
     uni_solver_free(solver);
 }
 END_TEST
