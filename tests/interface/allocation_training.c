@@ -108,11 +108,23 @@ static uni_status start(const uni_blueprint *blueprint, bool with_targets)
     return uni_approximator_start(&approximator, blueprint, &sample, &random, NULL);
 }
 
+static uni_status propose_for_many_inputs(void)
+{
+    static const double z[UNI_MANY_INPUTS + 1] = {1};
+    const uni_sample sample = {.count = 1, .inputs = UNI_COUNT(z), .outputs = 1, .z = z};
+    const uni_blueprint blueprint = {.family = UNI_FAMILY_MLP, .layers = 1, .widths = {4}};
+    uni_random random = uni_random_stream(1, 0);
+    UNI_OWNED(uni_approximator) network = NULL;
+    UNI_TRY(uni_approximator_start(&network, &blueprint, &sample, &random, NULL));
+    return network->family->propose(network, 2, &random);
+}
+
 static uni_status start_each(const void *unused)
 {
     (void)unused;
     UNI_TRY(start(&(uni_blueprint){.family = UNI_FAMILY_FUZZY, .rule_tables = true}, true));
     UNI_TRY(start(&(uni_blueprint){.family = UNI_FAMILY_SVR, .bypass = {true, true}}, true));
+    UNI_TRY(propose_for_many_inputs());
     return start(&(uni_blueprint){.family = UNI_FAMILY_SVR}, false);
 }
 
