@@ -8,10 +8,17 @@ Source0:        %{name}-%{version}.tar.xz
 
 %{!?blas:%global blas flexiblas}
 
+# With link-time optimisation, each test program would compile the whole library again.
+%global _lto_cflags %{nil}
+
+# The module that reads MATLAB files is private to the command.
+%global __provides_exclude_from ^%{_libdir}/uni/
+
 BuildRequires:  cmake
 BuildRequires:  gcc
 BuildRequires:  gcc-c++
 BuildRequires:  libcsv-devel
+BuildRequires:  make
 BuildRequires:  meson >= 0.61
 BuildRequires:  pkgconfig(%{blas})
 BuildRequires:  pkgconfig(check)
@@ -86,9 +93,9 @@ mv %{buildroot}%{_datadir}/zsh/vendor-completions %{buildroot}%{_datadir}/zsh/si
 %{_bindir}/uni
 %{_libdir}/uni/
 %{_mandir}/man1/uni.1*
-%{_datadir}/bash-completion/
-%{_datadir}/fish/
-%{_datadir}/zsh/
+%{_datadir}/bash-completion/completions/uni.bash
+%{_datadir}/fish/vendor_completions.d/uni.fish
+%{_datadir}/zsh/site-functions/_uni
 
 %changelog
 * Sat Jan 02 2027 Libuni maintainers <maintainers@users.noreply.libuni.example> - 0.1.0-1
