@@ -27,7 +27,8 @@ def learn(path: Path) -> None:
         for way in ("forward", "backward")
         if summary.get(key := f"{way}_comparison")
     ]
-    note = f"{summary['parameters']} parameters; times closer than Euler: {', '.join(closer)}"
+    kind = f"{summary['method']} with {summary['approximator']}, {summary['parameters']} parameters"
+    note = f"{kind}; times closer than Euler: {', '.join(closer)}"
     row = f"Learn {path.stem} with the defaults, two threads"
     harness.report(row, harness.LIBUNI, seconds, target=1, note=note)
     harness.report(row, "allowance", ALLOWED_SECONDS)

@@ -76,8 +76,9 @@ static void run_100_steps(void *context)
     bench_check(uni_stepper_run(job->stepper, 0, 0.1, 100, job->y0, NULL, 0, job->path, NULL));
 }
 
-static void measure_states(size_t states)
+static void measure_states(size_t states, uni_family family)
 {
+    const char *how = family == UNI_FAMILY_AUTO ? "" : ", perceptron";
     uni_system *system = NULL;
     uni_options *options = NULL;
     uni_model *model = NULL;
@@ -88,18 +89,19 @@ static void measure_states(size_t states)
         bench_check(uni_system_set_state(system, i, NULL, -1, 1));
     bench_check(uni_options_create(&options));
     bench_check(uni_options_set_forward_only(options, 1));
+    bench_check(uni_options_set_family(options, family));
     const double start = bench_now();
     bench_check(uni_learn(&model, system, 0.1, options));
     const double seconds = bench_now() - start;
     bench_check(uni_compare_with_euler(model, system, 0.1, 1, &error, &euler_error));
     bench_report(
-        (bench_result){.row = bench_text("Learning a ring of %zu states", states),
+        (bench_result){.row = bench_text("Learning a ring of %zu states%s", states, how),
                        .who = BENCH_LIBUNI,
                        .seconds = seconds,
                        .note = bench_text("%zu weights, %.0f times closer than Euler",
                                           uni_model_parameter_count(model), euler_error / error)});
     bench_check(uni_stepper_create(&job.stepper, model));
-    const char *row = bench_text("A step of the ring of %zu states", states);
+    const char *row = bench_text("A step of the ring of %zu states%s", states, how);
     bench_report((bench_result){
         .row = row, .who = BENCH_LIBUNI, .seconds = bench_time(run_100_steps, &job) / 100});
     bench_report(
@@ -115,7 +117,9 @@ static void measure_states(size_t states)
 int main(void)
 {
     measure_record_length();
-    measure_states(20);
-    measure_states(MOST_STATES);
+    for (uni_family family = UNI_FAMILY_AUTO; family <= UNI_FAMILY_MLP; family++) {
+        measure_states(20, family);
+        measure_states(MOST_STATES, family);
+    }
     return 0;
 }

@@ -1,7 +1,7 @@
 /* Starting a polynomial: the terms of each output are chosen degree by degree, so that a simple
  * law is found before high powers can imitate it. */
+#include "approx/neighbours.h"
 #include "approx/polynomial.h"
-#include "approx/selection.h"
 #include "base/numbers.h"
 
 enum {
@@ -14,16 +14,17 @@ enum {
     USUAL_DEGREE = 3,
     USUAL_CANDIDATES = 25000,
     HIGH_DEGREE = 15,
-    HIGH_CANDIDATES = 2000
+    HIGH_CANDIDATES = 2000,
+    AMPLE_DEGREE = 8 /* exact data go on by neighbours where the lists end below it */
 };
 
 typedef struct search {
     const uni_sample *sample;
     const uni_blueprint *blueprint;
     size_t last_degree;
-    uni_monomials monomials; /* of the degree in hand */
+    uni_monomials monomials;   /* of the degree in hand */
+    uni_selection *selections; /* of each output */
     struct output {
-        uni_selection selection;
         double errors[UNI_MAX_DEGREE + 1]; /* at each degree */
         bool settled;
     } * outputs;
@@ -42,10 +43,11 @@ static size_t default_degree(const uni_sample *sample)
 
 /* Measured data go past the usual degree only while two degrees, an odd and an even one, halve the
  * error: high powers that gain less are not worth their danger in a free run. */
-static bool is_settled(const search *state, const struct output *output)
+static bool is_settled(const search *state, size_t k)
 {
+    const struct output *output = &state->outputs[k];
     const size_t degree = state->monomials.degree;
-    if (output->selection.exact)
+    if (state->selections[k].exact)
         return true;
     return state->blueprint->degree == 0 && state->sample->noisy && degree >= USUAL_DEGREE &&
            output->errors[degree] > output->errors[degree - 2] / 2;
@@ -67,13 +69,13 @@ static uni_status select_for_output(void *context, size_t k, size_t worker)
     (void)worker;
     const search *state = context;
     struct output *output = &state->outputs[k];
-    renumber(&state->monomials, &output->selection);
+    renumber(&state->monomials, &state->selections[k]);
     if (output->settled)
         return UNI_OK;
-    UNI_TRY(uni_select_terms(&output->selection, &state->monomials, state->sample->targets + k,
+    UNI_TRY(uni_select_terms(&state->selections[k], &state->monomials, state->sample->targets + k,
                              state->sample->outputs));
-    output->errors[state->monomials.degree] = output->selection.error;
-    output->settled = is_settled(state, output);
+    output->errors[state->monomials.degree] = state->selections[k].error;
+    output->settled = is_settled(state, k);
     return UNI_OK;
 }
 
@@ -96,10 +98,11 @@ static uni_status begin(search *state, uni_pool *pool, size_t workers)
                 state->last_degree, sample->inputs, candidates, MAX_CANDIDATES);
 
     state->outputs = UNI_TAKE(pool, struct output, sample->outputs);
+    state->selections = UNI_TAKE(pool, uni_selection, sample->outputs);
     for (size_t k = 0; k < sample->outputs && pool->status == UNI_OK; k++)
-        state->outputs[k].selection = (uni_selection){.limit = limit,
-                                                      .terms = UNI_TAKE(pool, size_t, limit),
-                                                      .weights = UNI_TAKE(pool, double, limit)};
+        state->selections[k] = (uni_selection){.limit = limit,
+                                               .terms = UNI_TAKE(pool, size_t, limit),
+                                               .weights = UNI_TAKE(pool, double, limit)};
     return pool->status;
 }
 
@@ -117,7 +120,10 @@ static uni_status search_degrees(search *state, uni_pool *pool, uni_team *team)
         for (size_t k = 0; k < state->sample->outputs; k++)
             settled &= state->outputs[k].settled;
     }
-    return UNI_OK;
+    if (settled || state->sample->noisy || state->blueprint->degree > 0 ||
+        state->last_degree >= AMPLE_DEGREE)
+        return UNI_OK;
+    return uni_select_neighbours(state->selections, &state->monomials, pool, state->sample, team);
 }
 
 /* Terms that the sample cannot judge go to every output, for training to set. Without targets, as
@@ -135,8 +141,8 @@ static size_t assign_rows(const search *state, bool bypass, bool *used, size_t *
 {
     const uni_monomials *monomials = &state->monomials;
     for (size_t k = 0; k < state->sample->outputs; k++)
-        for (size_t j = 0; j < state->outputs[k].selection.count; j++)
-            used[state->outputs[k].selection.terms[j]] = true;
+        for (size_t j = 0; j < state->selections[k].count; j++)
+            used[state->selections[k].terms[j]] = true;
 
     size_t features = 0;
     for (size_t degree = bypass ? 2 : 1; degree <= monomials->degree; degree++)
@@ -191,7 +197,7 @@ static uni_status write_shape(uni_approximator *form, uni_pool *pool,
 static void write_read_out(uni_approximator *polynomial, const search *state, const size_t *rows)
 {
     for (size_t k = 0; k < polynomial->outputs; k++) {
-        const uni_selection *selection = &state->outputs[k].selection;
+        const uni_selection *selection = &state->selections[k];
         double *weights = polynomial->parameters + k * polynomial->basis;
         bool *frozen = polynomial->frozen + k * polynomial->basis;
         for (size_t row = 0; row < polynomial->basis; row++)

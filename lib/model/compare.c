@@ -1,20 +1,24 @@
-/* A model and plain Euler, each against the true path. */
+#include "model/compare.h"
+
 #include "base/numbers.h"
 #include "model/stepper.h"
 #include "truth/plant.h"
 
-#include <uni/compare.h>
-
 enum {
-    STARTS = 16,
-    STEPS = 5,
     MULTISTEP_STEPS = 8 /* enough to leave the start-up behind */
 };
 
-/* Paths from this share of each range stay in the trained region. */
-#define CENTRAL_SHARE 0.3
+typedef struct course {
+    int starts;
+    size_t steps;
+    double share; /* of each range, about its middle, that the starts come from */
+} course;
+
+/* Paths from the centre stay in the trained region. */
+static const course CENTRE = {16, 5, 0.3}, BOX = {64, 1, 1};
 
 typedef struct contest {
+    course course;
     uni_stepper *stepper;
     uni_plant *plant;
     size_t states, steps;
@@ -23,10 +27,10 @@ typedef struct contest {
     double *truth, *path, *slope;
 } contest;
 
-static double draw_central(uni_random *random, uni_range range)
+static double draw(const contest *self, uni_random *random, uni_range range)
 {
     return uni_range_middle(range) +
-           CENTRAL_SHARE * uni_range_half_width(range) * uni_random_uniform(random, -1, 1);
+           self->course.share * uni_range_half_width(range) * uni_random_uniform(random, -1, 1);
 }
 
 static double distance(const contest *self, const double *end)
@@ -67,10 +71,10 @@ static uni_status hold_contest(contest *self, const uni_signals *box, uint64_t s
 {
     uni_random random = uni_random_stream(seed, 0);
     double model_sum = 0, euler_sum = 0, count = 0;
-    for (int start = 0; start < STARTS; start++) {
+    for (int start = 0; start < self->course.starts; start++) {
         for (size_t i = 0; i < box->outputs + box->inputs; i++)
-            self->start[i] = draw_central(&random, box->ranges[i]);
-        self->t = uni_range_is_known(box->time) ? draw_central(&random, box->time) : 0;
+            self->start[i] = draw(self, &random, box->ranges[i]);
+        self->t = uni_range_is_known(box->time) ? draw(self, &random, box->time) : 0;
         if (uni_plant_run(self->plant, self->t, self->dt, self->steps, self->start,
                           self->start + self->states, 0, self->truth) != UNI_OK)
             continue;
@@ -88,12 +92,9 @@ static uni_status hold_contest(contest *self, const uni_signals *box, uint64_t s
     return UNI_OK;
 }
 
-uni_status uni_compare_with_euler(const uni_model *model, const uni_system *system, double dt,
-                                  uint64_t seed, double *model_error, double *euler_error)
+static uni_status compare(course along, const uni_model *model, const uni_system *system, double dt,
+                          uint64_t seed, double *model_error, double *euler_error)
 {
-    UNI_REQUIRE_GIVEN(system);
-    UNI_REQUIRE_GIVEN(model_error);
-    UNI_REQUIRE_GIVEN(euler_error);
     UNI_TRY(uni_model_check_step(model, dt));
     UNI_TRY(uni_system_check_box(system));
     const uni_signals *box = &system->signals;
@@ -106,9 +107,10 @@ uni_status uni_compare_with_euler(const uni_model *model, const uni_system *syst
     UNI_TRY(uni_stepper_create(&stepper, model));
     UNI_TRY(uni_plant_create(&plant, system));
     UNI_SCOPED_POOL(pool);
-    const size_t steps = uni_scheme_memory(&model->members[0]) > 0 ? MULTISTEP_STEPS : STEPS;
+    const size_t steps = uni_scheme_memory(&model->members[0]) > 0 ? MULTISTEP_STEPS : along.steps;
     const size_t path_size = (steps + 1) * box->outputs;
-    contest self = {.stepper = stepper,
+    contest self = {.course = along,
+                    .stepper = stepper,
                     .plant = plant,
                     .states = box->outputs,
                     .steps = steps,
@@ -119,4 +121,19 @@ uni_status uni_compare_with_euler(const uni_model *model, const uni_system *syst
                     .slope = UNI_TAKE(&pool, double, box->outputs)};
     UNI_TRY(pool.status);
     return hold_contest(&self, box, seed, model_error, euler_error);
+}
+
+uni_status uni_compare_with_euler(const uni_model *model, const uni_system *system, double dt,
+                                  uint64_t seed, double *model_error, double *euler_error)
+{
+    UNI_REQUIRE_GIVEN(system);
+    UNI_REQUIRE_GIVEN(model_error);
+    UNI_REQUIRE_GIVEN(euler_error);
+    return compare(CENTRE, model, system, dt, seed, model_error, euler_error);
+}
+
+uni_status uni_compare_across_box(const uni_model *model, const uni_system *system, double dt,
+                                  uint64_t seed, double *model_error, double *euler_error)
+{
+    return compare(BOX, model, system, dt, seed, model_error, euler_error);
 }

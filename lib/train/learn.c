@@ -3,11 +3,10 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
+#include "train/rival.h"
 #include "train/step.h"
 #include "train/survey.h"
 #include "train/trainer.h"
-
-#include <uni/compare.h>
 
 /* The default budget of a network, in floating-point operations; the factor on it where the user
  * has set a target; and the operations that a second of a time limit is planned to buy. */
@@ -27,6 +26,11 @@ static const double USELESS_ERROR = 1e-3, FAR_WORSE = 100;
 /* The error after a few steps, over the states' ranges, of a model that has lost the path. */
 static const double LOST_PATH = 0.25;
 
+/* With more states and inputs than this, a network takes long and often misses its aim. */
+enum {
+    FEW_VARIABLES = 5
+};
+
 typedef struct job {
     uni_session session;
     uni_pool pool;
@@ -37,6 +41,8 @@ typedef struct job {
     uni_range steps;   /* where the step is an input */
     double step_count; /* in the data */
     size_t networks;
+    bool is_rival; /* it is quick, and does not move the progress on from `done` */
+    double done;
 } job;
 
 static const char *why_not_backward(const job *self)
@@ -127,16 +133,17 @@ static uni_status train_network(job *self, bool backward, uni_model **model, dou
     } else {
         UNI_TRY(uni_survey_region(&signals, &self->pool, self->data, backward, &self->session));
     }
-    UNI_SCOPED_TRAINER(trainer) = {.recipe = &recipe,
-                                   .signals = &signals,
-                                   .dt = dt,
-                                   .steps = self->steps,
-                                   .supply = &supply,
-                                   .session = &self->session,
-                                   .stage = backward ? "backward network" : "training",
-                                   .from = backward / (double)self->networks,
-                                   .to = (backward + 1) / (double)self->networks,
-                                   .budget = budget_for(self)};
+    UNI_SCOPED_TRAINER(trainer) = {
+        .recipe = &recipe,
+        .signals = &signals,
+        .dt = dt,
+        .steps = self->steps,
+        .supply = &supply,
+        .session = &self->session,
+        .stage = backward ? "backward network" : "training",
+        .from = self->is_rival ? self->done : backward / (double)self->networks,
+        .to = self->is_rival ? self->done : (backward + 1) / (double)self->networks,
+        .budget = budget_for(self)};
     UNI_TRY(uni_trainer_run(&trainer, model));
     *error = trainer.outcome.validation;
     note_losses(self, &supply, *model);
@@ -175,7 +182,7 @@ static uni_status train_networks(job *self, uni_model **model)
     if (self->session.deadline > 0 && self->networks == 2)
         self->session.deadline -= self->session.options->time_limit / 2;
     UNI_TRY(uni_survey_options(self->dt, &self->session));
-    uni_session_stage(&self->session, "patterns", 0);
+    uni_session_stage(&self->session, "patterns", self->done);
     UNI_TRY(uni_session_report(&self->session, 0, NAN));
     if (self->session.interrupt == UNI_STOP_CANCELLED)
         return UNI_FAIL(UNI_ERR_CANCELLED, "cancelled before training began");
@@ -191,20 +198,117 @@ static uni_status train_networks(job *self, uni_model **model)
     return (*model)->pool.status;
 }
 
-/* The true f is of no use in an integrator that is unstable at the step. */
-static uni_status note_instability(const job *self, uni_model *model)
+/* A model, with how it stands beside plain Euler. */
+typedef struct entrant {
+    uni_model *model;
+    uni_standing standing;
+} entrant;
+
+static void release_entrant(entrant *self)
 {
-    double error = 0, euler_error = 0;
-    if (uni_compare_with_euler(model, self->system, self->dt, 1, &error, &euler_error) ==
-        UNI_ERR_MEMORY)
-        return UNI_ERR_MEMORY;
-    if (error > LOST_PATH)
+    uni_model_free(self->model);
+}
+#define SCOPED_ENTRANT(name) __attribute__((cleanup(release_entrant))) entrant name = {0}
+
+/* Leaves no model if the polynomial comes to nothing. */
+static uni_status enter_rival(job *self, const uni_options *options, entrant *rival)
+{
+    job own = *self; /* with the same threads, and no pool of its own */
+    own.is_rival = true;
+    own.session.options = options;
+    UNI_TRY(uni_recipe_init(&own.recipe, &self->pool, &self->system->signals, NULL, options));
+    UNI_OWNED(uni_model) made = NULL;
+    const uni_status status = train_networks(&own, &made);
+    self->session.interrupt = own.session.interrupt;
+    self->session.abandoned = own.session.abandoned;
+    if (status == UNI_ERR_DIVERGED && !own.session.abandoned)
+        return UNI_OK;
+    UNI_TRY(status);
+    UNI_TRY(options->method == self->session.options->method
+                ? uni_standing_of(&rival->standing, made, self->system)
+                : uni_standing_with_substeps(&rival->standing, made, self->system));
+    rival->model = UNI_MOVE(made);
+    return UNI_OK;
+}
+
+static bool meets_target(const job *self, const uni_model *model)
+{
+    const double target = self->session.options->target_mse;
+    return target > 0 && model->report.figures[UNI_FIGURE_VALIDATION_MSE] <= target;
+}
+
+static bool needs_no_network(const job *self, const entrant *rival)
+{
+    if (self->session.interrupt == UNI_STOP_CANCELLED)
+        return true;
+    return uni_standing_is_enough(&rival->standing) &&
+           (self->session.options->target_mse == 0 || meets_target(self, rival->model));
+}
+
+/* On a small system the polynomial is tried only if the network falls short, and on a large one the
+ * other way round. */
+static uni_status hold_contest(job *self, const uni_options *rival_options, entrant *network,
+                               entrant *rival, entrant **winner)
+{
+    const uni_signals *signals = &self->system->signals;
+    const bool large = signals->outputs + signals->inputs > FEW_VARIABLES;
+    if (large)
+        UNI_TRY(enter_rival(self, rival_options, rival));
+    *winner = rival;
+    if (rival->model && needs_no_network(self, rival))
+        return UNI_OK;
+    *winner = network;
+    UNI_TRY(train_networks(self, &network->model));
+    UNI_TRY(uni_standing_of(&network->standing, network->model, self->system));
+    if (meets_target(self, network->model))
+        return UNI_OK;
+    self->done = 1;
+    if (!large && self->session.interrupt == UNI_STOP_NONE &&
+        !uni_standing_meets_aim(&network->standing))
+        UNI_TRY(enter_rival(self, rival_options, rival));
+    if (rival->model && uni_rival_wins(&rival->standing, &network->standing))
+        *winner = rival;
+    if (self->session.interrupt == UNI_STOP_CANCELLED)
+        (*winner)->model->report.stop = UNI_STOP_CANCELLED;
+    return UNI_OK;
+}
+
+/* Even the true f is of no use in an integrator that is unstable at the step. */
+static uni_status note_standing(const entrant *chosen, bool by_default)
+{
+    uni_model *model = chosen->model;
+    const uni_scheme *scheme = &model->members[0];
+    const uni_standing *standing = &chosen->standing;
+    if (uni_scheme_has_derivative(scheme) && standing->centre > LOST_PATH)
         uni_text_append(
             &model->report.notices,
             "At a step of %g, '%s' does not follow this system; take a smaller step, or "
             "learn it with the method 'mean'.\n",
-            self->dt, uni_method_name(self->recipe.scheme.method));
+            model->dt, uni_method_name(scheme->method));
+    else if (by_default && uni_standing_is_behind(standing))
+        uni_text_append(&model->report.notices,
+                        "The model is less accurate than plain Euler on the equations themselves; "
+                        "narrow the ranges, take a longer step, or allow more time.\n");
     return model->report.notices.status;
+}
+
+static uni_status learn_best(job *self, uni_model **model)
+{
+    SCOPED_ENTRANT(network);
+    SCOPED_ENTRANT(rival);
+    entrant *winner = &network;
+    uni_options rival_options;
+    const bool open = uni_rival_options(&rival_options, self->session.options);
+    if (open) {
+        UNI_TRY(hold_contest(self, &rival_options, &network, &rival, &winner));
+    } else {
+        UNI_TRY(train_networks(self, &network.model));
+        if (uni_scheme_has_derivative(&self->recipe.scheme))
+            UNI_TRY(uni_standing_of(&network.standing, network.model, self->system));
+    }
+    UNI_TRY(note_standing(winner, open));
+    *model = UNI_MOVE(winner->model);
+    return UNI_OK;
 }
 
 static uni_status learn(job *self, uni_model **model)
@@ -222,9 +326,7 @@ static uni_status learn(job *self, uni_model **model)
                     "the step %g is outside the range of steps [%g, %g]; choose one inside it",
                     self->dt, self->steps.low, self->steps.high);
     }
-    UNI_TRY(train_networks(self, model));
-    return uni_scheme_has_derivative(&self->recipe.scheme) ? note_instability(self, *model)
-                                                           : UNI_OK;
+    return learn_best(self, model);
 }
 
 static uni_status adopt_steps(job *self, const uni_survey *survey)

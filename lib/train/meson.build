@@ -18,6 +18,7 @@ sources += files(
   'network.c',
   'recipe.c',
   'recruit.c',
+  'rival.c',
   'session.c',
   'solver.c',
   'step.c',

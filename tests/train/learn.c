@@ -190,6 +190,7 @@ START_TEST(many_states_get_units_where_they_act_together)
     UNI_OWNED(uni_options) options = small_options(0, 0);
     UNI_OWNED(uni_model) model = NULL;
     assert_ok(uni_options_set_patterns(options, 3000));
+    assert_ok(uni_options_set_family(options, UNI_FAMILY_MLP));
     options->work = 1e9;
     assert_ok(uni_learn(&model, system, 0.1, options));
     ck_assert_double_lt(uni_model_figure(model, UNI_FIGURE_TEST_MSE), 7e-5);

@@ -1,4 +1,4 @@
 suites += ['direct', 'examples', 'horizon', 'nist', 'optimisers', 'solver']
 if gsl.found()
-  suites += ['indirect', 'learn', 'ranks', 'train']
+  suites += ['indirect', 'learn', 'ranks', 'rival', 'train']
 endif

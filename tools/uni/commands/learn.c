@@ -171,8 +171,9 @@ const command learn_command = {
     .description =
         "Learns the system in an equation file over the ranges of its states and inputs, and "
         "prints the model's error beside plain Euler's. The default is a mean-derivative "
-        "perceptron, forward and backward, that grows until it is accurate. Ctrl-C saves the best "
-        "model so far.",
+        "perceptron, forward and backward, that grows until it is accurate. On many states, or "
+        "where that falls short, a sparse polynomial competes with it. Ctrl-C saves the best model "
+        "so far.",
     .examples = {{"Learn the pendulum", "uni learn pendulum.ode --dt 0.1 -o pendulum.json"},
                  {"Choose the size and the accuracy",
                   "uni learn pendulum.ode --dt 0.1 --hidden 30 --target-mse 1e-12 -o fine.json"},
