@@ -119,12 +119,31 @@ static uni_status propose_for_many_inputs(void)
     return network->family->propose(network, 2, &random);
 }
 
+static uni_status select_among_neighbours(void)
+{
+    enum {
+        COUNT = 40,
+        INPUTS = 8
+    };
+    double z[COUNT * INPUTS], targets[COUNT];
+    for (size_t i = 0; i < UNI_COUNT(z); i++)
+        z[i] = sin((double)(i * i));
+    for (size_t i = 0; i < COUNT; i++)
+        targets[i] = exp(z[i * INPUTS]);
+    const uni_sample sample = {
+        .count = COUNT, .inputs = INPUTS, .outputs = 1, .z = z, .targets = targets};
+    UNI_OWNED(uni_approximator) polynomial = NULL;
+    return uni_approximator_start(&polynomial, &(uni_blueprint){.family = UNI_FAMILY_POLYNOMIAL},
+                                  &sample, NULL, NULL);
+}
+
 static uni_status start_each(const void *unused)
 {
     (void)unused;
     UNI_TRY(start(&(uni_blueprint){.family = UNI_FAMILY_FUZZY, .rule_tables = true}, true));
     UNI_TRY(start(&(uni_blueprint){.family = UNI_FAMILY_SVR, .bypass = {true, true}}, true));
     UNI_TRY(propose_for_many_inputs());
+    UNI_TRY(select_among_neighbours());
     return start(&(uni_blueprint){.family = UNI_FAMILY_SVR}, false);
 }
 
@@ -167,6 +186,32 @@ static uni_status learn(const recipe *chosen)
     return uni_compare_with_euler(model, system, 0.02, 1, &error, &euler_error);
 }
 
+enum {
+    DECAYING_STATES = 6
+};
+
+static int all_decay(double t, const double y[], double dydt[], void *user)
+{
+    (void)t, (void)user;
+    for (size_t i = 0; i < DECAYING_STATES; i++)
+        dydt[i] = -y[i];
+    return 0;
+}
+
+/* The step is long enough to need substeps. */
+static uni_status learn_by_polynomial(void)
+{
+    UNI_OWNED(uni_system) system = NULL;
+    UNI_OWNED(uni_model) model = NULL;
+    UNI_TRY(uni_system_create(&system, DECAYING_STATES, all_decay, NULL));
+    for (size_t i = 0; i < DECAYING_STATES; i++)
+        UNI_TRY(uni_system_set_state(system, i, NULL, -1, 1));
+    UNI_OWNED(uni_options) options = NULL;
+    UNI_TRY(uni_options_create(&options));
+    UNI_TRY(uni_options_set_threads(options, 1));
+    return uni_learn(&model, system, 1, options);
+}
+
 static uni_status learn_each(const void *unused)
 {
     static const recipe recipes[] = {
@@ -178,7 +223,7 @@ static uni_status learn_each(const void *unused)
     (void)unused;
     for (size_t i = 0; i < UNI_COUNT(recipes); i++)
         UNI_TRY(learn(&recipes[i]));
-    return UNI_OK;
+    return learn_by_polynomial();
 }
 
 START_TEST(learning)
