@@ -57,6 +57,15 @@ static void features(const uni_approximator *fuzzy, size_t lanes, const double *
     uni_local_features(fuzzy, lanes, has_tables(fuzzy) ? tape : z, phi, NULL);
 }
 
+static void evaluate(const uni_approximator *fuzzy, size_t lanes, const double *z, double *g,
+                     double *scratch)
+{
+    if (has_tables(fuzzy))
+        uni_approximator_record(fuzzy, lanes, z, g, scratch);
+    else
+        uni_local_evaluate(fuzzy, lanes, z, g, scratch);
+}
+
 static void pull_back(const uni_approximator *fuzzy, const uni_sweep *sweep)
 {
     if (!has_tables(fuzzy) || !sweep->z_bar) {
@@ -176,6 +185,7 @@ const uni_family_operations uni_fuzzy_family = {
     .pack = uni_local_pack,
     .features = features,
     .pull_back = pull_back,
+    .evaluate = evaluate,
     .lower = lower,
     .describe = describe,
 };

@@ -53,6 +53,16 @@ void uni_local_pull_back(const uni_approximator *local, const uni_sweep *sweep)
     kernels->pull_back(local, sweep);
 }
 
+void uni_local_evaluate(const uni_approximator *local, size_t lanes, const double *z, double *g,
+                        double *scratch)
+{
+    const uni_local_kernels *kernels = local->kernels;
+    if (lanes == 1)
+        kernels->evaluate(local, z, g, scratch);
+    else
+        uni_approximator_record(local, lanes, z, g, scratch);
+}
+
 /* u, unit after unit. */
 static size_t lower_offsets(const uni_approximator *local, uni_graph *graph, size_t z)
 {

@@ -28,6 +28,9 @@ typedef struct uni_local_kernels {
     void (*features)(const uni_approximator *approximator, size_t lanes, const double *z,
                      double *phi, double *tape);
     void (*pull_back)(const uni_approximator *approximator, const uni_sweep *sweep);
+    /* For one state. */
+    void (*evaluate)(const uni_approximator *approximator, const double *z, double *g,
+                     double *scratch);
 } uni_local_kernels;
 
 typedef struct uni_local_table {
@@ -73,6 +76,8 @@ void uni_local_pack(uni_approximator *local);
 void uni_local_features(const uni_approximator *local, size_t lanes, const double *z, double *phi,
                         double *tape);
 void uni_local_pull_back(const uni_approximator *local, const uni_sweep *sweep);
+void uni_local_evaluate(const uni_approximator *local, size_t lanes, const double *z, double *g,
+                        double *scratch);
 size_t uni_local_lower(const uni_approximator *local, struct uni_graph *graph, size_t z);
 
 /* The number of units that the blueprint asks for, or else a default for the sample. */

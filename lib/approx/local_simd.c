@@ -203,6 +203,92 @@ UNI_INLINE tile first_tile(const uni_approximator *local, bool single, size_t la
     return (tile){single, local->inputs, local->features, single ? 1 : lanes, 0, 0};
 }
 
+/* One state, with nothing kept for derivatives. Its steps are separate loops, since the processor
+ * overlaps the turns of a short loop and not those of a long one. */
+
+/* exp x for x <= 0, to the rounding of x, in fewer operations than uni_vector_exp(). */
+UNI_INLINE uni_vector decay(uni_vector x)
+{
+    const uni_vector y = x * M_LOG2E, rounded = y + UNI_ROUNDER;
+    uni_vector above, below;
+    uni_power_as_fraction(y - (rounded - UNI_ROUNDER), &above, &below);
+    return uni_select(y < DBL_MIN_EXP, uni_broadcast(0),
+                      uni_power_of_two(rounded) * (above / below));
+}
+
+/* Fills whole groups of `phi`, and leaves rules as they are before their sum divides them. */
+UNI_INLINE void lone_features(uni_profile profile, const uni_approximator *local, const double *z,
+                              double *phi, size_t inputs)
+{
+    tile at = first_tile(local, true, 1);
+    at.inputs = inputs;
+    const double *packed = local->packed;
+    for (size_t first = 0; first < at.units;
+         first += UNI_LANE_GROUP, packed += 2 * UNI_LANE_GROUP * inputs) {
+        UNI_UNROLLED
+        for (at.unit = 0; at.unit < UNI_LANE_GROUP; at.unit += UNI_WIDTH)
+            uni_store(phi + first + at.unit, combine_axes(profile, at, packed, z));
+    }
+    const double dip = 2 / (double)inputs;
+    for (size_t j = 0; profile != UNI_PROFILE_TRIANGULAR_RULE && j < at.units; j += UNI_WIDTH) {
+        const uni_vector combined = uni_load(phi + j);
+        uni_store(phi + j, profile == UNI_PROFILE_MEXICAN_HAT
+                               ? decay(combined) * (1 + dip * combined)
+                               : decay(combined));
+    }
+}
+
+/* The sums of phi under two rows of weights, divided by its plain sum for rules. */
+UNI_INLINE uni_pair read_pair(uni_profile profile, size_t units, const double *phi,
+                              const double *first, const double *second)
+{
+    static const double ones[UNI_LANE_GROUP] = {1, 1, 1, 1, 1, 1, 1, 1};
+    uni_vector a = {0}, b = {0}, sum = {0};
+    size_t j = 0;
+    for (; j + UNI_WIDTH <= units; j += UNI_WIDTH) {
+        a += uni_load(phi + j) * uni_load(first + j);
+        b += uni_load(phi + j) * uni_load(second + j);
+        sum += uni_load(phi + j);
+    }
+    if (j < units) {
+        a += uni_load(phi + j) * uni_load_first(first + j, units - j);
+        b += uni_load(phi + j) * uni_load_first(second + j, units - j);
+        sum += uni_load(phi + j) * uni_load_first(ones, units - j);
+    }
+    return is_rule(profile) ? uni_totals(a, b) / (uni_total(sum) + UNI_OTHERWISE)
+                            : uni_totals(a, b);
+}
+
+/* The bias and the bypass, whose weights follow those of the units. */
+UNI_INLINE double linear_part(const uni_approximator *local, const double *weights, const double *z)
+{
+    double sum = weights[local->basis - 1];
+    for (size_t i = 0; local->bypass && i < local->inputs; i++)
+        sum += weights[local->features + i] * z[i];
+    return sum;
+}
+
+UNI_INLINE void evaluate_of(uni_profile profile, const uni_approximator *local, const double *z,
+                            double *g, double *phi)
+{
+    /* The usual numbers of inputs get loops of their own, with z in registers. */
+    if (local->inputs == 2)
+        lone_features(profile, local, (double[]){z[0], z[1]}, phi, 2);
+    else if (local->inputs == 3)
+        lone_features(profile, local, (double[]){z[0], z[1], z[2]}, phi, 3);
+    else
+        lone_features(profile, local, z, phi, local->inputs);
+    for (size_t k = 0; k < local->outputs; k += 2) {
+        const size_t next = uni_min(k + 1, local->outputs - 1);
+        const double *first = uni_read_out(local) + k * local->basis;
+        const double *second = uni_read_out(local) + next * local->basis;
+        const uni_pair linear = {linear_part(local, first, z), linear_part(local, second, z)};
+        const uni_pair values = linear + read_pair(profile, local->features, phi, first, second);
+        g[next] = values[1];
+        g[k] = values[0];
+    }
+}
+
 #define DEFINE_KERNELS(name, profile)                                                              \
     static void name##_features(const uni_approximator *local, size_t lanes, const double *z,      \
                                 double *phi, double *tape)                                         \
@@ -211,6 +297,11 @@ UNI_INLINE tile first_tile(const uni_approximator *local, bool single, size_t la
             features_of(profile, first_tile(local, true, lanes), local->packed, z, phi, tape);     \
         else                                                                                       \
             features_of(profile, first_tile(local, false, lanes), local->packed, z, phi, tape);    \
+    }                                                                                              \
+    static void name##_evaluate(const uni_approximator *local, const double *z, double *g,         \
+                                double *scratch)                                                   \
+    {                                                                                              \
+        evaluate_of(profile, local, z, g, scratch);                                                \
     }                                                                                              \
     static void name##_pull_back(const uni_approximator *local, const uni_sweep *sweep)            \
     {                                                                                              \
@@ -226,8 +317,10 @@ DEFINE_KERNELS(gaussian_rule, UNI_PROFILE_GAUSSIAN_RULE)
 DEFINE_KERNELS(triangular_rule, UNI_PROFILE_TRIANGULAR_RULE)
 
 const uni_local_table UNI_PER_ISA(uni_local_simd) = {{
-    {UNI_PROFILE_GAUSSIAN, gaussian_features, gaussian_pull_back},
-    {UNI_PROFILE_MEXICAN_HAT, mexican_hat_features, mexican_hat_pull_back},
-    {UNI_PROFILE_GAUSSIAN_RULE, gaussian_rule_features, gaussian_rule_pull_back},
-    {UNI_PROFILE_TRIANGULAR_RULE, triangular_rule_features, triangular_rule_pull_back},
+    {UNI_PROFILE_GAUSSIAN, gaussian_features, gaussian_pull_back, gaussian_evaluate},
+    {UNI_PROFILE_MEXICAN_HAT, mexican_hat_features, mexican_hat_pull_back, mexican_hat_evaluate},
+    {UNI_PROFILE_GAUSSIAN_RULE, gaussian_rule_features, gaussian_rule_pull_back,
+     gaussian_rule_evaluate},
+    {UNI_PROFILE_TRIANGULAR_RULE, triangular_rule_features, triangular_rule_pull_back,
+     triangular_rule_evaluate},
 }};

@@ -48,7 +48,7 @@ static void describe(const uni_approximator *network, const char *const *input_n
     {                                                                                              \
         .family = (name), .start = start, .measure = measure, .pack = uni_local_pack,              \
         .features = uni_local_features, .pull_back = uni_local_pull_back,                          \
-        .lower = uni_local_lower, .describe = describe,                                            \
+        .evaluate = uni_local_evaluate, .lower = uni_local_lower, .describe = describe,            \
     }
 
 const uni_family_operations uni_rbf_family = RADIAL_FAMILY(UNI_FAMILY_RBF);

@@ -17,7 +17,6 @@ static uni_status measure(uni_approximator *svr)
 
 static void pack(uni_approximator *svr)
 {
-
     const double *vectors = svr->constants + svr->inputs;
     for (size_t j = 0; j < svr->features; j++)
         for (size_t i = 0; i < svr->inputs; i++)
@@ -43,6 +42,7 @@ const uni_family_operations uni_svr_family = {
     .pack = pack,
     .features = uni_local_features,
     .pull_back = uni_local_pull_back,
+    .evaluate = uni_local_evaluate,
     .lower = uni_local_lower,
     .describe = describe,
 };
