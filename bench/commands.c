@@ -147,7 +147,11 @@ static double iteration_operations(const learner *chosen, const uni_approximator
         return projection + 2 * value;
     if (chosen->horizon > 0) /* which has half the iterations */
         return (double)(chosen->horizon * g->outputs * g->parameter_count * g->parameter_count) / 2;
-    return projection + (g->inner_count > 0 ? columns * columns + value : 0);
+    /* Rules act on each other through their sum, so each output has a Gram matrix of its own. */
+    const double grams = g->inner_count == 0        ? 0
+                         : g->inner_per_feature > 0 ? 1
+                                                    : (double)g->outputs;
+    return projection + grams * (columns * columns + value);
 }
 
 static double learn(job *self)
@@ -189,6 +193,14 @@ static double validate(job *self)
     return (double)(self->size->rows * (1 + AHEAD + 1)) * step_operations(self->model);
 }
 
+/* Recursive least squares on the read-out: for each output, a product with its covariance and an
+ * update of that. */
+static double adaptation_operations(const uni_approximator *g)
+{
+    const double weights = (double)(g->basis * g->outputs);
+    return 4 * weights * weights * (double)g->outputs;
+}
+
 static double control(job *self)
 {
     uni_controller *controller = NULL;
@@ -205,7 +217,10 @@ static double control(job *self)
     }
     uni_controller_free(controller);
     uni_plant_free(plant);
-    return iterations * (double)horizon * jacobian_operations(self->model);
+    const double adapting =
+        self->structure == UNI_CONTROL_ADAPTIVE ? (double)self->size->control_steps : 0;
+    return iterations * (double)horizon * jacobian_operations(self->model) +
+           adapting * adaptation_operations(self->model->members->dynamics);
 }
 
 static void measure_learner(job *self, const learner *chosen)

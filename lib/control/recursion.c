@@ -1,6 +1,7 @@
 #include "control/recursion.h"
 
 #include "base/numbers.h"
+#include "kernel/block.h"
 
 enum {
     GUESS_SWEEPS = 4
@@ -36,7 +37,7 @@ uni_status uni_recursion_init(uni_recursion *recursion, uni_pool *pool, size_t c
                                  .covariance = UNI_TAKE(pool, double, (count * count)),
                                  .change = UNI_TAKE(pool, double, count),
                                  .guess = UNI_TAKE(pool, double, count),
-                                 .gain = UNI_TAKE(pool, double, count)};
+                                 .gain = UNI_TAKE(pool, double, 2 * count)};
     double *slopes = UNI_TAKE(pool, double, (outputs * count));
     UNI_TRY(pool->status);
     for (size_t i = 0; i < outputs; i++)
@@ -45,19 +46,25 @@ uni_status uni_recursion_init(uni_recursion *recursion, uni_pool *pool, size_t c
     return UNI_OK;
 }
 
+static uni_affine covariance_map(const uni_recursion *recursion)
+{
+    const size_t count = recursion->count;
+    return (uni_affine){
+        .inputs = count, .outputs = count, .ld = count, .weights = recursion->covariance};
+}
+
 /* covariance -= gain gain' / variance, which stays symmetric to the last bit. */
 static void narrow(uni_recursion *recursion, double variance)
 {
     const size_t count = recursion->count;
-    double *restrict gain = recursion->gain;
+    double *gain = recursion->gain, *opposite = gain + count;
     const double inverse = 1 / sqrt(variance);
-    for (size_t i = 0; i < count; i++)
-        gain[i] *= inverse;
     for (size_t i = 0; i < count; i++) {
-        double *restrict column = recursion->covariance + i * count;
-        for (size_t j = 0; j < count; j++)
-            column[j] -= gain[i] * gain[j];
+        gain[i] *= inverse;
+        opposite[i] = -gain[i];
     }
+    const uni_affine map = covariance_map(recursion);
+    UNI_FOR_THIS_CPU(uni_blocks)->add_outer(&map, 1, gain, opposite, recursion->covariance);
 }
 
 /* A weight above its ceiling is "measured" at its present value, just well enough to bring its
@@ -83,8 +90,8 @@ static bool keep_below_ceilings(uni_recursion *recursion)
 static double uncertainty(uni_recursion *recursion, const double *slopes)
 {
     const size_t count = recursion->count;
-    for (size_t i = 0; i < count; i++)
-        recursion->gain[i] = uni_dot(count, recursion->covariance + i * count, slopes);
+    const uni_affine map = covariance_map(recursion);
+    UNI_FOR_THIS_CPU(uni_blocks)->apply(&map, 1, slopes, recursion->gain);
     const double variance = uni_dot(count, recursion->gain, slopes);
     if (variance >= 0)
         return variance;

@@ -30,8 +30,8 @@ typedef struct uni_recursion {
     double *covariance; /* count x count */
     double *change;     /* of the weights, in this step */
     double *guess;      /* the part of that which the next step takes back */
-    double *gain;
-    bool informed; /* by the latest step */
+    double *gain;       /* followed by room for its opposite */
+    bool informed;      /* by the latest step */
 } uni_recursion;
 
 /* Copies the ceilings. */

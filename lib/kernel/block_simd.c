@@ -82,16 +82,26 @@ static void multiply(product p, size_t rows)
         multiply_strip(&p, lane, 1, rows);
 }
 
-UNI_INLINE double dot(size_t count, const double *x, const double *y)
+/* So many outputs of one lane, whose sums do not wait for each other. */
+UNI_INLINE void apply_rows(const uni_affine *map, size_t first, size_t rows, const double *x,
+                           double *y)
 {
-    uni_vector sums = {0};
-    size_t i = 0;
-    for (; i + UNI_WIDTH <= count; i += UNI_WIDTH)
-        sums += uni_load(x + i) * uni_load(y + i);
-    double sum = 0;
-    for (; i < count; i++)
-        sum += x[i] * y[i];
-    return sum + uni_total(sums);
+    const double *weights = map->weights + first * map->ld;
+    uni_vector sums[DOT_OUTPUTS] = {0};
+    size_t whole = 0;
+    for (; whole + UNI_WIDTH <= map->inputs; whole += UNI_WIDTH) {
+        UNI_UNROLLED
+        for (size_t j = 0; j < rows; j++)
+            sums[j] += uni_load(weights + j * map->ld + whole) * uni_load(x + whole);
+    }
+    UNI_UNROLLED
+    for (size_t j = 0; j < rows; j++) {
+        double sum = 0;
+        for (size_t i = whole; i < map->inputs; i++)
+            sum += weights[j * map->ld + i] * x[i];
+        y[first + j] =
+            sum + uni_total(sums[j]) + (map->biases ? map->biases[(first + j) * map->ld] : 0);
+    }
 }
 
 UNI_INLINE void add_multiple(size_t count, double factor, const double *x, double *y)
@@ -133,9 +143,11 @@ static void apply(const uni_affine *map, size_t lanes, const double *x, double *
 {
     const size_t ld = map->ld;
     if (lanes == 1) {
-        for (size_t j = 0; j < map->outputs; j++)
-            y[j] = dot(map->inputs, map->weights + j * ld, x) +
-                   (map->biases ? map->biases[j * ld] : 0);
+        size_t j = 0;
+        for (; j + DOT_OUTPUTS <= map->outputs; j += DOT_OUTPUTS)
+            apply_rows(map, j, DOT_OUTPUTS, x, y);
+        for (; j < map->outputs; j++)
+            apply_rows(map, j, 1, x, y);
     } else if (suits_gemm(map, lanes)) {
         for (size_t j = 0; map->biases && j < map->outputs; j++)
             fill_row(lanes, map->biases[j * ld], y + j * lanes);
