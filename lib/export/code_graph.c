@@ -79,15 +79,16 @@ typedef struct spelling {
     unsigned helper;
 } spelling;
 
-static const spelling maps[] = {[UNI_MAP_NEGATE] = {"-(", "", ")", 0},
-                                [UNI_MAP_SQUARE] = {"square(", "", ")", UNI_HELPER_SQUARE},
-                                [UNI_MAP_ABS] = {"fabs(", "", ")", 0},
-                                [UNI_MAP_EXP] = {"exp(", "", ")", 0},
-                                [UNI_MAP_TANH] = {"hyperbolic_tangent(", "", ")", UNI_HELPER_TANH},
-                                [UNI_MAP_LOGISTIC] = {"logistic(", "", ")", UNI_HELPER_LOGISTIC},
-                                [UNI_MAP_RELU] = {"greater(", "", ", 0.0)", UNI_HELPER_GREATER},
-                                [UNI_MAP_LOG] = {"log(", "", ")", 0},
-                                [UNI_MAP_SINE] = {"sin(", "", ")", 0}};
+static const spelling maps[] = {
+    [UNI_MAP_NEGATE] = {"-(", "", ")", 0},
+    [UNI_MAP_SQUARE] = {"square(", "", ")", UNI_HELPER_SQUARE},
+    [UNI_MAP_ABS] = {"fabs(", "", ")", 0},
+    [UNI_MAP_EXP] = {"exp(", "", ")", 0},
+    [UNI_MAP_TANH] = {"hyperbolic_tangent(", "", ")", UNI_HELPER_TANH},
+    [UNI_MAP_LOGISTIC] = {"logistic(", "", ")", UNI_HELPER_TANH | UNI_HELPER_LOGISTIC},
+    [UNI_MAP_RELU] = {"greater(", "", ", 0.0)", UNI_HELPER_GREATER},
+    [UNI_MAP_LOG] = {"log(", "", ")", 0},
+    [UNI_MAP_SINE] = {"sin(", "", ")", 0}};
 
 static const spelling operators[] = {[UNI_ADD] = {"(", " +", ")", 0},
                                      [UNI_SUBTRACT] = {"(", " -", ")", 0},

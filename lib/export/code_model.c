@@ -13,18 +13,33 @@ static const char *const helpers[] = {
     "{\n"
     "    for (long i = 0; i < rows; i++)\n"
     "        image[i] = biases ? biases[i] : 0.0;\n"
-    "    for (long j = 0; j < columns; j++)\n"
+    "    /* Four columns at a time, so that fewer sums wait for each other. */\n"
+    "    for (long j = 0; j < columns / 4 * 4; j += 4)\n"
+    "        for (long i = 0; i < rows; i++) {\n"
+    "            const double *w = weights + j * rows + i, *v = vector + j;\n"
+    "            image[i] += (w[0] * v[0] + w[rows] * v[1]) +\n"
+    "                        (w[2 * rows] * v[2] + w[3 * rows] * v[3]);\n"
+    "        }\n"
+    "    for (long j = columns / 4 * 4; j < columns; j++)\n"
     "        for (long i = 0; i < rows; i++)\n"
     "            image[i] += weights[j * rows + i] * vector[j];\n"
     "}\n",
     "static double square(double a)\n{\n    return a * a;\n}\n",
-    "/* Within 1e-15 of tanh(), and quicker. */\n"
-    "static double hyperbolic_tangent(double a)\n"
+    "/* Within 1e-15 of tanh(), in plain arithmetic that compilers vectorise: Lambert's continued\n"
+    " * fraction gives tanh(a / 4), which is doubled twice by tanh(2y) = 2 t / (1 + t * t). */\n"
+    "static inline double hyperbolic_tangent(double a)\n"
     "{\n"
-    "    const double decay = exp(-2.0 * fabs(a));\n"
-    "    return copysign((1.0 - decay) / (1.0 + decay), a);\n"
+    "    const double y = 0.25 * (fabs(a) > 20.0 ? copysign(20.0, a) : a);\n"
+    "    const double s = y * y, s2 = s * s;\n"
+    "    const double p =\n"
+    "        y * ((34459425.0 + 4729725.0 * s) + s2 * ((135135.0 + 990.0 * s) + s2));\n"
+    "    const double q =\n"
+    "        (34459425.0 + 16216200.0 * s) + s2 * ((945945.0 + 13860.0 * s) + 45.0 * s2);\n"
+    "    const double above = 2.0 * p * q, below = p * p + q * q;\n"
+    "    return 2.0 * above * below / (above * above + below * below);\n"
     "}\n",
-    "static double logistic(double a)\n{\n    return 1.0 / (1.0 + exp(-a));\n}\n",
+    "static inline double logistic(double a)\n{\n    return 0.5 + 0.5 * hyperbolic_tangent(0.5 * "
+    "a);\n}\n",
     "static double lesser(double a, double b)\n{\n    return b < a ? b : a;\n}\n",
     "static double greater(double a, double b)\n{\n    return b > a ? b : a;\n}\n"};
 
