@@ -38,8 +38,10 @@ static const char *const helpers[] = {
     "    const double above = 2.0 * p * q, below = p * p + q * q;\n"
     "    return 2.0 * above * below / (above * above + below * below);\n"
     "}\n",
-    "static inline double logistic(double a)\n{\n    return 0.5 + 0.5 * hyperbolic_tangent(0.5 * "
-    "a);\n}\n",
+    ("static inline double logistic(double a)\n"
+     "{\n"
+     "    return 0.5 + 0.5 * hyperbolic_tangent(0.5 * a);\n"
+     "}\n"),
     "static double lesser(double a, double b)\n{\n    return b < a ? b : a;\n}\n",
     "static double greater(double a, double b)\n{\n    return b > a ? b : a;\n}\n"};
 
