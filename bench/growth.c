@@ -1,5 +1,6 @@
 /* How the cost grows: with the length of a record, and with the number of states. */
 #include "base/numbers.h"
+#include "operations.h"
 #include "training.h"
 
 #include <stdlib.h>
@@ -104,10 +105,8 @@ static void measure_states(size_t states, uni_family family)
     const char *row = bench_text("A step of the ring of %zu states%s", states, how);
     bench_report((bench_result){
         .row = row, .who = BENCH_LIBUNI, .seconds = bench_time(run_100_steps, &job) / 100});
-    bench_report(
-        (bench_result){.row = row,
-                       .who = BENCH_LIMIT,
-                       .seconds = bench_limit(2 * (double)uni_model_parameter_count(model))});
+    bench_report((bench_result){
+        .row = row, .who = BENCH_LIMIT, .seconds = bench_limit(step_operations(model))});
     uni_stepper_free(job.stepper);
     uni_model_free(model);
     uni_options_free(options);

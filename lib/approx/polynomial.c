@@ -4,6 +4,10 @@
 #include "approx/graph.h"
 #include "base/numbers.h"
 
+enum {
+    SPARSE = 10 /* a listed weight costs about as much as so many in a dense row */
+};
+
 static const size_t *term_at(const uni_approximator *polynomial, size_t j)
 {
     return polynomial->shape + UNI_POLYNOMIAL_TERMS + j * polynomial->shape[UNI_POLYNOMIAL_FACTORS];
@@ -24,6 +28,9 @@ static uni_status measure(uni_approximator *polynomial)
     polynomial->features = entries / factors;
     polynomial->tape_rows = 1 + polynomial->inputs * top;
     polynomial->scratch_rows = polynomial->tape_rows + 1;
+    const size_t most_listed =
+        (polynomial->features + polynomial->inputs + 1) * polynomial->outputs / SPARSE;
+    polynomial->packed_count = polynomial->outputs + 2 * most_listed;
     polynomial->kernels = UNI_FOR_THIS_CPU(uni_polynomial_simd);
     const size_t *entry = term_at(polynomial, 0);
     for (size_t e = 0; e < entries; e++)
@@ -32,6 +39,28 @@ static uni_status measure(uni_approximator *polynomial)
                     "term %zu of the polynomial is not a product of powers of its %zu inputs",
                     e / factors + 1, polynomial->inputs);
     return UNI_OK;
+}
+
+/* The list begins with -1 if it would be too long to pay. */
+static void pack(uni_approximator *polynomial)
+{
+    const size_t count = polynomial->basis * polynomial->outputs;
+    const double *weights = uni_read_out(polynomial);
+    size_t listed = 0;
+    for (size_t i = 0; i < count; i++)
+        listed += weights[i] != 0;
+    double *next = polynomial->packed;
+    *next = -1;
+    for (size_t k = 0; k < polynomial->outputs && listed <= count / SPARSE; k++) {
+        double *length = next++;
+        *length = 0;
+        for (size_t row = 0; row < polynomial->basis; row++, weights++)
+            if (*weights != 0) {
+                *next++ = (double)row;
+                *next++ = *weights;
+                ++*length;
+            }
+    }
 }
 
 static void features(const uni_approximator *polynomial, size_t lanes, const double *z, double *phi,
@@ -51,10 +80,15 @@ static void evaluate(const uni_approximator *polynomial, size_t lanes, const dou
                      double *scratch)
 {
     const uni_polynomial_kernels *kernels = polynomial->kernels;
-    if (lanes > 1 && polynomial->outputs <= UNI_POLYNOMIAL_FUSED_OUTPUTS)
+    const bool few = polynomial->outputs <= UNI_POLYNOMIAL_FUSED_OUTPUTS;
+    if (few && lanes > 1) {
         kernels->evaluate(polynomial, lanes, z, g, scratch);
-    else
+    } else if (few || polynomial->packed[0] < 0) {
         uni_approximator_record(polynomial, lanes, z, g, scratch);
+    } else {
+        uni_approximator_record(polynomial, lanes, z, NULL, scratch);
+        kernels->read_sparse(polynomial, lanes, scratch, g);
+    }
 }
 
 typedef struct factor {
@@ -136,6 +170,7 @@ const uni_family_operations uni_polynomial_family = {
     .least_squares = true,
     .start = uni_polynomial_start,
     .measure = measure,
+    .pack = pack,
     .features = features,
     .pull_back = pull_back,
     .evaluate = evaluate,

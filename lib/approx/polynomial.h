@@ -4,7 +4,8 @@
  *
  * The shape is the highest power `top`, the number of factors in a term (at least two), and each
  * term's entries, padded with zeros. An output does without a term by a frozen zero in the
- * read-out.
+ * read-out. With many outputs most weights are such zeros, and the packed copy lists the others:
+ * for each output their number, and then each one's row of the basis and its value.
  */
 #ifndef UNI_APPROX_POLYNOMIAL_H
 #define UNI_APPROX_POLYNOMIAL_H
@@ -34,6 +35,9 @@ typedef struct uni_polynomial_kernels {
     /* For a block, and up to UNI_POLYNOMIAL_FUSED_OUTPUTS: no term is stored. */
     void (*evaluate)(const uni_approximator *approximator, size_t lanes, const double *z, double *g,
                      double *scratch);
+    /* g from the basis, by the packed weights. */
+    void (*read_sparse)(const uni_approximator *approximator, size_t lanes, const double *basis,
+                        double *g);
     /* Adds one block's share of uni_monomials_correlate(). */
     void (*correlate)(const uni_monomials *monomials, const double *z, const double *column,
                       double *products);

@@ -126,6 +126,28 @@ static void evaluate(const uni_approximator *polynomial, size_t lanes, const dou
         evaluate_strips(polynomial, lanes, z, g, scratch, UNI_POLYNOMIAL_FUSED_OUTPUTS);
 }
 
+static void read_sparse(const uni_approximator *polynomial, size_t lanes, const double *basis,
+                        double *g)
+{
+    const double *list = polynomial->packed;
+    for (size_t k = 0; k < polynomial->outputs; k++) {
+        const double *first = list + 1;
+        list = first + 2 * (ptrdiff_t)*list;
+        if (lanes == 1) {
+            double sum = 0;
+            for (const double *entry = first; entry < list; entry += 2)
+                sum = uni_multiply_add(entry[1], basis[(ptrdiff_t)entry[0]], sum);
+            g[k] = sum;
+        }
+        for (size_t p = 0; lanes > 1 && p < lanes; p += UNI_WIDTH) {
+            uni_vector sum = {0};
+            for (const double *entry = first; entry < list; entry += 2)
+                sum += entry[1] * uni_load(basis + (ptrdiff_t)entry[0] * (ptrdiff_t)lanes + p);
+            uni_store(g + k * lanes + p, sum);
+        }
+    }
+}
+
 /* Back through the products, to each entry in the table of powers. */
 UNI_INLINE void pull_back_terms(const uni_approximator *polynomial, const uni_sweep *sweep,
                                 size_t lanes, double *powers_bar, double *others)
@@ -219,4 +241,4 @@ static void correlate(const uni_monomials *monomials, const double *z, const dou
 }
 
 const uni_polynomial_kernels UNI_PER_ISA(uni_polynomial_simd) = {features, pull_back, evaluate,
-                                                                 correlate};
+                                                                 read_sparse, correlate};

@@ -65,6 +65,30 @@ START_TEST(products_of_states_go_to_a_polynomial)
 }
 END_TEST
 
+START_TEST(the_sparse_read_out_is_the_dense_one)
+{
+    enum {
+        STATES = 16,
+        LANES = 16
+    };
+    UNI_OWNED(uni_options) options = small_options(0, 0);
+    double closer = 0;
+    UNI_OWNED(uni_model) model = learnt(lorenz96, &(ring){STATES, 0, 1}, 0.1, options, &closer);
+    const uni_approximator *polynomial = model->members->dynamics;
+    ck_assert_double_gt(polynomial->packed[0], 0);
+    const size_t lanes = _i ? LANES : 1;
+    UNI_SCOPED_POOL(pool);
+    double *scratch = UNI_TAKE(&pool, double, uni_approximator_scratch_size(polynomial, lanes));
+    double z[STATES * LANES], sparse[STATES * LANES], dense[STATES * LANES];
+    for (size_t i = 0; i < UNI_COUNT(z); i++)
+        z[i] = sin((double)i);
+    uni_approximator_evaluate(polynomial, lanes, z, sparse, scratch);
+    uni_approximator_record(polynomial, lanes, z, dense, scratch);
+    for (size_t i = 0; i < STATES * lanes; i++)
+        assert_near(sparse[i], dense[i], 1e-14);
+}
+END_TEST
+
 START_TEST(what_the_user_chose_is_kept)
 {
     UNI_OWNED(uni_options) options = small_options(0, 0);
@@ -92,6 +116,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, products_of_states_go_to_a_polynomial, 0, 4);
+    tcase_add_loop_test(tests, the_sparse_read_out_is_the_dense_one, 0, 2);
     tcase_add_loop_test(tests, what_the_user_chose_is_kept, 0, 2);
     tcase_add_test(tests, a_model_behind_euler_says_so);
 }
