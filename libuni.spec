@@ -40,7 +40,8 @@ Summary:        Write libuni models as C, FMU or ONNX files
 Requires:       %{name}%{?_isa} = %{version}-%{release}
 
 %description export
-The companion library that exports models.
+The companion library that writes a model as C source, as an FMU or as an ONNX
+graph, so that it runs without libuni.
 
 %package devel
 Summary:        Development files for libuni
@@ -55,7 +56,8 @@ Summary:        Learn, simulate and control dynamic systems from the command lin
 Requires:       %{name}-export%{?_isa} = %{version}-%{release}
 
 %description -n uni
-The uni command and the manual.
+The uni command, which learns from equation files and tables, and simulates,
+validates, controls and exports the models. The manual is included.
 
 %prep
 %autosetup
