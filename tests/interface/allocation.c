@@ -50,9 +50,10 @@ static void fail_with_every_kind(failing_job job)
 {
     tour all = {.job = job};
     ck_assert_int_lt(zoo_size(), MOST_KINDS);
-    for (int i = 0; i < zoo_size(); i++)
+    for (int i = 0; i < zoo_size(); i++) {
         all.models[i] = zoo_model(i);
-    all.models[1]->why_forward_only = "it was not asked for";
+        all.models[i]->why_forward_only = i % 2 ? "it was not asked for" : NULL;
+    }
     fail_allocations(visit_each, &all);
     for (int i = 0; i < zoo_size(); i++)
         uni_model_free(all.models[i]);
