@@ -65,7 +65,8 @@ typedef struct uni_sample {
     size_t validation_count; /* further columns after these, to choose sizes and settings on */
     size_t lag_runs;         /* z begins with this many runs of successive lags of one signal */
     const size_t *lag_run_lengths;
-    bool noisy; /* measured, rather than computed to full accuracy */
+    const bool *hidden; /* or NULL; without targets, a polynomial is only linear in these */
+    bool noisy;         /* measured, rather than computed to full accuracy */
 } uni_sample;
 
 /* One reverse sweep. The derivatives are of sum(seed * phi), lane by lane. */

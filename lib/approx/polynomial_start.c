@@ -126,13 +126,23 @@ static uni_status search_degrees(search *state, uni_pool *pool, uni_team *team)
     return uni_select_neighbours(state->selections, &state->monomials, pool, state->sample, team);
 }
 
+static bool is_hidden(const search *state, size_t m)
+{
+    const uni_monomial *list = state->monomials.list;
+    for (size_t factor = m; state->sample->hidden && factor != 0; factor = list[factor].parent)
+        if (list[m].degree > 1 && state->sample->hidden[list[factor].variable])
+            return true;
+    return false;
+}
+
 /* Terms that the sample cannot judge go to every output, for training to set. Without targets, as
  * for latent states, that is all of them. Otherwise it is the linear term of a variable that is
  * zero throughout, as past errors are until there is a model. */
 static bool is_unjudged(const search *state, size_t m)
 {
-    return !state->sample->targets ||
-           (state->monomials.list[m].degree == 1 && state->monomials.squares[m] == 0);
+    if (!state->sample->targets)
+        return !is_hidden(state, m);
+    return state->monomials.list[m].degree == 1 && state->monomials.squares[m] == 0;
 }
 
 /* Numbers the monomials in use by degree, as rows of the read-out. Returns how many are features:

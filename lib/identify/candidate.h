@@ -12,7 +12,10 @@ typedef struct uni_recipe {
     size_t lags, error_lags; /* NARMAX */
     uni_family dynamics, output_map;
     size_t units, output_units; /* or, of a polynomial, the degree */
-    bool affine;                /* latent states: the units of a perceptron do not see the inputs */
+    /* With latent states, what the nonlinear part may read: unless `seen` is 0, only so many
+     * states, those nearest to the outputs; and if it is `affine`, no input. */
+    size_t seen;
+    bool affine;
     uni_transform transform;
     size_t harmonics;
     /* Trained over a short horizon, or on prediction errors. Where an unmeasured disturbance
@@ -41,8 +44,10 @@ typedef struct uni_candidate {
 
     uni_pool pool;
     uni_model *model;        /* NULL until it is started; its inputs are delayed already */
+    bool *hidden;            /* of each argument of the dynamics: only their linear part reads it */
     double *track;           /* with free starts: the core state at each row */
     uni_scale *start_scales; /* of those states */
+    double *jump_scales;     /* the spread that each has while the others are known */
     bool outgrown;           /* with latent states: it is past its linear start */
 
     /* How far training has come. */
@@ -85,12 +90,16 @@ uni_status uni_candidate_train(uni_candidate *candidate, const uni_lesson *lesso
 uni_status uni_candidate_judge(uni_candidate *candidate, uni_team *team);
 void uni_candidate_revert(uni_candidate *candidate);
 
-/* Makes the dynamics affine in the inputs, if the recipe asks for that. */
-void uni_candidate_hide_inputs(const uni_candidate *candidate, uni_approximator *dynamics);
+static inline size_t uni_candidate_integrators(const uni_candidate *candidate)
+{
+    const uni_study *study = candidate->study;
+    return candidate->recipe.integrating ? uni_study_count(study, study->drifting) : 0;
+}
 
-/* Half as many units again, in a perceptron whose shape the user has left open. */
-bool uni_candidate_may_widen(const uni_candidate *candidate);
-uni_status uni_candidate_widen(uni_candidate *candidate);
+/* Starts the child as the parent's model, with the one further state, or else the further units,
+ * that the child's recipe has. */
+bool uni_candidate_may_grow(const uni_candidate *candidate, const uni_recipe *larger);
+uni_status uni_candidate_grow(uni_candidate *child, const uni_candidate *parent);
 
 void uni_candidate_release(uni_candidate *candidate);
 
@@ -102,6 +111,15 @@ double uni_candidate_row_cost(const uni_candidate *candidate);
 /* The recipe's scheme, without approximators or dead time. */
 uni_status uni_recipe_scheme(uni_scheme *scheme, uni_pool *pool, const uni_recipe *recipe,
                              const uni_study *study);
+
+/* Fills candidate->hidden, for the recipe's scheme. */
+uni_status uni_candidate_hide(uni_candidate *candidate, const uni_scheme *scheme);
+
+/* Freezes the weights that the recipe leaves out or fixes. */
+void uni_candidate_restrict(const uni_candidate *candidate, const uni_scheme *scheme);
+
+/* A new track of zeros, for so many states. */
+uni_status uni_candidate_lay_track(uni_candidate *candidate, size_t core);
 
 /* Replaces the candidate's model, and begins its training anew. */
 uni_status uni_candidate_adopt(uni_candidate *candidate, const uni_scheme *scheme);
@@ -117,6 +135,9 @@ uni_status uni_candidate_plan(uni_horizon_plan *plan, uni_pool *pool,
 
 /* How strongly its free starts are drawn to their centre: see uni_horizon_set_noise(). */
 double uni_candidate_start_noise(const uni_candidate *candidate);
+
+/* Takes the start and jump scales from the track, over these windows. */
+uni_status uni_candidate_measure_states(uni_candidate *candidate, uni_shots windows);
 
 /* Extends the track to all rows, after training on at most so many. */
 uni_status uni_candidate_trace(uni_candidate *candidate, size_t most_rows, uni_team *team);

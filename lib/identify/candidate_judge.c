@@ -21,8 +21,9 @@ static const double TOLERATED_DRIFT = 2;
 /* A start is forgotten once it changes the error by no more than this share, or this amount. */
 static const double FORGOTTEN = 0.02, NEGLIGIBLE = 1e-6;
 
-/* Inputs are enlarged by this factor, and a mean square above this is no response to that. */
-static const double STRESS = 1.6, BLOWN_UP = 50;
+/* Inputs are enlarged by this factor, and a mean square above this is no response to that. An
+ * integrator is right to run far off. */
+static const double STRESS = 1.6, BLOWN_UP = 50, INTEGRATOR_BLOWN_UP = 1e6;
 
 static size_t track_size(const uni_candidate *candidate)
 {
@@ -91,8 +92,8 @@ static uni_status test_stress(uni_candidate *candidate, bool *fragile)
 {
     const uni_study *study = candidate->study;
     const uni_signals *signals = &study->data->signals;
-    *fragile = false; /* an integrator is right to run far off */
-    if (study->inputs_in_use == 0 || study->options->ahead > 0 || candidate->recipe.integrating)
+    *fragile = false;
+    if (study->inputs_in_use == 0 || study->options->ahead > 0)
         return UNI_OK;
     const uni_shot run = longest_run(study);
     UNI_OWNED(uni_data) stressed = NULL;
@@ -112,7 +113,7 @@ static uni_status test_stress(uni_candidate *candidate, bool *fragile)
     UNI_TRY(uni_horizon_create(&horizon, candidate->model, stressed, &plan, NULL));
     UNI_TRY(uni_horizon_score(horizon, &error, NULL, NULL));
     candidate->work += RUN_WORK * (double)run.rows;
-    *fragile = error > BLOWN_UP;
+    *fragile = error > (candidate->recipe.integrating ? INTEGRATOR_BLOWN_UP : BLOWN_UP);
     return UNI_OK;
 }
 

@@ -3,41 +3,33 @@
 #include "identify/candidate.h"
 
 #include "base/numbers.h"
+#include "identify/basis.h"
 #include "identify/lagged.h"
 #include "identify/recipes.h"
-#include "kernel/blas.h"
-#include "kernel/cholesky.h"
 #include "scheme/family.h"
 
 enum {
     LINEAR_ITERATIONS = 12,
-    BRIEF_ITERATIONS = 1,
     LINEAR_ROWS = 8192,
     MOST_ARX_LAGS = 40,
     MOST_ARX_COLUMNS = 200,
     ROWS_PER_ARX_COLUMN = 10
 };
 
+/* Few lags are taken if they leave less than this share of the error that many do. */
+static const double FEW_LAGS_SHARE = 0.7;
+
 /* An integrator acts on nothing. Under this scale it is zero to any family, wherever it is. */
 static const uni_scale UNSEEN = {0, 1e30};
 
-static const double WHITENING_RIDGE = 1e-8;
-
-static size_t integrators_of(const uni_candidate *candidate)
-{
-    const uni_study *study = candidate->study;
-    return candidate->recipe.integrating ? uni_study_count(study, study->drifting) : 0;
-}
-
 /* Restarts draw different lengths, and so reach different linear models. */
-static size_t arx_lags(uni_candidate *candidate, const uni_series *series)
+static size_t many_lags(uni_candidate *candidate)
 {
     const uni_study *study = candidate->study;
     const size_t columns = uni_min(MOST_ARX_COLUMNS, study->rows / ROWS_PER_ARX_COLUMN);
-    const size_t most = uni_min(MOST_ARX_LAGS, columns / (series->outputs + series->inputs));
-    const size_t least = uni_divide_up(candidate->recipe.order, series->outputs);
-    const size_t drawn = most / 3 + uni_random_below(&candidate->random, most - most / 3 + 1);
-    return uni_min(uni_max(drawn, least), uni_max(study->typical_rows / 2, 1));
+    const size_t most =
+        uni_min(MOST_ARX_LAGS, columns / (study->data->signals.outputs + study->inputs_in_use));
+    return most / 3 + uni_random_below(&candidate->random, most - most / 3 + 1);
 }
 
 static uni_status create_linear(uni_approximator **map, size_t inputs, size_t outputs)
@@ -96,17 +88,20 @@ static void write_linear(const uni_candidate *candidate, const transcription *fr
     uni_approximator_refresh(output_map);
 }
 
-static uni_status start_linear(uni_candidate *candidate, uni_scheme scheme)
+/* From an ARX model of these lags, or as many as the order needs. */
+static uni_status realise_linear(uni_candidate *candidate, uni_scheme scheme, size_t lags)
 {
     UNI_SCOPED_POOL(pool);
     const uni_study *study = candidate->study;
-    const size_t integrators = integrators_of(candidate);
+    const size_t integrators = uni_candidate_integrators(candidate);
     uni_series series;
     uni_realisation linear = {.order = scheme.order - integrators};
     UNI_TRY(uni_series_init(&series, &pool, study, candidate->recipe.transform,
                             integrators > 0 ? study->drifting : NULL));
-    UNI_TRY(uni_realise(&linear, &pool, &series, candidate->fold->training,
-                        arx_lags(candidate, &series), scheme.feedthrough || integrators > 0));
+    lags = uni_min(uni_max(lags, uni_divide_up(linear.order, series.outputs)),
+                   study->typical_rows / 2);
+    UNI_TRY(uni_realise(&linear, &pool, &series, candidate->fold->training, uni_max(lags, 1),
+                        scheme.feedthrough || integrators > 0));
     UNI_OWNED(uni_approximator) dynamics = NULL;
     UNI_OWNED(uni_approximator) output_map = NULL;
     UNI_TRY(create_linear(&dynamics, uni_scheme_arguments(&scheme), scheme.order));
@@ -114,6 +109,7 @@ static uni_status start_linear(uni_candidate *candidate, uni_scheme scheme)
     scheme.dynamics = dynamics;
     scheme.output_map = output_map;
     write_linear(candidate, &(transcription){&series, &linear, integrators}, &scheme);
+    uni_candidate_restrict(candidate, &scheme);
     return uni_candidate_adopt(candidate, &scheme);
 }
 
@@ -178,74 +174,20 @@ static uni_status sketch_linear(uni_sketch *rates, uni_sketch *outputs, uni_pool
     return UNI_OK;
 }
 
-/* x becomes L^-1 (x - mean), where L L' is the covariance of the states. */
-typedef struct whitening {
-    size_t order;
-    double *mean, *factor;
-} whitening;
-
-/* Integrators are only scaled, so that they stay apart. */
-static uni_status find_whitening(whitening *self, uni_pool *pool, const uni_sketch *sketch,
-                                 size_t integrators)
-{
-    const size_t n = self->order;
-    self->mean = UNI_TAKE(pool, double, n);
-    self->factor = UNI_TAKE(pool, double, (n * n));
-    UNI_TRY(pool->status);
-    for (size_t j = 0; j < sketch->count; j++)
-        for (size_t i = 0; i < n; i++)
-            self->mean[i] += sketch->z[j * sketch->inputs + i] / (double)sketch->count;
-    uni_syrk('N', n, sketch->count, 1 / (double)sketch->count, sketch->z, sketch->inputs, 0,
-             self->factor, n);
-    for (size_t j = 0; j < n; j++) {
-        self->factor[j * (n + 1)] += WHITENING_RIDGE * (self->factor[j * (n + 1)] + 1);
-        for (size_t i = j; i < n; i++)
-            self->factor[j * n + i] = j < integrators && i > j
-                                          ? 0
-                                          : self->factor[j * n + i] - self->mean[i] * self->mean[j];
-    }
-    if (!uni_cholesky(n, self->factor, n))
-        return UNI_FAIL(UNI_ERR_DIVERGED, "the linear start is not stable");
-    return UNI_OK;
-}
-
-static void whiten(const whitening *self, size_t count, double *x, size_t stride, bool rates)
-{
-    const size_t n = self->order;
-    for (size_t column = 0; column < count; column++, x += stride)
-        for (size_t i = 0; i < n; i++) {
-            x[i] -= rates ? 0 : self->mean[i];
-            for (size_t j = 0; j < i; j++)
-                x[i] -= self->factor[j * n + i] * x[j];
-            x[i] /= self->factor[i * (n + 1)];
-        }
-}
-
-void uni_candidate_hide_inputs(const uni_candidate *candidate, uni_approximator *dynamics)
-{
-    const size_t order = candidate->recipe.order, stride = dynamics->inner_per_feature;
-    for (size_t unit = 0; candidate->recipe.affine && stride > 0 && unit < dynamics->features;
-         unit++)
-        for (size_t i = order; i < order + candidate->study->inputs_in_use; i++) {
-            dynamics->parameters[unit * stride + i] = 0;
-            dynamics->frozen[unit * stride + i] = true;
-        }
-    uni_approximator_refresh(dynamics);
-}
-
 static uni_status outgrow_linear(uni_candidate *candidate, uni_scheme scheme)
 {
     UNI_SCOPED_POOL(pool);
     const uni_recipe *recipe = &candidate->recipe;
-    const size_t integrators = integrators_of(candidate);
+    const size_t integrators = uni_candidate_integrators(candidate);
     uni_sketch rates, outputs;
-    whitening change = {.order = scheme.order};
+    uni_basis basis;
     UNI_TRY(sketch_linear(&rates, &outputs, &pool, candidate));
-    UNI_TRY(find_whitening(&change, &pool, &rates, integrators));
-    whiten(&change, rates.count, rates.z, rates.inputs, false);
-    whiten(&change, rates.count, rates.targets, rates.outputs, true);
-    whiten(&change, outputs.count, outputs.z, outputs.inputs, false);
-    whiten(&change, candidate->study->data->rows, candidate->track, scheme.order, false);
+    UNI_TRY(uni_basis_find(&basis, &pool, candidate->model->members, &rates, integrators,
+                           recipe->seen));
+    uni_basis_apply(&basis, rates.count, rates.z, rates.inputs, false);
+    uni_basis_apply(&basis, rates.count, rates.targets, rates.outputs, true);
+    uni_basis_apply(&basis, outputs.count, outputs.z, outputs.inputs, false);
+    uni_basis_apply(&basis, candidate->study->data->rows, candidate->track, scheme.order, false);
     for (size_t i = 0; i < scheme.order; i++) {
         outputs.scales[i] = (uni_scale){0, UNI_ARGUMENT_SPREAD};
         rates.scales[i] = i < integrators ? UNSEEN : outputs.scales[i];
@@ -256,31 +198,54 @@ static uni_status outgrow_linear(uni_candidate *candidate, uni_scheme scheme)
     UNI_TRY(uni_sketch_approximator(&dynamics, &rates, candidate, recipe->dynamics, recipe->units));
     UNI_TRY(uni_sketch_approximator(&output_map, &outputs, candidate, recipe->output_map,
                                     recipe->output_units));
-    uni_candidate_hide_inputs(candidate, dynamics);
     scheme.dynamics = dynamics;
     scheme.output_map = output_map;
+    uni_candidate_restrict(candidate, &scheme);
     return uni_candidate_adopt(candidate, &scheme);
+}
+
+static uni_status try_linear(uni_candidate *candidate, uni_scheme scheme, size_t lags,
+                             uni_lesson lesson)
+{
+    uni_fill(scheme.order * candidate->study->data->rows, 0, candidate->track);
+    UNI_TRY(realise_linear(candidate, scheme, lags));
+    lesson.iterations = 1;
+    return uni_candidate_train(candidate, &lesson);
+}
+
+/* Many lags average the noise out. But on a log that is smooth from row to row they predict by
+ * extrapolation, and make little of the inputs: so the fewest are tried too. Speeds, taken from
+ * positions under feedback, are always of that kind. */
+static uni_status start_linear(uni_candidate *candidate, uni_scheme scheme, uni_lesson lesson)
+{
+    const size_t many = many_lags(candidate);
+    uni_status status = try_linear(candidate, scheme, 0, lesson);
+    if (status == UNI_ERR_MEMORY || candidate->recipe.integrating)
+        return status;
+    const double of_few = status == UNI_OK ? candidate->fit : INFINITY;
+    status = try_linear(candidate, scheme, many, lesson);
+    const double of_many = status == UNI_OK ? candidate->fit : INFINITY;
+    if (status == UNI_ERR_MEMORY || of_few >= FEW_LAGS_SHARE * of_many)
+        return status;
+    return try_linear(candidate, scheme, 0, lesson);
 }
 
 uni_status uni_candidate_start_latent(uni_candidate *candidate, const uni_lesson *lesson)
 {
     UNI_SCOPED_POOL(pool);
-    const size_t order = candidate->recipe.order;
     uni_scheme scheme;
     UNI_TRY(uni_recipe_scheme(&scheme, &pool, &candidate->recipe, candidate->study));
-    candidate->track = UNI_TAKE(&candidate->pool, double, (order * candidate->study->data->rows));
-
-    UNI_TRY(candidate->pool.status);
-    UNI_TRY(start_linear(candidate, scheme));
-
+    UNI_TRY(uni_candidate_hide(candidate, &scheme));
+    UNI_TRY(uni_candidate_lay_track(candidate, scheme.order));
     uni_lesson linear = *lesson;
+    linear.iterations = LINEAR_ITERATIONS;
+    linear.rows = uni_min(lesson->rows, LINEAR_ROWS);
+    UNI_TRY(start_linear(candidate, scheme, linear));
     /* Under strong distortion, training spends the weaker states on fitting that: so some restarts
      * hardly train. A linear recipe has its training still to come. */
-    const bool brief =
-        uni_recipe_is_linear(&candidate->recipe) || uni_random_below(&candidate->random, 2);
-    linear.iterations = brief ? BRIEF_ITERATIONS : LINEAR_ITERATIONS;
-    linear.rows = uni_min(lesson->rows, LINEAR_ROWS);
-    UNI_TRY(uni_candidate_train(candidate, &linear));
+    if (!uni_recipe_is_linear(&candidate->recipe) && !candidate->recipe.integrating &&
+        uni_random_below(&candidate->random, 2) == 0)
+        UNI_TRY(uni_candidate_train(candidate, &linear));
     UNI_TRY(uni_candidate_trace(candidate, linear.rows, lesson->team));
     candidate->outgrown = true;
     return outgrow_linear(candidate, scheme);

@@ -10,6 +10,7 @@ enum {
     FIRST_MEASURED_STEPS = 8,
     LAST_LINKED_STEPS = 2048,
     LAST_INTEGRATING_STEPS = 8192,
+    DISTURBED_INTEGRATING_STEPS = 128,
     LAST_UNLINKED_STEPS = 256,
     SHORTEST_PIECE = 128, /* of the rows that stand in for a long log */
     USUAL_LINKED_ROWS = 32,
@@ -29,6 +30,8 @@ static size_t last_steps(const uni_candidate *candidate)
     const uni_options *options = candidate->study->options;
     if (options->horizon > 0 && candidate->track)
         return options->horizon + 1;
+    if (candidate->recipe.disturbed && candidate->recipe.integrating)
+        return DISTURBED_INTEGRATING_STEPS;
     if (candidate->recipe.disturbed)
         return candidate->track ? FIRST_LATENT_STEPS : 0;
     if (candidate->track)
@@ -45,15 +48,23 @@ static uni_status make_room(uni_candidate *candidate)
     const uni_scheme *scheme = candidate->model->members;
     const size_t rows = candidate->study->data->rows, core = uni_scheme_core(scheme);
     candidate->kept_parameters = UNI_TAKE(pool, double, candidate->model->parameter_count);
-    if (!candidate->predictions) {
+    if (!candidate->predictions)
         candidate->predictions = UNI_TAKE(pool, double, (scheme->outputs * rows));
-        candidate->kept_track = UNI_TAKE(pool, double, candidate->track ? core *rows : 0);
-        candidate->start_scales = UNI_TAKE(pool, uni_scale, core);
-    }
+    candidate->start_scales = UNI_TAKE(pool, uni_scale, core);
+    candidate->jump_scales = UNI_TAKE(pool, double, core);
     UNI_TRY(pool->status);
     for (size_t i = 0; i < core; i++)
         candidate->start_scales[i] = (uni_scale){0, 1};
+    uni_fill(core, 1, candidate->jump_scales);
     return UNI_OK;
+}
+
+uni_status uni_candidate_lay_track(uni_candidate *candidate, size_t core)
+{
+    const size_t size = core * candidate->study->data->rows;
+    candidate->track = UNI_TAKE(&candidate->pool, double, size);
+    candidate->kept_track = UNI_TAKE(&candidate->pool, double, size);
+    return candidate->pool.status;
 }
 
 uni_status uni_candidate_adopt(uni_candidate *candidate, const uni_scheme *scheme)
@@ -141,7 +152,8 @@ uni_status uni_candidate_plan(uni_horizon_plan *plan, uni_pool *pool,
                                .warmup = warmup,
                                .corrected = steps == 0,
                                .track = candidate->track,
-                               .start_scales = candidate->start_scales};
+                               .start_scales = candidate->start_scales,
+                               .jump_scales = candidate->jump_scales};
     uni_shots pieces =
         uni_candidate_is_masked(candidate) ? study->stretches : candidate->fold->training;
     const size_t all_rows = uni_shots_rows(pieces);

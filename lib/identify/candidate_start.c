@@ -137,6 +137,7 @@ uni_status uni_sketch_approximator(uni_approximator **approximator, uni_sketch *
                                .validation_count = validation_count,
                                .lag_runs = sketch->lag_runs,
                                .lag_run_lengths = sketch->lag_run_lengths,
+                               .hidden = candidate->hidden,
                                .noisy = true};
     UNI_OWNED(uni_approximator) made = NULL;
     UNI_TRY(uni_approximator_start(&made, &blueprint, &sample, &candidate->random, NULL));
@@ -199,8 +200,7 @@ static uni_status sketch_patterns(uni_sketch *sketch, uni_pool *pool, const uni_
 static uni_status track_measurements(uni_candidate *candidate, const uni_scheme *scheme)
 {
     const uni_data *filled = candidate->study->filled;
-    candidate->track = UNI_TAKE(&candidate->pool, double, (scheme->outputs * filled->rows));
-    UNI_TRY(candidate->pool.status);
+    UNI_TRY(uni_candidate_lay_track(candidate, scheme->outputs));
     for (size_t row = 0; row < filled->rows; row++)
         for (size_t i = 0; i < scheme->outputs; i++)
             candidate->track[row * scheme->outputs + i] =
@@ -218,11 +218,13 @@ uni_status uni_candidate_start(uni_candidate *candidate, const uni_lesson *lesso
     uni_scheme scheme;
     uni_sketch sketch;
     UNI_TRY(uni_recipe_scheme(&scheme, &pool, recipe, candidate->study));
+    UNI_TRY(uni_candidate_hide(candidate, &scheme));
     UNI_TRY(sketch_patterns(&sketch, &pool, &scheme, candidate));
     UNI_OWNED(uni_approximator) dynamics = NULL;
     UNI_TRY(
         uni_sketch_approximator(&dynamics, &sketch, candidate, recipe->dynamics, recipe->units));
     scheme.dynamics = dynamics;
+    uni_candidate_restrict(candidate, &scheme);
     if (options->ahead == 0 && options->approach != UNI_APPROACH_DIRECT &&
         scheme.method != UNI_METHOD_NARMAX && uni_scheme_memory(&scheme) == 0)
         UNI_TRY(track_measurements(candidate, &scheme));
@@ -236,4 +238,6 @@ void uni_candidate_release(uni_candidate *candidate)
     candidate->track = candidate->kept_track = candidate->kept_parameters = candidate->predictions =
         NULL;
     candidate->start_scales = NULL;
+    candidate->jump_scales = NULL;
+    candidate->hidden = NULL;
 }

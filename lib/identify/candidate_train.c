@@ -32,6 +32,14 @@ static const double INNER_PRECISION = 1, FEATURE_PRECISION = 4, BYPASS_PRECISION
  * must first get away from its linear start. */
 static const double TAIL = 2, EARLY_CAUTION = 0.05;
 
+/* Jumps that cost more than this many times the error are still to be closed, and hide nothing. */
+static const double MOST_HIDDEN = 256;
+
+/* Bending the latent states changes a polynomial's terms, but hardly its fit. Training would use
+ * that freedom on small misfits, at a great cost beyond the data. Misfits do not average out, so
+ * the prior on such terms stays at this multiple of the error however long the log. */
+static const double LATENT_TERM_CAUTION = 4;
+
 /* Training over one horizon. */
 typedef struct stage {
     uni_candidate *candidate;
@@ -41,30 +49,12 @@ typedef struct stage {
     uni_horizon *horizon;
     double *theta, *penalties, *outputs;
     bool *frozen;
+    double cost; /* at theta, without the penalties */
 } stage;
 
 static bool is_linear_start(const uni_candidate *candidate)
 {
     return candidate->recipe.order > 0 && !candidate->outgrown;
-}
-
-/* Training would otherwise shrink the states, to make jumps and far starts cheap. */
-static void measure_states(uni_candidate *candidate, uni_shots windows)
-{
-    const size_t core = uni_scheme_core(candidate->model->members);
-    const double rows = (double)uni_shots_rows(windows);
-    for (size_t i = 0; i < core; i++) {
-        const double origin = candidate->track[windows.items->first * core + i];
-        double mean = 0, square = 0;
-        for (size_t w = 0; w < windows.count; w++)
-            for (size_t k = 0; k < windows.items[w].rows; k++) {
-                const double x = candidate->track[(windows.items[w].first + k) * core + i] - origin;
-                mean += x / rows;
-                square += x * x / rows;
-            }
-        if (square > mean * mean && square < INFINITY)
-            candidate->start_scales[i] = (uni_scale){origin + mean, sqrt(square - mean * mean)};
-    }
 }
 
 static uni_status open_stage(stage *self, uni_pool *pool)
@@ -83,7 +73,7 @@ static uni_status open_stage(stage *self, uni_pool *pool)
     UNI_TRY(uni_horizon_create(&self->horizon, candidate->model, data, &self->plan,
                                self->lesson->team));
     if (candidate->track)
-        measure_states(candidate, self->plan.windows);
+        UNI_TRY(uni_candidate_measure_states(candidate, self->plan.windows));
     uni_horizon_set_noise(self->horizon, uni_candidate_start_noise(candidate));
     return uni_horizon_settle(self->horizon, is_linear_start(candidate) ? 1 : SETTLING);
 }
@@ -122,7 +112,8 @@ static double measure_correlation(const stage *self, size_t span)
 
 /* The prior has heavy tails, so that a weight which the data insist on, as for a sharp corner, is
  * hardly held back. */
-static double *penalise(const uni_approximator *approximator, double strength, double *penalties)
+static double *penalise(const uni_approximator *approximator, double strength,
+                        double least_on_terms, double *penalties)
 {
     for (size_t p = 0; approximator && p < approximator->parameter_count; p++) {
         const size_t row = (p - approximator->inner_count) % approximator->basis;
@@ -130,8 +121,10 @@ static double *penalise(const uni_approximator *approximator, double strength, d
                                  : row < approximator->features  ? FEATURE_PRECISION
                                  : row + 1 < approximator->basis ? BYPASS_PRECISION
                                                                  : 0;
-        *penalties++ =
-            strength * precision / (1 + precision * pow(approximator->parameters[p] / TAIL, 2));
+        const bool term =
+            approximator->family->family == UNI_FAMILY_POLYNOMIAL && row < approximator->features;
+        *penalties++ = fmax(strength, term ? least_on_terms : 0) * precision /
+                       (1 + precision * pow(approximator->parameters[p] / TAIL, 2));
     }
     return penalties;
 }
@@ -153,14 +146,29 @@ static uni_status take_stock(stage *self)
                                : measure_correlation(self, uni_max(horizon / STEPS_PER_ERROR, 1));
     const bool early =
         candidate->steps < candidate->last_steps && candidate->steps <= SHORT_HORIZON;
-    const double strength = (early ? EARLY_CAUTION : 1) * candidate->recipe.caution *
-                            candidate->fit * repeats / (double)uni_horizon_values(self->horizon);
+    /* The cost holds the jumps too, which could otherwise hide the error from the priors. */
+    uni_horizon_set_noise(self->horizon, uni_candidate_start_noise(candidate));
+    self->cost = candidate->fit;
+    if (candidate->track)
+        UNI_TRY(uni_horizon_objective(self->horizon).cost(self->horizon, self->theta, &self->cost));
+    const double wary_cost =
+        (early ? EARLY_CAUTION : 1) * fmin(self->cost, MOST_HIDDEN * candidate->fit);
+    const double strength =
+        candidate->recipe.caution * wary_cost * repeats / (double)uni_horizon_values(self->horizon);
     const uni_scheme *scheme = candidate->model->members;
-    penalise(scheme->output_map, strength, penalise(scheme->dynamics, strength, self->penalties));
+    const double on_terms = scheme->order > 0 ? LATENT_TERM_CAUTION * wary_cost : 0;
+    penalise(scheme->output_map, strength, on_terms,
+             penalise(scheme->dynamics, strength, on_terms, self->penalties));
     for (size_t p = 0; options->penalty_given && p < candidate->model->parameter_count; p++)
         self->penalties[p] = self->penalties[p] > 0 ? options->penalty : 0;
-    uni_horizon_set_noise(self->horizon, uni_candidate_start_noise(candidate));
     return UNI_OK;
+}
+
+static double penalised(const stage *self, double cost)
+{
+    for (size_t p = 0; p < self->candidate->model->parameter_count; p++)
+        cost += self->penalties[p] * pow(self->theta[p], 2);
+    return cost;
 }
 
 /* `gain` is the share by which the penalised error fell. */
@@ -182,21 +190,13 @@ static uni_status run_bout(stage *self, size_t iterations, double *gain)
     uni_objective objective = uni_horizon_objective(self->horizon);
     if (candidate->fit > SMALL_ERROR)
         objective.curvature = NULL;
-    double values[2] = {0};
+    const double before = penalised(self, self->cost);
     UNI_SCOPED_OUTCOME(outcome);
-    for (size_t after = 0; after < 2; after++) {
-        if (after)
-            UNI_TRY(uni_minimise(&objective, &goal, &(uni_session){.options = options}, self->theta,
-                                 &outcome));
-        else
-            UNI_TRY(objective.cost(self->horizon, self->theta, &outcome.cost));
-        values[after] = outcome.cost;
-        for (size_t p = 0; p < parameters; p++)
-            values[after] += self->penalties[p] * pow(self->theta[p], 2);
-    }
+    UNI_TRY(
+        uni_minimise(&objective, &goal, &(uni_session){.options = options}, self->theta, &outcome));
     uni_horizon_adopt(self->horizon, self->theta);
-    *gain =
-        outcome.stop == UNI_STOP_CONVERGED || outcome.cost < EXACT ? 0 : 1 - values[1] / values[0];
+    const bool done = outcome.stop == UNI_STOP_CONVERGED || outcome.cost < EXACT;
+    *gain = done ? 0 : 1 - penalised(self, outcome.cost) / before;
     candidate->damping = fmin(outcome.damping, 1);
     return uni_horizon_settle(self->horizon, !dense);
 }

@@ -138,6 +138,7 @@ void uni_contest_release(uni_contest *contest)
         uni_contest_drop_last(contest);
     for (size_t f = 0; f < UNI_MOST_FOLDS; f++)
         uni_data_free(contest->folds[f].masked);
+    uni_release(contest->tried);
     uni_release(contest->curve);
     uni_pool_free(&contest->pool);
 }
@@ -205,7 +206,7 @@ static uni_status teach_one(void *context, size_t task, size_t worker)
     if (status != UNI_ERR_DIVERGED && status != UNI_ERR_NUMERIC && status != UNI_ERR_ARGUMENT)
         return status;
     (void)snprintf(candidate->message, sizeof candidate->message, "%s", uni_last_error());
-    if (fresh)
+    if (candidate->error == INFINITY)
         uni_candidate_release(candidate);
     else
         uni_candidate_revert(candidate);
@@ -233,28 +234,36 @@ uni_status uni_contest_teach(uni_contest *contest, size_t count, uni_candidate *
     return UNI_OK;
 }
 
+/* The new entry comes last among the leaders, and `candidates` gets its one for each fold. */
+static uni_status add_entry(uni_contest *self, const uni_recipe *recipe, uni_candidate **candidates)
+{
+    UNI_TRY(uni_reserve(&self->tried, &self->tried_capacity, self->entered + 1, sizeof *recipe));
+    uni_entry *entry = uni_allocate(1, sizeof *entry);
+    if (!entry)
+        return UNI_ERR_MEMORY;
+    self->leaders[self->leader_count++] = entry;
+    entry->recipe = *recipe;
+    entry->error = INFINITY;
+    for (size_t f = 0; f < self->fold_count; f++) {
+        const uint64_t stream = 1 + self->entered * UNI_MOST_FOLDS + f;
+        entry->candidates[f] =
+            (uni_candidate){.study = self->study,
+                            .fold = &self->folds[f],
+                            .recipe = *recipe,
+                            .random = uni_random_stream(self->study->options->seed, stream)};
+        candidates[f] = &entry->candidates[f];
+    }
+    self->tried[self->entered++] = *recipe;
+    return UNI_OK;
+}
+
 uni_status uni_contest_enter(uni_contest *contest, size_t count, const uni_recipe *recipes,
                              double *merits)
 {
     uni_candidate *candidates[UNI_ROUND_SIZE * UNI_MOST_FOLDS] = {0};
     uni_entry **entries = contest->leaders + contest->leader_count;
-    for (size_t i = 0; i < count; i++, contest->entered++) {
-        entries[i] = uni_allocate(1, sizeof *entries[i]);
-        if (!entries[i])
-            return UNI_ERR_MEMORY;
-        contest->leader_count++;
-        entries[i]->recipe = recipes[i];
-        entries[i]->error = INFINITY;
-        for (size_t f = 0; f < contest->fold_count; f++) {
-            const uint64_t stream = 1 + contest->entered * UNI_MOST_FOLDS + f;
-            entries[i]->candidates[f] =
-                (uni_candidate){.study = contest->study,
-                                .fold = &contest->folds[f],
-                                .recipe = recipes[i],
-                                .random = uni_random_stream(contest->study->options->seed, stream)};
-            candidates[i * contest->fold_count + f] = &entries[i]->candidates[f];
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        UNI_TRY(add_entry(contest, &recipes[i], candidates + i * contest->fold_count));
     const uni_lesson first = {
         .iterations = FIRST_ITERATIONS, .work = contest->allowance, .rows = FIRST_ROWS};
     UNI_TRY(uni_contest_teach(contest, count * contest->fold_count, candidates, first));
@@ -269,5 +278,16 @@ uni_status uni_contest_enter(uni_contest *contest, size_t count, const uni_recip
         else
             contest->highest_order = uni_max(contest->highest_order, recipes[i].order);
     }
+    return uni_contest_rank(contest);
+}
+
+uni_status uni_contest_enter_larger(uni_contest *contest, const uni_recipe *recipe,
+                                    uni_lesson lesson)
+{
+    uni_candidate *candidates[UNI_MOST_FOLDS] = {0};
+    UNI_TRY(add_entry(contest, recipe, candidates));
+    for (size_t f = 0; f < contest->fold_count; f++)
+        UNI_TRY(uni_candidate_grow(candidates[f], &contest->leaders[0]->candidates[f]));
+    UNI_TRY(uni_contest_teach(contest, contest->fold_count, candidates, lesson));
     return uni_contest_rank(contest);
 }

@@ -14,6 +14,9 @@ enum {
     UNI_ROUND_SIZE = 4
 };
 
+/* A candidate with this held-out error does no better than the outputs' mean. */
+#define UNI_FAILED_ERROR 1.0
+
 typedef struct uni_entry {
     uni_recipe recipe;
     double error; /* the geometric mean over the folds */
@@ -36,7 +39,9 @@ typedef struct uni_contest {
     double allowance; /* for a candidate's first lesson */
     atomic_bool stopped;
 
-    size_t entered, highest_order; /* among nonlinear entries */
+    size_t entered, tried_capacity;
+    uni_recipe *tried;    /* of all entries */
+    size_t highest_order; /* among the nonlinear ones */
     size_t leader_count, leader_capacity;
     uni_entry **leaders; /* the best first */
     double linear_error;
@@ -57,6 +62,10 @@ double uni_contest_spent(const uni_contest *contest);
 /* Trains up to UNI_ROUND_SIZE new entries. `merits`, unless NULL, gets theirs. */
 uni_status uni_contest_enter(uni_contest *contest, size_t count, const uni_recipe *recipes,
                              double *merits);
+
+/* Enters a recipe that the winner may grow into, starting from the winner's models. */
+uni_status uni_contest_enter_larger(uni_contest *contest, const uni_recipe *recipe,
+                                    uni_lesson lesson);
 
 /* Gives each candidate the lesson, with so much further work; one without a model is started.
  * One that breaks down returns to where it was, or is released if it is new. */

@@ -16,7 +16,8 @@ enum {
  * uncertain, it need only not raise it by much. */
 static const double MEMBER_GAIN = 0.01, SHORT_LOG_LOSS = 1;
 
-/* An entry whose merit is worse than the winner's by more gives no members. */
+/* An entry whose merit is worse than the winner's by more gives no members, unless the winner has
+ * failed on that fold. */
 static const double MERIT_MARGIN = 0.7;
 
 static const double PRECISE = 1e-4, PERFECT = 1e-10; /* mean squares */
@@ -62,11 +63,11 @@ static double error_with(const uni_candidate *further, uni_candidate *const *mem
 }
 
 /* Members start from a log in the same way, and share the transform of the intervals. */
-static bool may_join(const uni_contest *self, const uni_entry *entry, bool required)
+static bool may_join(const uni_contest *self, const uni_entry *entry, bool required, double margin)
 {
     const uni_entry *winner = self->leaders[0];
     const uni_family asked = uni_asked_family(self->study->options);
-    return (required || entry->merit <= winner->merit + MERIT_MARGIN) &&
+    return (required || entry->merit <= winner->merit + margin) &&
            (asked == UNI_FAMILY_AUTO || entry->recipe.dynamics == asked) &&
            (entry->recipe.order > 0) == (winner->recipe.order > 0) &&
            (required || uni_entry_is_law(entry) || !uni_entry_is_law(winner)) &&
@@ -83,10 +84,13 @@ static void choose_for_fold(ensemble *chosen, const uni_contest *self, size_t fo
         uni_candidate *best = NULL;
         const double change = self->study->rows < UNI_SHORT_LOG ? SHORT_LOG_LOSS : -MEMBER_GAIN;
         double least = required ? INFINITY : (1 + change) * error;
+        const bool stands_in =
+            count == 0 && self->leaders[0]->candidates[fold].error > UNI_FAILED_ERROR;
         for (size_t i = 0; i < self->leader_count; i++) {
             uni_candidate *candidate = &self->leaders[i]->candidates[fold];
-            bool open = may_join(self, self->leaders[i], required) &&
-                        (required || !candidate->fragile || i == 0);
+            bool open =
+                may_join(self, self->leaders[i], required, stands_in ? INFINITY : MERIT_MARGIN) &&
+                (required || !candidate->fragile || i == 0);
             for (size_t m = 0; m < count; m++)
                 open &= members[m] != candidate;
             const double with = open ? error_with(candidate, members, count) : INFINITY;

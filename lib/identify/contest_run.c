@@ -11,7 +11,8 @@ static const double FINALS_END = 0.9;
 /* Of two linear models, the lower order guides the search unless its merit is worse by this. */
 static const double GUIDE_MARGIN = 0.1, LONG_GUIDE_MARGIN = 0.03;
 
-static const double NOTABLE_GAIN = 0.01, OBSERVED_MARGIN = 0.4; /* in merit */
+static const double NOTABLE_GAIN = 0.01, HIGHER_ORDER_GAIN = 0.2,
+                    OBSERVED_MARGIN = 0.4; /* in merit */
 
 /* A root mean square error of a millionth leaves nothing to search for. */
 static const double PERFECT = 1e-12;
@@ -27,7 +28,7 @@ enum {
     MOST_ROUNDS = 100000,
     MOST_DRAWS = 64,
     FINALISTS = 4,
-    MOST_WIDENED = 32, /* units */
+    GROWTH_TRIALS = 6, /* in vain, while the budget lasts */
     LEAST_FINAL_ROWS = 16384
 };
 
@@ -77,12 +78,27 @@ static const uni_recipe *find_guide(const uni_menu *menu, const double *merits, 
     return guide;
 }
 
+/* While the highest linear order is clearly the best, a higher one is added to the menu. */
+static uni_status raise_linear_order(uni_contest *self, double *merits)
+{
+    uni_menu *menu = &self->menu;
+    while (!is_won(self) && uni_contest_spent(self) < LINEAR_END) {
+        const uni_recipe *guide = find_guide(menu, merits, true, HIGHER_ORDER_GAIN);
+        if (!guide || !uni_menu_raise(menu, guide))
+            break;
+        const size_t last = menu->count - 1;
+        UNI_TRY(uni_contest_enter(self, 1, &menu->recipes[last], &merits[last]));
+    }
+    return UNI_OK;
+}
+
 static uni_status enter_menus(uni_contest *self, double end)
 {
     double merits[UNI_MENU_SIZE] = {0};
     uni_session_stage(self->session, "linear models", LINEAR_END);
     uni_menu_linear(&self->menu);
     UNI_TRY(enter_menu(self, LINEAR_END, merits));
+    UNI_TRY(raise_linear_order(self, merits));
     const uni_menu linear = self->menu;
     self->menu.observed =
         self->leader_count > 0 && merits[0] < self->leaders[0]->merit + OBSERVED_MARGIN;
@@ -97,12 +113,12 @@ static uni_status enter_menus(uni_contest *self, double end)
     return self->stopped && !needed ? UNI_OK : enter_menu(self, end, merits);
 }
 
-/* Whether the last of the recipes would only give a model that is there already. */
+/* Whether the last of the recipes would only give a model that has been tried. */
 static bool is_repeat(const uni_contest *self, const uni_recipe *recipes, size_t last)
 {
     bool repeated = false;
-    for (size_t i = 0; i < self->leader_count; i++)
-        repeated |= uni_recipes_equal(&recipes[last], &self->leaders[i]->recipe);
+    for (size_t i = 0; i < self->entered; i++)
+        repeated |= uni_recipes_equal(&recipes[last], &self->tried[i]);
     for (size_t i = 0; i < last; i++)
         repeated |= uni_recipes_equal(&recipes[last], &recipes[i]);
     return repeated && recipes[last].dynamics != UNI_FAMILY_MLP &&
@@ -160,28 +176,53 @@ static uni_status teach_leaders(uni_contest *self, size_t count, double share, s
     return uni_contest_rank(self);
 }
 
-/* The winner is trained a tenth of the budget at a time. When it stalls it is widened, and when it
- * stalls again at once it is done. */
-static uni_status train_winner(uni_contest *self)
+/* The share of the error that a lesson must gain for the next to be worth its time. */
+static bool has_gained(const uni_contest *self, double before)
 {
-    const double last = self->session->deadline > 0 ? FINALS_END : MOST_OVERTIME;
-    for (bool renewed = true, widened = false; uni_contest_spent(self) < last && !is_won(self);) {
-        const double before = self->leaders[0]->error;
-        UNI_TRY(teach_leaders(self, 1, FINAL_LESSON, SIZE_MAX, renewed));
-        uni_entry *winner = self->leaders[0];
-        const bool overtime = uni_contest_spent(self) >= FINALS_END;
-        const double gain = 1 - winner->error / before;
-        renewed = winner->candidates->finished || gain < (overtime ? OVERTIME_GAIN : FINAL_GAIN);
-        if (!renewed) {
-            widened = false;
-            continue;
-        }
-        if (widened || !uni_candidate_may_widen(winner->candidates) ||
-            winner->recipe.units > MOST_WIDENED || (overtime && gain < FINAL_GAIN))
+    const bool overtime = uni_contest_spent(self) >= FINALS_END;
+    return self->leaders[0]->error <= (1 - (overtime ? OVERTIME_GAIN : FINAL_GAIN)) * before;
+}
+
+static bool has_time(const uni_contest *self)
+{
+    return uni_contest_spent(self) < (self->session->deadline > 0 ? FINALS_END : MOST_OVERTIME) &&
+           !is_won(self);
+}
+
+/* The winner is trained a lesson at a time, until it stalls. */
+static uni_status train_winner(uni_contest *self, bool fresh)
+{
+    for (double before = INFINITY; has_time(self) && has_gained(self, before); fresh = false) {
+        if (!fresh && self->leaders[0]->candidates->finished)
             break;
-        UNI_TRY(uni_candidate_widen(winner->candidates));
-        winner->recipe = winner->candidates->recipe;
-        widened = true;
+        before = self->leaders[0]->error;
+        UNI_TRY(teach_leaders(self, 1, FINAL_LESSON, SIZE_MAX, fresh));
+    }
+    return UNI_OK;
+}
+
+/* It then gains units while they help, and then states, in turn, until neither does. */
+static uni_status grow_winner(uni_contest *self)
+{
+    const uni_lesson lesson = {
+        .iterations = SIZE_MAX, .work = FINAL_LESSON * self->budget, .rows = SIZE_MAX};
+    bool deeper = false;
+    for (size_t failures = 0; has_time(self);) {
+        const size_t patience = uni_contest_spent(self) < FINALS_END ? GROWTH_TRIALS : 2;
+        if (failures >= patience)
+            break;
+        const uni_entry *winner = self->leaders[0];
+        const uni_recipe larger = uni_recipe_enlarge(&self->menu, winner->recipe, deeper);
+        const double before = winner->error;
+        if (uni_candidate_may_grow(winner->candidates, &larger))
+            UNI_TRY(uni_contest_enter_larger(self, &larger, lesson));
+        if (has_gained(self, before)) {
+            UNI_TRY(train_winner(self, false));
+            failures = 0;
+        } else {
+            failures++;
+            deeper = !deeper;
+        }
     }
     return UNI_OK;
 }
@@ -194,7 +235,8 @@ static uni_status run_finals(uni_contest *self)
         return UNI_OK;
     const size_t rows = uni_max(self->study->rows / 3, LEAST_FINAL_ROWS);
     UNI_TRY(teach_leaders(self, FINALISTS, FINALISTS_SHARE, rows, true));
-    return train_winner(self);
+    UNI_TRY(train_winner(self, true));
+    return grow_winner(self);
 }
 
 static uni_status check_leader(const uni_contest *self)

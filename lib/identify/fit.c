@@ -14,8 +14,9 @@ static void describe_map(uni_text *text, const uni_approximator *map)
     const uni_family family = map->family->family;
     uni_text_append(text, "%s", uni_family_name(family));
     if (family != UNI_FAMILY_LINEAR)
-        uni_text_append(text, " with %zu %s", map->features,
-                        family == UNI_FAMILY_POLYNOMIAL ? "nonlinear terms" : "units");
+        uni_text_append(text, " with %zu %s%s", map->features,
+                        family == UNI_FAMILY_POLYNOMIAL ? "nonlinear term" : "unit",
+                        map->features == 1 ? "" : "s");
 }
 
 static void describe_winner(uni_text *text, const uni_entry *winner)

@@ -1,6 +1,7 @@
 /* Bending recipes to what the user has fixed, and varying them. */
 #include "identify/recipes.h"
 
+#include "approx/monomials.h"
 #include "base/numbers.h"
 #include "scheme/family.h"
 
@@ -57,8 +58,8 @@ bool uni_recipes_equal(const uni_recipe *a, const uni_recipe *b)
            a->lags == b->lags && a->error_lags == b->error_lags && a->dynamics == b->dynamics &&
            a->output_map == b->output_map && a->units == b->units &&
            a->output_units == b->output_units && a->transform == b->transform &&
-           a->harmonics == b->harmonics && a->affine == b->affine && a->disturbed == b->disturbed &&
-           a->caution == b->caution;
+           a->harmonics == b->harmonics && a->seen == b->seen && a->affine == b->affine &&
+           a->disturbed == b->disturbed && a->caution == b->caution;
 }
 
 static void bend_scheme(uni_recipe *recipe, const uni_menu *menu)
@@ -83,8 +84,8 @@ static void bend_scheme(uni_recipe *recipe, const uni_menu *menu)
     recipe->order = uni_choice_or(options->order, uni_min(recipe->order, HIGHEST_ORDER));
 
     const bool narmax = recipe->method == UNI_METHOD_NARMAX;
-    recipe->disturbed &= !recipe->integrating && options->ahead == 0 && options->horizon == 0 &&
-                         options->approach != UNI_APPROACH_DIRECT;
+    recipe->disturbed &=
+        options->ahead == 0 && options->horizon == 0 && options->approach != UNI_APPROACH_DIRECT;
     const bool forecasts = narmax && (options->ahead > 0 || recipe->disturbed);
     recipe->lags = narmax ? uni_max(uni_min(recipe->lags, menu->most_lags), 1) : 0;
     recipe->error_lags = forecasts ? uni_min(recipe->error_lags, menu->most_lags / 2) : 0;
@@ -115,13 +116,12 @@ static void bend_family(uni_family *family, size_t *size, const uni_study *study
                                                : uni_max(uni_min(*size, MOST_UNITS), 1);
 }
 
+/* With latent states; otherwise a polynomial selects its terms. */
 static double polynomial_terms(const uni_recipe *recipe, const uni_study *study)
 {
-    const size_t arguments = recipe->order + study->inputs_in_use + 2 * recipe->harmonics;
-    double terms = (double)recipe->order;
-    for (size_t degree = 1; degree <= recipe->units; degree++)
-        terms *= (double)(arguments + degree) / (double)degree;
-    return terms;
+    const size_t arguments = (recipe->seen ? recipe->seen : recipe->order) +
+                             (recipe->affine ? 0 : study->inputs_in_use) + 2 * recipe->harmonics;
+    return (double)recipe->order * uni_monomial_count(arguments, recipe->units);
 }
 
 uni_recipe uni_recipe_bend(const uni_menu *menu, uni_recipe recipe)
@@ -139,6 +139,11 @@ uni_recipe uni_recipe_bend(const uni_menu *menu, uni_recipe recipe)
         recipe.output_map = UNI_FAMILY_LINEAR;
     bend_family(&recipe.dynamics, &recipe.units, study, recipe.order);
     bend_family(&recipe.output_map, &recipe.output_units, study, recipe.order);
+    const bool restricts =
+        (recipe.dynamics == UNI_FAMILY_MLP || recipe.dynamics == UNI_FAMILY_POLYNOMIAL) &&
+        recipe.order > 0 && uni_choice_or(study->options->blueprint.bypass, true);
+    recipe.affine &= restricts && study->inputs_in_use > 0;
+    recipe.seen = restricts && recipe.seen < recipe.order ? recipe.seen : 0;
     const double most_terms = study->rows >= LONG_LOG ? MOST_TERMS : MOST_TERMS / 2.0;
     while (recipe.dynamics == UNI_FAMILY_POLYNOMIAL && recipe.units > 2 &&
            polynomial_terms(&recipe, study) > most_terms)
@@ -153,8 +158,6 @@ uni_recipe uni_recipe_bend(const uni_menu *menu, uni_recipe recipe)
         recipe.output_map = UNI_FAMILY_LINEAR;
         recipe.output_units = 0;
     }
-    recipe.affine &= recipe.dynamics == UNI_FAMILY_MLP && recipe.order > 0 &&
-                     uni_choice_or(study->options->blueprint.bypass, true);
     if (study->options->penalty_given || uni_recipe_is_linear(&recipe))
         recipe.caution = UNI_USUAL_CAUTION;
     return recipe;
@@ -255,6 +258,18 @@ uni_recipe uni_recipe_deepen(const uni_menu *menu, uni_recipe recipe)
     return uni_recipe_bend(menu, recipe);
 }
 
+uni_recipe uni_recipe_enlarge(const uni_menu *menu, uni_recipe recipe, bool deeper)
+{
+    if (!deeper && recipe.dynamics == UNI_FAMILY_MLP)
+        recipe.units = uni_min(rescale(recipe.units, true), MOST_UNITS);
+    if (!deeper || menu->study->options->order.given || recipe.order == HIGHEST_ORDER)
+        return recipe;
+    if (recipe.dynamics == UNI_FAMILY_POLYNOMIAL && recipe.seen == 0)
+        recipe.seen = recipe.order;
+    recipe.order += recipe.order > 0;
+    return recipe;
+}
+
 uni_status uni_recipes_check(const uni_study *study)
 {
     const uni_options *options = study->options;
@@ -266,7 +281,7 @@ uni_status uni_recipes_check(const uni_study *study)
     const char *name = uni_method_name(recipe.method);
     UNI_REQUIRE(!study->uneven || uni_scheme_takes_uneven_steps(&scheme),
                 "the stamps are uneven, with steps from %g to %g, and '%s' needs one fixed step; "
-                "choose a Runge-Kutta method or 'mean', or resample the log",
+                "choose a Runge-Kutta method or 'mean', or give one step in place of the stamps",
                 study->steps.low, study->steps.high, name);
     UNI_REQUIRE(!study->uneven || !uni_options_any_channel(options, UNI_DEAD_TIME),
                 "dead time is counted in steps, but the stamps are uneven; resample the log");

@@ -28,11 +28,18 @@ uni_status uni_recipes_check(const uni_study *study);
 void uni_menu_linear(uni_menu *menu);
 void uni_menu_nonlinear(uni_menu *menu, const uni_recipe *guide, const uni_recipe *latent_guide);
 
+/* Adds a linear recipe of a third more states, if the guide's order is the highest on the menu. */
+bool uni_menu_raise(uni_menu *menu, const uni_recipe *guide);
+
 /* The recipe with one choice changed, or none: then it is a restart. */
 uni_recipe uni_recipe_vary(const uni_menu *menu, uni_recipe recipe, uni_random *random);
 
 /* The recipe with one more latent state. */
 uni_recipe uni_recipe_deepen(const uni_menu *menu, uni_recipe recipe);
+
+/* The recipe with half as many units again or, if `deeper`, with a state that a polynomial is only
+ * linear in. It is unchanged where the user has fixed that, or at the limit. */
+uni_recipe uni_recipe_enlarge(const uni_menu *menu, uni_recipe recipe, bool deeper);
 
 /* The nearest recipe that makes sense for the log and keeps what the user has fixed. */
 uni_recipe uni_recipe_bend(const uni_menu *menu, uni_recipe recipe);

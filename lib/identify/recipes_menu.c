@@ -4,7 +4,8 @@
 #include "base/numbers.h"
 
 enum {
-    USUAL_HARMONICS = 2
+    USUAL_HARMONICS = 2,
+    DISTURBANCE_LAGS = 2
 };
 
 static void offer(uni_menu *menu, uni_recipe recipe)
@@ -32,6 +33,15 @@ static uni_recipe with_order(uni_recipe recipe, size_t order, bool integrating)
     return recipe;
 }
 
+/* Trained on its prediction errors, which the error lags make white. */
+static uni_recipe disturbed_lags(size_t lags, size_t error_lags)
+{
+    uni_recipe recipe = linear_lags(lags);
+    recipe.disturbed = true;
+    recipe.error_lags = error_lags;
+    return recipe;
+}
+
 /* The recipe as it is, with a season, and with a transform too. */
 static void offer_dressed(uni_menu *menu, uni_recipe recipe, uni_transform last)
 {
@@ -54,11 +64,10 @@ void uni_menu_linear(uni_menu *menu)
         offer_dressed(menu, linear_lags(lags[i]), UNI_TRANSFORM_LOG);
     for (size_t i = 0; study->options->ahead == 0 && i < (by_lags ? 2 : UNI_COUNT(orders)); i++)
         offer(menu, uni_linear_states(orders[i] + further));
-    for (size_t i = 1; !by_lags && i <= 3; i += 2) {
-        uni_recipe disturbed = linear_lags(4 * i);
-        disturbed.disturbed = true;
-        disturbed.error_lags = i == 1 ? 2 : 0;
-        offer(menu, disturbed);
+    if (!by_lags) {
+        offer(menu, disturbed_lags(2, DISTURBANCE_LAGS));
+        offer(menu, disturbed_lags(4, DISTURBANCE_LAGS));
+        offer(menu, disturbed_lags(12, 0));
     }
     for (size_t i = 0; !by_lags && drifting > 0 && i < 2; i++)
         offer(menu, with_order(uni_linear_states(0), drifting + i + further, true));
@@ -69,6 +78,41 @@ void uni_menu_linear(uni_menu *menu)
     }
 }
 
+bool uni_menu_raise(uni_menu *menu, const uni_recipe *guide)
+{
+    const size_t count = menu->count;
+    for (size_t i = 0; i < count; i++)
+        if (menu->recipes[i].order > guide->order)
+            return false;
+    offer(menu,
+          with_order(*guide, guide->order + uni_divide_up(guide->order, 3), guide->integrating));
+    return menu->count > count;
+}
+
+/* Where unmeasured disturbances make most of the error, a model trained on free runs spends its
+ * weights on them. These small ones do not, and cost little. */
+static void offer_disturbed(uni_menu *menu, size_t units)
+{
+    for (size_t lags = 2; lags <= 3; lags++) {
+        const uni_recipe lagged = disturbed_lags(lags, DISTURBANCE_LAGS);
+        offer(menu, uni_with_dynamics(lagged, UNI_FAMILY_POLYNOMIAL, UNI_USUAL_DEGREE));
+        offer(menu, uni_with_dynamics(lagged, UNI_FAMILY_MLP, uni_divide_up(units, lags)));
+    }
+}
+
+/* Each drifting output is a position with a speed. Friction depends on the speeds alone, and is
+ * best found over a short horizon. */
+static void offer_mechanical(uni_menu *menu, uni_recipe network, size_t positions)
+{
+    uni_recipe recipe = with_order(network, 2 * positions, true);
+    recipe.disturbed = recipe.affine = true;
+    offer(menu, recipe);
+    offer(menu, uni_with_dynamics(recipe, UNI_FAMILY_MLP, 3 * positions));
+    offer(menu, with_order(recipe, recipe.order + 1, true));
+    recipe.affine = false;
+    offer(menu, recipe);
+}
+
 static void offer_latent(uni_menu *menu, uni_recipe guide)
 {
     const uni_study *study = menu->study;
@@ -77,17 +121,16 @@ static void offer_latent(uni_menu *menu, uni_recipe guide)
     const uni_recipe network = uni_with_dynamics(guide, UNI_FAMILY_MLP, units);
     const uni_recipe both = uni_with_output_map(network, UNI_FAMILY_MLP, units / 2);
     const uni_recipe cubic = uni_with_dynamics(guide, UNI_FAMILY_POLYNOMIAL, UNI_USUAL_DEGREE);
-    for (size_t i = 0; menu->unsettled && drifting > 0 && i < 3; i++) {
-        uni_recipe mechanical = with_order(network, 2 * drifting + i / 2, true);
-        mechanical.affine = i != 1;
-        offer(menu, mechanical);
-    }
+    if (menu->unsettled && drifting > 0)
+        offer_mechanical(menu, network, drifting);
     offer(menu, with_order(network, order, guide.integrating));
     offer(menu, with_order(both, order + 1, false));
     offer(menu,
           with_order(uni_with_dynamics(guide, UNI_FAMILY_MLP, uni_usual_units(study, order + 2)),
                      order + 2, guide.integrating));
-    offer(menu, with_order(cubic, order + 1, guide.integrating));
+    if (study->inputs_in_use > 0 && study->options->ahead == 0)
+        offer_disturbed(menu, uni_usual_units(study, 0));
+    offer(menu, with_order(cubic, order, guide.integrating));
     if (drifting > 0)
         offer(menu, with_order(network, 2 * drifting, true));
     offer_dressed(menu, with_order(both, order, false), UNI_TRANSFORM_ROOT);
@@ -97,9 +140,9 @@ static void offer_latent(uni_menu *menu, uni_recipe guide)
     offer(menu, with_order(uni_with_output_map(guide, UNI_FAMILY_MLP, units), order, false));
     offer(menu, with_order(both, uni_max(order - 1, 2), false));
     offer(menu, with_order(both, order + 2, false));
-    offer(menu, with_order(cubic, order, guide.integrating));
+    offer(menu, with_order(cubic, order + 1, guide.integrating));
     offer(menu, with_order(uni_with_output_map(cubic, UNI_FAMILY_POLYNOMIAL, UNI_USUAL_DEGREE),
-                           order + 1, false));
+                           order, false));
 }
 
 static void offer_measured(uni_menu *menu, size_t units)
@@ -121,7 +164,7 @@ void uni_menu_nonlinear(uni_menu *menu, const uni_recipe *guide, const uni_recip
             : linear_lags(uni_divide_up(guide->order + 1, study->data->signals.outputs));
     if (menu->observed)
         offer_measured(menu, units);
-    if (guide->lags > 0) /* the lags lead */
+    if (guide->lags > 0 && !guide->disturbed) /* the lags lead */
         offer(menu, uni_with_dynamics(lagged, UNI_FAMILY_MLP, units / 2));
     if (latent_guide && study->inputs_in_use > 0)
         offer_latent(menu, *latent_guide);

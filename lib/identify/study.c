@@ -6,7 +6,9 @@
 enum {
     LEAST_ROWS = 20,
     LEAST_VALUES = 10, /* of each output */
-    DRIFT_LAGS = 50    /* drift is judged over this fraction of a stretch */
+    /* Drift is judged over this fraction of a stretch, or over so many rows if they are fewer. */
+    DRIFT_LAGS = 50,
+    LONGEST_DRIFT_LAG = 64
 };
 static const double LEAST_SKEWNESS = 0.5;
 static const double DAY = 86400, YEAR_IN_DAYS = 365.2425, YEAR_IN_MONTHS = 12;
@@ -155,7 +157,7 @@ static bool is_skewed(const uni_study *study, size_t i)
 /* Whether the output still has a correlation of a half with itself after the lag. */
 static bool is_drifting(const uni_study *study, size_t i)
 {
-    const size_t lag = uni_divide_up(study->typical_rows, DRIFT_LAGS);
+    const size_t lag = uni_min(uni_divide_up(study->typical_rows, DRIFT_LAGS), LONGEST_DRIFT_LAG);
     double excess = 0;
     for (size_t s = 0; s < study->stretches.count; s++) {
         const uni_shot stretch = study->stretches.items[s];

@@ -38,9 +38,10 @@ typedef struct uni_horizon_plan {
     const uni_scale *start_scales;
 
     /* Above 0, a free window is linked to the next if that begins where it ends: a jump of one
-     * spread between them costs this many squared errors of size 1. Only the first start of such a
-     * chain is drawn to the centre. The windows must be in order, and have no warm-up. */
+     * `jump_scales` between them costs this many squared errors of size 1. Only the first start of
+     * such a chain is drawn to the centre. The windows must be in order, and have no warm-up. */
     double stiffness;
+    const double *jump_scales;
 
     /* Damps the linked starts: a step that moves them all by one spread must promise this share of
      * the noise. Without it, steps wander among the equivalent bases of the latent states. */

@@ -106,7 +106,7 @@ static inline bool uni_follows(const uni_horizon *horizon, size_t window)
 
 static inline double uni_link_weight(const uni_horizon *horizon, size_t i)
 {
-    return sqrt(horizon->plan.stiffness) / horizon->plan.start_scales[i].spread;
+    return sqrt(horizon->plan.stiffness) / horizon->plan.jump_scales[i];
 }
 
 /* The weighted jump of state i at a lane's link. */

@@ -1,2 +1,2 @@
 suites += ['observer', 'predict', 'validate']
-suites += ['fit', 'fit_options']
+suites += ['candidate', 'fit', 'fit_hard', 'fit_options']

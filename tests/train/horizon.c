@@ -93,10 +93,12 @@ static void set_up(problem *self, variant kind, size_t rows)
     uni_model_get_parameters(self->model, self->theta);
 
     static const uni_scale unit[] = {{0, 1}, {0.1, 1}, {0, 2}};
+    static const double jumps[] = {1, 0.5, 2};
     self->plan = (uni_horizon_plan){.weights = WEIGHTS,
                                     .warmup = kind.warmup,
                                     .corrected = kind.corrected,
                                     .stiffness = kind.stiffness,
+                                    .jump_scales = jumps,
                                     .start_scales = kind.free ? unit : NULL};
     if (kind.free)
         self->plan.track = UNI_TAKE(&self->pool, double, 3 * self->data->rows);
