@@ -1,5 +1,5 @@
 # Each folder adds to these, and includes only the folders before it.
-sources = []
+sources = posix_sources
 simd_sources = []
 folders = ['base', 'kernel', 'data', 'truth', 'approx', 'scheme', 'model', 'train', 'identify',
            'control', 'store']
@@ -7,7 +7,7 @@ foreach folder : folders
   subdir(folder)
 endforeach
 
-private_headers = [public_headers, include_directories('.')]
+private_headers = [public_headers, posix_headers, include_directories('.')]
 library_dependencies = [blas, lapacke, gsl, jansson, threads, libm]
 
 instruction_sets = {'baseline': []}
@@ -54,7 +54,7 @@ if libzip.found()
   stateless = files('approx/graph.c', 'base/memory.c', 'base/text.c', 'store/replace.c')
 
   export_version_script = meson.current_source_dir() / 'export/libuni-export.map'
-  libuni_export = library('uni-export', stateless,
+  libuni_export = library('uni-export', stateless, posix_sources,
     link_whole: export_part, link_with: libuni, dependencies: export_dependencies,
     include_directories: private_headers, gnu_symbol_visibility: 'hidden',
     link_args: '-Wl,--version-script=' + export_version_script,

@@ -119,9 +119,6 @@ size_t uni_graph_length(const uni_graph *graph, size_t node);
 struct uni_approximator;
 uni_status uni_graph_lower(uni_graph *graph, const struct uni_approximator *approximator);
 
-/* The last node's value, given the first's: the plain meaning of a graph, to check others by. */
-uni_status uni_graph_evaluate(const uni_graph *graph, const double *input, double *result);
-
 void uni_graph_free(uni_graph *graph);
 
 #endif

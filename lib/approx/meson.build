@@ -1,4 +1,4 @@
-sources += files('graph.c', 'graph_value.c')
+sources += files('graph.c')
 sources += files('approximator.c', 'families.c', 'linear.c', 'mlp.c', 'mlp_propose.c', 'mlp_convolution.c',
                  'mlp_fused.c', 'read_out.c')
 simd_sources += files('mlp_narrow_simd.c', 'mlp_single_simd.c', 'mlp_units_simd.c')

@@ -1,4 +1,5 @@
 #include "derivatives.h"
+#include "support/graph_value.h"
 
 #include "approx/mlp.h"
 

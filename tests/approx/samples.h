@@ -2,8 +2,8 @@
 #ifndef TESTS_APPROX_SAMPLES_H
 #define TESTS_APPROX_SAMPLES_H
 
-#include "approx/graph.h"
 #include "derivatives.h"
+#include "support/graph_value.h"
 
 typedef void (*law)(const double *z, double *targets);
 

@@ -84,9 +84,7 @@ END_TEST
 static uni_status lower(const void *model)
 {
     __attribute__((cleanup(uni_graph_free))) uni_graph graph = {0};
-    double z[ZOO_MAX_STATES] = {0}, g[ZOO_MAX_STATES];
-    UNI_TRY(uni_graph_lower(&graph, ((const uni_model *)model)->members[0].dynamics));
-    return uni_graph_evaluate(&graph, z, g);
+    return uni_graph_lower(&graph, ((const uni_model *)model)->members[0].dynamics);
 }
 
 START_TEST(lowering)

@@ -10,7 +10,7 @@ if matio.found()
 endif
 
 # What reads, writes and draws. The tests and the benchmarks use it too.
-command_parts = static_library('command-parts',
+command_parts = static_library('command-parts', posix_sources,
   files(
     'common/arena.c', 'common/failure.c', 'common/input.c', 'common/output.c',
     'draw/chart.c', 'draw/marks.c', 'draw/scale.c',
@@ -24,7 +24,7 @@ command_parts = static_library('command-parts',
   ),
   c_args: ['-DMODULE_FOLDER="@0@"'.format(get_option('prefix') / module_folder),
            '-DMODULE_FOLDER_FROM_BIN="@0@"'.format('..' / module_folder)],
-  include_directories: public_headers, dependencies: [libcsv, libm])
+  include_directories: [public_headers, posix_headers], dependencies: [libcsv, libm])
 command_parts_dep = declare_dependency(
   link_with: command_parts, include_directories: ['.', public_headers],
   dependencies: [libcsv, libdl, libm])

@@ -1,26 +1,23 @@
 #include "common/output.h"
 
 #include "common/arena.h"
+#include "draft.h"
 
 #include <errno.h>
 #include <libgen.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 #include <unistd.h>
 
 enum {
-    MOST_OUTPUTS = 8,
-    MOST_LINKS = 40 /* as the kernel's */
+    MOST_OUTPUTS = 8
 };
 
 typedef struct output {
     FILE *stream;
-    char place[PATH_MAX];
-    char draft[PATH_MAX]; /* empty where the place is written directly */
+    uni_draft draft;
 } output;
 
 static output pending[MOST_OUTPUTS];
@@ -52,13 +49,6 @@ bool same_file(const char *first, const char *second)
     return S_ISREG(one.st_mode) && same_node(&one, &other);
 }
 
-static bool is_written_directly(const char *path)
-{
-    struct stat file;
-    return stat(path, &file) == 0 && (!S_ISREG(file.st_mode) || strstr(path, "/dev/fd/") == path ||
-                                      strcmp(path, "/dev/stderr") == 0);
-}
-
 static const char *folder_of(arena *memory, const char *path)
 {
     return dirname(arena_printf(memory, "%s", path));
@@ -75,15 +65,14 @@ bool output_check(const char *path)
         REQUIRE(!S_ISDIR(file.st_mode), "cannot write %s: it is a folder", path);
         TRY(access(path, W_OK) == 0 || cannot_write(path));
     }
-    return is_written_directly(path) || access(folder_of(&memory, path), W_OK | X_OK) == 0 ||
+    return uni_is_stream(path) || access(folder_of(&memory, path), W_OK | X_OK) == 0 ||
            cannot_write(path);
 }
 
 static void remove_drafts(void)
 {
     for (int i = 0; i < pending_count; i++)
-        if (pending[i].draft[0])
-            unlink(pending[i].draft);
+        uni_draft_discard(&pending[i].draft);
 }
 
 static void remove_drafts_and_die(int number)
@@ -105,55 +94,6 @@ static void guard_drafts(void)
     atexit(remove_drafts);
 }
 
-/* Those of the file being replaced, or else of any new file. As far as this user and this file
- * system allow, and never so that more people may read. */
-static void set_permissions(int descriptor, const char *path)
-{
-    static const char attribute[] = "system.posix_acl_access";
-    struct stat old;
-    if (stat(path, &old) != 0) {
-        const mode_t mask = umask(0);
-        umask(mask);
-        fchmod(descriptor, DEFFILEMODE & ~mask);
-        return;
-    }
-    const bool same_group = fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
-                            fchown(descriptor, (uid_t)-1, old.st_gid) == 0;
-    char access_list[BUFSIZ];
-    const ssize_t length = getxattr(path, attribute, access_list, sizeof access_list);
-    if (length > 0)
-        fsetxattr(descriptor, attribute, access_list, (size_t)length, 0);
-    else
-        fremovexattr(descriptor, attribute);
-    fchmod(descriptor, old.st_mode & (same_group ? ACCESSPERMS : S_IRWXU | S_IRWXO));
-}
-
-/* A link is followed, not replaced: also one to a file that is not there yet. */
-static const char *end_of_links(arena *memory, const char *path)
-{
-    for (int links = 0; links < MOST_LINKS; links++) {
-        char link[PATH_MAX] = "";
-        if (readlink(path, link, sizeof link - 1) < 0)
-            break;
-        path = *link == '/' ? arena_printf(memory, "%s", link)
-                            : arena_printf(memory, "%s/%s", folder_of(memory, path), link);
-    }
-    return path;
-}
-
-static FILE *open_draft(output *file)
-{
-    SCOPED_ARENA(memory);
-    snprintf(file->place, sizeof file->place, "%s",
-             end_of_links(&memory, arena_printf(&memory, "%s", file->place)));
-    snprintf(file->draft, sizeof file->draft, "%s/.uni-XXXXXX", folder_of(&memory, file->place));
-    const int descriptor = mkstemp(file->draft);
-    if (descriptor < 0)
-        return NULL;
-    set_permissions(descriptor, file->place);
-    return fdopen(descriptor, "w");
-}
-
 bool output_open(FILE **stream, const char *path)
 {
     *stream = stdout;
@@ -163,9 +103,8 @@ bool output_open(FILE **stream, const char *path)
     if (pending_count == 0)
         guard_drafts();
     output *file = &pending[pending_count];
-    file->draft[0] = '\0';
-    snprintf(file->place, sizeof file->place, "%s", path);
-    *stream = file->stream = is_written_directly(path) ? fopen(path, "a") : open_draft(file);
+    const int descriptor = uni_draft_open(&file->draft, path);
+    *stream = file->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     TRY(file->stream || cannot_write(path));
     pending_count++;
     return true;
@@ -181,16 +120,14 @@ bool outputs_commit(void)
     TRY(flush(stdout, "to standard output"));
     for (int i = 0; i < pending_count; i++) {
         const output *file = &pending[i];
-        TRY(flush(file->stream, file->place));
+        const char *target = file->draft.target;
+        TRY(flush(file->stream, target));
         /* An old file is given up only for one that is safely on the disk. */
-        if (file->draft[0] && access(file->place, F_OK) == 0)
-            TRY(fdatasync(fileno(file->stream)) == 0 || cannot_write(file->place));
+        if (file->draft.path[0] && access(target, F_OK) == 0)
+            TRY(fdatasync(fileno(file->stream)) == 0 || cannot_write(target));
     }
-    for (int i = 0; i < pending_count; i++) {
-        output *file = &pending[i];
-        TRY(!file->draft[0] || rename(file->draft, file->place) == 0 || cannot_write(file->place));
-        file->draft[0] = '\0';
-    }
+    for (int i = 0; i < pending_count; i++)
+        TRY(uni_draft_publish(&pending[i].draft) || cannot_write(pending[i].draft.target));
     outputs_discard();
     return true;
 }

@@ -1,5 +1,5 @@
 /* The plain meaning of each node. */
-#include "approx/graph.h"
+#include "support/graph_value.h"
 
 #include "base/numbers.h"
 
