@@ -21,11 +21,18 @@ struct uni_driver {
     gsl_odeiv2_driver *gsl;
 };
 
-/* GSL takes NaN for a result. GSL_EDOM makes it retry with half the step. */
+/* GSL retries with half the step, unless a right-hand side has asked it to stop. */
+static int failure(const uni_driver *driver)
+{
+    _Static_assert((int)UNI_RHS_STOP == (int)GSL_EBADFUNC, "the codes are one");
+    return uni_field_is_stopped(driver->field) ? GSL_EBADFUNC : GSL_EDOM;
+}
+
+/* GSL would take NaN for a result. */
 static int evaluate(double tau, const double y[], double slope[], void *context)
 {
     const uni_driver *driver = context;
-    return uni_field_evaluate(driver->field, tau, y, slope) ? GSL_SUCCESS : GSL_EDOM;
+    return uni_field_evaluate(driver->field, tau, y, slope) ? GSL_SUCCESS : failure(driver);
 }
 
 /* Radau's method as a GSL step type. It finds its workspace through the system, and so has
@@ -44,7 +51,7 @@ static int radau_apply(void *state, size_t states, double tau, double h, double 
     (void)state, (void)states;
     const uni_driver *driver = system->params;
     return uni_radau_step(driver->radau, tau, h, slope, y, end_slope, error) ? GSL_SUCCESS
-                                                                             : GSL_EDOM;
+                                                                             : failure(driver);
 }
 
 static int radau_set_driver(void *state, const gsl_odeiv2_driver *driver)

@@ -46,4 +46,13 @@ uni_status uni_field_explain(const uni_field *field);
 /* Writes "theta = 0.5, omega = 1, torque = 0" as the message, for the caller to quote. */
 const char *uni_field_name_point(const uni_field *field, const double *y, const double *u);
 
+enum {
+    UNI_RHS_STOP = 9 /* GSL_EBADFUNC: no shorter step is to be tried */
+};
+
+static inline bool uni_field_is_stopped(const uni_field *field)
+{
+    return field->fault.seen && field->fault.code == UNI_RHS_STOP;
+}
+
 #endif

@@ -137,7 +137,8 @@ static uni_status integrate(uni_plant *plant)
             return blow_up(plant, tau);
         if (tau >= 1)
             return UNI_OK;
-        if (!uni_field_evaluate(field, tau, plant->state, plant->slope))
+        if (uni_field_is_stopped(field) ||
+            !uni_field_evaluate(field, tau, plant->state, plant->slope))
             return uni_field_explain(field);
         const double advance = tau - before;
         const bool crawls = advance < CRAWL && advance < 2 * previous_advance;

@@ -183,6 +183,23 @@ START_TEST(leaving_the_domain_names_the_state)
 }
 END_TEST
 
+static int stopping(double t, const double y[], double dydt[], void *refusals)
+{
+    dydt[0] = -y[0];
+    *(size_t *)refusals += t > 0.5;
+    return t > 0.5 ? UNI_RHS_STOP : 0;
+}
+
+START_TEST(a_request_to_stop_is_obeyed_at_once)
+{
+    size_t refusals = 0;
+    set_up(1, stopping, &refusals);
+    double y = 1;
+    assert_fails(uni_plant_step(plant, 0, 1, &y, NULL, NULL), UNI_ERR_CALLBACK, "returned 9");
+    ck_assert_uint_eq(refusals, 1);
+}
+END_TEST
+
 START_TEST(dry_friction_sticks)
 {
     set_up(2, dry_friction, NULL);
@@ -205,5 +222,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_result_does_not_depend_on_earlier_steps);
     tcase_add_test(tests, a_blow_up_is_placed_and_the_state_kept);
     tcase_add_loop_test(tests, leaving_the_domain_names_the_state, 0, 2);
+    tcase_add_test(tests, a_request_to_stop_is_obeyed_at_once);
     tcase_add_test(tests, dry_friction_sticks);
 }
