@@ -22,6 +22,7 @@ class Plant:
     dead_time: int = 0
     lag: float = 0  # the input follows its levels with this time constant
     disturbance: float = 0  # an unmeasured addition to the input
+    control: Callable[[State, float], float] = lambda _, level: level  # the input for a level
 
 
 def clamp(value: float, low: float, high: float) -> float:
@@ -76,6 +77,17 @@ PLANTS = {
         25,
         noise=0.002,
     ),
+    "friction under feedback": Plant(
+        [0, 0],
+        lambda x, u: [x[1], 0.02 * (u - x[1] - 0.5 * math.tanh(20 * x[1]))],
+        lambda x: x[0],
+        6000,
+        150,
+        noise=0.0001,
+        lag=60,
+        disturbance=0.01,
+        control=lambda x, level: 2 * (60 * level - x[0]) - 15 * x[1],
+    ),
     "hysteresis": Plant([0, 0, 0], hysteresis, lambda x: x[0], 2000, 10, lag=3),
     "dead time": Plant(
         [0, 0],
@@ -126,7 +138,7 @@ def record(plant: Plant, rows: int, seed: int, disturbed: bool) -> Log:
         level = draw.uniform(-1, 1) if draw.random() * plant.hold < 1 else level
         u += (level - u) / (1 + plant.lag)
         drift = 0.95 * drift + 0.31 * disturbed * draw.gauss(0, plant.disturbance)
-        inputs.append(u)
+        inputs.append(plant.control(x, u))
         exact.append(plant.output(x))
         x = advance(plant, x, drift + inputs[max(row - plant.dead_time, 0)])
     noise = plant.noise * spread(exact)

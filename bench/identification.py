@@ -2,7 +2,7 @@
 
 UNI_DATA names the folder with cases/tanks and cases/silverbox. UNI_PEER_SECONDS is the peers' time
 (default 300). jax-sysid pins an old JAX, so UNI_PEER_PYTHON may name an interpreter of its own
-for the peers, with requirements-identification.txt installed. Everyone has all the cores.
+for the peers, with requirements-identification.txt installed. libuni has one thread.
 """
 
 import json
@@ -37,7 +37,9 @@ def ours(train: Path, test: Path, effort: float) -> tuple[float, float]:
     """The median time and error over the seeds."""
     model, times, errors = Path("model.json"), [], []
     for seed in SEEDS:
-        times.append(fit(train, model, "--effort", str(effort), "--seed", str(seed)))
+        times.append(
+            fit(train, model, "--effort", str(effort), "--seed", str(seed), "--threads", "1")
+        )
         errors.append(rmse(simulate(model, test, WARMUP), test))
     return statistics.median(times), statistics.median(errors)
 
