@@ -31,6 +31,9 @@ static const double FIRST_LESSONS = 30; /* that the budget would pay for in full
 
 static const double RUNS_WELL = 0.02; /* a mean square */
 
+/* A larger model is slower to run, and must gain this share of the error. */
+static const double LEAST_GROWTH_GAIN = 0.005;
+
 static size_t fixed_memory(const uni_study *study)
 {
     size_t longest = 0;
@@ -289,5 +292,9 @@ uni_status uni_contest_enter_larger(uni_contest *contest, const uni_recipe *reci
     for (size_t f = 0; f < contest->fold_count; f++)
         UNI_TRY(uni_candidate_grow(candidates[f], &contest->leaders[0]->candidates[f]));
     UNI_TRY(uni_contest_teach(contest, contest->fold_count, candidates, lesson));
+    uni_entry *larger = contest->leaders[contest->leader_count - 1];
+    uni_contest_score(contest, larger);
+    if (larger->error > (1 - LEAST_GROWTH_GAIN) * contest->leaders[0]->error)
+        uni_contest_drop_last(contest);
     return uni_contest_rank(contest);
 }

@@ -63,7 +63,8 @@ double uni_contest_spent(const uni_contest *contest);
 uni_status uni_contest_enter(uni_contest *contest, size_t count, const uni_recipe *recipes,
                              double *merits);
 
-/* Enters a recipe that the winner may grow into, starting from the winner's models. */
+/* Enters a recipe that the winner may grow into, starting from the winner's models. It is
+ * dropped unless it does better. */
 uni_status uni_contest_enter_larger(uni_contest *contest, const uni_recipe *recipe,
                                     uni_lesson lesson);
 
