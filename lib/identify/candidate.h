@@ -12,8 +12,8 @@ typedef struct uni_recipe {
     size_t lags, error_lags; /* NARMAX */
     uni_family dynamics, output_map;
     size_t units, output_units; /* or, of a polynomial, the degree */
-    /* With latent states, what the nonlinear part may read: unless `seen` is 0, only so many
-     * states, those nearest to the outputs; and if it is `affine`, no input. */
+    /* With latent states, what the nonlinear part may read: unless `seen` is 0, only the first so
+     * many of them; and if it is `affine`, no input. */
     size_t seen;
     bool affine;
     uni_transform transform;

@@ -3,9 +3,10 @@
 #include "identify/candidate.h"
 
 #include "base/numbers.h"
-#include "identify/basis.h"
 #include "identify/lagged.h"
 #include "identify/recipes.h"
+#include "kernel/blas.h"
+#include "kernel/cholesky.h"
 #include "scheme/family.h"
 
 enum {
@@ -21,6 +22,8 @@ static const double FEW_LAGS_SHARE = 0.7;
 
 /* An integrator acts on nothing. Under this scale it is zero to any family, wherever it is. */
 static const uni_scale UNSEEN = {0, 1e30};
+
+static const double WHITENING_RIDGE = 1e-8;
 
 /* Restarts draw different lengths, and so reach different linear models. */
 static size_t many_lags(uni_candidate *candidate)
@@ -174,20 +177,62 @@ static uni_status sketch_linear(uni_sketch *rates, uni_sketch *outputs, uni_pool
     return UNI_OK;
 }
 
+/* x becomes L^-1 (x - mean), where L L' is the covariance of the states. */
+typedef struct whitening {
+    size_t order;
+    double *mean, *factor;
+} whitening;
+
+/* Integrators are only scaled, so that they stay apart. */
+static uni_status find_whitening(whitening *self, uni_pool *pool, const uni_sketch *sketch,
+                                 size_t integrators)
+{
+    const size_t n = self->order;
+    self->mean = UNI_TAKE(pool, double, n);
+    self->factor = UNI_TAKE(pool, double, (n * n));
+    UNI_TRY(pool->status);
+    for (size_t j = 0; j < sketch->count; j++)
+        for (size_t i = 0; i < n; i++)
+            self->mean[i] += sketch->z[j * sketch->inputs + i] / (double)sketch->count;
+    uni_syrk('N', n, sketch->count, 1 / (double)sketch->count, sketch->z, sketch->inputs, 0,
+             self->factor, n);
+    for (size_t j = 0; j < n; j++) {
+        self->factor[j * (n + 1)] += WHITENING_RIDGE * (self->factor[j * (n + 1)] + 1);
+        for (size_t i = j; i < n; i++)
+            self->factor[j * n + i] = j < integrators && i > j
+                                          ? 0
+                                          : self->factor[j * n + i] - self->mean[i] * self->mean[j];
+    }
+    if (!uni_cholesky(n, self->factor, n))
+        return UNI_FAIL(UNI_ERR_DIVERGED, "the linear start is not stable");
+    return UNI_OK;
+}
+
+static void whiten(const whitening *self, size_t count, double *x, size_t stride, bool rates)
+{
+    const size_t n = self->order;
+    for (size_t column = 0; column < count; column++, x += stride)
+        for (size_t i = 0; i < n; i++) {
+            x[i] -= rates ? 0 : self->mean[i];
+            for (size_t j = 0; j < i; j++)
+                x[i] -= self->factor[j * n + i] * x[j];
+            x[i] /= self->factor[i * (n + 1)];
+        }
+}
+
 static uni_status outgrow_linear(uni_candidate *candidate, uni_scheme scheme)
 {
     UNI_SCOPED_POOL(pool);
     const uni_recipe *recipe = &candidate->recipe;
     const size_t integrators = uni_candidate_integrators(candidate);
     uni_sketch rates, outputs;
-    uni_basis basis;
+    whitening change = {.order = scheme.order};
     UNI_TRY(sketch_linear(&rates, &outputs, &pool, candidate));
-    UNI_TRY(uni_basis_find(&basis, &pool, candidate->model->members, &rates, integrators,
-                           recipe->seen));
-    uni_basis_apply(&basis, rates.count, rates.z, rates.inputs, false);
-    uni_basis_apply(&basis, rates.count, rates.targets, rates.outputs, true);
-    uni_basis_apply(&basis, outputs.count, outputs.z, outputs.inputs, false);
-    uni_basis_apply(&basis, candidate->study->data->rows, candidate->track, scheme.order, false);
+    UNI_TRY(find_whitening(&change, &pool, &rates, integrators));
+    whiten(&change, rates.count, rates.z, rates.inputs, false);
+    whiten(&change, rates.count, rates.targets, rates.outputs, true);
+    whiten(&change, outputs.count, outputs.z, outputs.inputs, false);
+    whiten(&change, candidate->study->data->rows, candidate->track, scheme.order, false);
     for (size_t i = 0; i < scheme.order; i++) {
         outputs.scales[i] = (uni_scale){0, UNI_ARGUMENT_SPREAD};
         rates.scales[i] = i < integrators ? UNSEEN : outputs.scales[i];

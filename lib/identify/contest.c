@@ -240,6 +240,7 @@ uni_status uni_contest_teach(uni_contest *contest, size_t count, uni_candidate *
 /* The new entry comes last among the leaders, and `candidates` gets its one for each fold. */
 static uni_status add_entry(uni_contest *self, const uni_recipe *recipe, uni_candidate **candidates)
 {
+    const size_t folds = self->fold_count;
     UNI_TRY(uni_reserve(&self->tried, &self->tried_capacity, self->entered + 1, sizeof *recipe));
     uni_entry *entry = uni_allocate(1, sizeof *entry);
     if (!entry)
@@ -247,7 +248,7 @@ static uni_status add_entry(uni_contest *self, const uni_recipe *recipe, uni_can
     self->leaders[self->leader_count++] = entry;
     entry->recipe = *recipe;
     entry->error = INFINITY;
-    for (size_t f = 0; f < self->fold_count; f++) {
+    for (size_t f = 0; f < folds; f++) {
         const uint64_t stream = 1 + self->entered * UNI_MOST_FOLDS + f;
         entry->candidates[f] =
             (uni_candidate){.study = self->study,
@@ -287,11 +288,12 @@ uni_status uni_contest_enter(uni_contest *contest, size_t count, const uni_recip
 uni_status uni_contest_enter_larger(uni_contest *contest, const uni_recipe *recipe,
                                     uni_lesson lesson)
 {
+    const size_t folds = contest->fold_count;
     uni_candidate *candidates[UNI_MOST_FOLDS] = {0};
     UNI_TRY(add_entry(contest, recipe, candidates));
-    for (size_t f = 0; f < contest->fold_count; f++)
+    for (size_t f = 0; f < folds; f++)
         UNI_TRY(uni_candidate_grow(candidates[f], &contest->leaders[0]->candidates[f]));
-    UNI_TRY(uni_contest_teach(contest, contest->fold_count, candidates, lesson));
+    UNI_TRY(uni_contest_teach(contest, folds, candidates, lesson));
     uni_entry *larger = contest->leaders[contest->leader_count - 1];
     uni_contest_score(contest, larger);
     if (larger->error > (1 - LEAST_GROWTH_GAIN) * contest->leaders[0]->error)

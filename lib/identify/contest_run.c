@@ -11,8 +11,8 @@ static const double FINALS_END = 0.9;
 /* Of two linear models, the lower order guides the search unless its merit is worse by this. */
 static const double GUIDE_MARGIN = 0.1, LONG_GUIDE_MARGIN = 0.03;
 
-static const double NOTABLE_GAIN = 0.01, HIGHER_ORDER_GAIN = 0.2,
-                    OBSERVED_MARGIN = 0.4; /* in merit */
+/* In merit. */
+static const double NOTABLE_GAIN = 0.01, HIGHER_ORDER_GAIN = 0.2, OBSERVED_MARGIN = 0.4;
 
 /* A root mean square error of a millionth leaves nothing to search for. */
 static const double PERFECT = 1e-12;

@@ -2,7 +2,6 @@
 #include "identify/fit_logs.h"
 
 #include "base/numbers.h"
-#include "identify/basis.h"
 #include "identify/recipes.h"
 
 typedef struct classroom {
@@ -91,38 +90,8 @@ START_TEST(a_polynomial_has_terms_only_in_what_it_may_read)
 }
 END_TEST
 
-START_TEST(the_basis_is_white_and_begins_with_the_output)
-{
-    enum {
-        ORDER = 3
-    };
-    UNI_SCOPED_POOL(pool);
-    __attribute__((cleanup(close_classroom))) classroom room = {0};
-    train_parent(&room, uni_linear_states(ORDER));
-    const uni_scheme *linear = room.parent.model->members;
-    const size_t rows = room.study.rows;
-    double *x = room.parent.track;
-    uni_basis basis;
-    assert_ok(uni_basis_find(&basis, &pool, linear,
-                             &(uni_sketch){.count = rows, .inputs = ORDER, .z = x}, 0, 2));
-    const uni_approximator *map = linear->output_map;
-    for (size_t i = 1; i < ORDER; i++)
-        assert_near(basis.rows[i] / basis.rows[0], uni_read_out(map)[i] / uni_read_out(map)[0],
-                    1e-9);
-    uni_basis_apply(&basis, rows, x, ORDER, false);
-    for (size_t i = 0; i < ORDER; i++)
-        for (size_t j = 0; j < ORDER; j++) {
-            double moment = 0;
-            for (size_t k = 0; k < rows; k++)
-                moment += x[k * ORDER + i] * x[k * ORDER + j] / (double)rows;
-            assert_near(moment, i == j, 1e-3);
-        }
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_grown_model_begins_as_its_parent, 0, UNI_COUNT(growths));
     tcase_add_loop_test(tests, a_polynomial_has_terms_only_in_what_it_may_read, 0, 2);
-    tcase_add_test(tests, the_basis_is_white_and_begins_with_the_output);
 }

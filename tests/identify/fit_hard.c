@@ -9,7 +9,7 @@
 static uni_data *servo_log(uint64_t seed, double pushes)
 {
     enum {
-        ROWS = 2400,
+        ROWS = 1500,
         MOVE = 150
     };
     static double y[ROWS], u[ROWS];
@@ -87,7 +87,7 @@ START_TEST(the_linear_order_rises_while_it_helps)
 {
     UNI_OWNED(uni_data) data = four_modes_log(1, 0.1);
     UNI_OWNED(uni_data) test = four_modes_log(2, 0);
-    UNI_OWNED(uni_options) options = brief_search(0.2);
+    UNI_OWNED(uni_options) options = brief_search(0.1);
     assert_ok(uni_options_set_family(options, UNI_FAMILY_LINEAR));
     UNI_OWNED(uni_model) model = fitted(data, options);
     ck_assert_uint_ge(uni_model_order(model), 8);
