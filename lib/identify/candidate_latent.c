@@ -25,6 +25,8 @@ static const uni_scale UNSEEN = {0, 1e30};
 
 static const double WHITENING_RIDGE = 1e-8;
 
+static const double FRICTION_SLOPE = 20; /* per standard deviation of the speed */
+
 /* Restarts draw different lengths, and so reach different linear models. */
 static size_t many_lags(uni_candidate *candidate)
 {
@@ -220,6 +222,22 @@ static void whiten(const whitening *self, size_t count, double *x, size_t stride
         }
 }
 
+/* Dry friction turns with the sign of a speed. Training is slow to find so steep a unit, so one
+ * starts there for each integrator, as a multiple of its rate. */
+static void place_friction_units(uni_approximator *network, size_t integrators)
+{
+    if (network->family->family != UNI_FAMILY_MLP || network->inner_per_feature == 0)
+        return;
+    for (size_t k = 0; k < uni_min(integrators, network->features); k++) {
+        const double *rate = uni_read_out(network) + k * network->basis + network->features;
+        double *unit = network->parameters + k * network->inner_per_feature;
+        for (size_t i = 0; i <= network->inputs; i++)
+            unit[i] = FRICTION_SLOPE * rate[i];
+        unit[network->inputs] +=
+            FRICTION_SLOPE * network->output_scales[k].centre / network->output_scales[k].spread;
+    }
+}
+
 static uni_status outgrow_linear(uni_candidate *candidate, uni_scheme scheme)
 {
     UNI_SCOPED_POOL(pool);
@@ -243,6 +261,8 @@ static uni_status outgrow_linear(uni_candidate *candidate, uni_scheme scheme)
     UNI_TRY(uni_sketch_approximator(&dynamics, &rates, candidate, recipe->dynamics, recipe->units));
     UNI_TRY(uni_sketch_approximator(&output_map, &outputs, candidate, recipe->output_map,
                                     recipe->output_units));
+    if (recipe->affine)
+        place_friction_units(dynamics, integrators);
     scheme.dynamics = dynamics;
     scheme.output_map = output_map;
     uni_candidate_restrict(candidate, &scheme);

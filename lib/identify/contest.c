@@ -29,7 +29,7 @@ enum {
 static const double PLANT_BUDGET = 20, SERIES_BUDGET = 4, BUDGET_EXPONENT = 0.4;
 static const double FIRST_LESSONS = 30; /* that the budget would pay for in full */
 
-static const double RUNS_WELL = 0.02; /* a mean square */
+static const double RUNS_WELL = 0.005; /* a mean square */
 
 /* A larger model is slower to run, and must gain this share of the error. */
 static const double LEAST_GROWTH_GAIN = 0.005;
@@ -275,8 +275,9 @@ uni_status uni_contest_enter(uni_contest *contest, size_t count, const uni_recip
         uni_contest_score(contest, entries[i]);
         if (merits)
             merits[i] = entries[i]->merit;
-        contest->integrates |=
-            contest->menu.unsettled && recipes[i].integrating && entries[i]->error < RUNS_WELL;
+        contest->integrates |= contest->menu.unsettled &&
+                               uni_recipe_is_mechanical(&recipes[i], contest->study) &&
+                               entries[i]->error < RUNS_WELL;
         if (uni_recipe_is_linear(&recipes[i]))
             contest->linear_error = fmin(contest->linear_error, entries[i]->error);
         else

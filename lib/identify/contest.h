@@ -45,7 +45,7 @@ typedef struct uni_contest {
     size_t leader_count, leader_capacity;
     uni_entry **leaders; /* the best first */
     double linear_error;
-    bool integrates; /* the plant does not settle, and an integrating entry runs well */
+    bool integrates; /* the plant does not settle, and a mechanical entry runs well */
     double *curve;   /* after each round: the leader's training and held-out error */
     size_t curve_length, curve_capacity;
     uni_status failure; /* of the latest candidate that broke down, with its message */

@@ -8,6 +8,7 @@
 
 enum {
     MEMBERS_PER_FOLD = 4,
+    SERIES_MEMBERS_PER_FOLD = 8, /* its models are small, and noise makes them differ most */
     LAST_ITERATIONS = 60,
     RENEWED_STEPS = 128
 };
@@ -62,7 +63,7 @@ static double error_with(const uni_candidate *further, uni_candidate *const *mem
     return squares / values;
 }
 
-/* Members start from a log in the same way, and share the transform of the intervals. */
+/* Members start from a log in the same way. */
 static bool may_join(const uni_contest *self, const uni_entry *entry, bool required, double margin)
 {
     const uni_entry *winner = self->leaders[0];
@@ -70,8 +71,16 @@ static bool may_join(const uni_contest *self, const uni_entry *entry, bool requi
     return (required || entry->merit <= winner->merit + margin) &&
            (asked == UNI_FAMILY_AUTO || entry->recipe.dynamics == asked) &&
            (entry->recipe.order > 0) == (winner->recipe.order > 0) &&
-           (required || uni_entry_is_law(entry) || !uni_entry_is_law(winner)) &&
-           (required || entry->recipe.transform == winner->recipe.transform);
+           (required || uni_entry_is_law(entry) || !uni_entry_is_law(winner));
+}
+
+/* A fold's first member gives its intervals their transform. Where there is one fold, choosing it
+ * by that fold's error would undo the ranking. */
+static bool may_lead(const uni_contest *self, const uni_entry *entry)
+{
+    const uni_entry *winner = self->leaders[0];
+    return self->fold_count > 1 ? entry->recipe.transform == winner->recipe.transform
+                                : entry == winner;
 }
 
 /* Greedy selection (Caruana and others, 2004) of up to `most`, or of exactly that many. */
@@ -91,6 +100,7 @@ static void choose_for_fold(ensemble *chosen, const uni_contest *self, size_t fo
             bool open =
                 may_join(self, self->leaders[i], required, stands_in ? INFINITY : MERIT_MARGIN) &&
                 (required || !candidate->fragile || i == 0);
+            open &= count > 0 || may_lead(self, self->leaders[i]);
             for (size_t m = 0; m < count; m++)
                 open &= members[m] != candidate;
             const double with = open ? error_with(candidate, members, count) : INFINITY;
@@ -122,10 +132,12 @@ static void choose_members(ensemble *chosen, const uni_contest *self)
         chosen->members[chosen->count++] = candidates;
         return;
     }
+    const size_t usual = self->study->inputs_in_use == 0 && self->study->options->ahead > 0
+                             ? SERIES_MEMBERS_PER_FOLD
+                             : MEMBERS_PER_FOLD;
     for (size_t fold = 0; fold < folds; fold++)
         choose_for_fold(chosen, self, fold,
-                        asked ? (asked - chosen->count + folds - fold - 1) / (folds - fold)
-                              : MEMBERS_PER_FOLD,
+                        asked ? (asked - chosen->count + folds - fold - 1) / (folds - fold) : usual,
                         asked > 0);
 }
 

@@ -31,15 +31,16 @@ static const double DISTURBED_ERROR = 0.01, DISTURBED_CREDIT = 0.2;
 /* New data will be a little beyond the old somewhere. */
 static const double FRAGILITY_CHARGE = 1;
 
-/* A plant that integrates is mostly logged under feedback. A network that sees its position then
- * learns the path by heart, and one that sees its input learns the controller. */
+/* A plant that integrates is mostly logged under feedback. A network that sees its position, or has
+ * a spare state to rebuild it in, then learns the path by heart, and one that sees its input learns
+ * the controller. */
 static const double POSITION_CHARGE = 4, FEEDBACK_CHARGE = 2.5;
 
 /* Over a long horizon, it bends the dynamics to follow the integral of the disturbances. */
 static const double DRIFT_FITTING_CHARGE = 1;
 
-/* Its held-out drift is little more than one number, which a further state lowers by chance. */
-static const double DRIFTING_STATE_CHARGE = 1.5;
+/* Its held-out drift is little more than one number, which each further unit lowers by chance. */
+static const double DRIFTING_UNIT_CHARGE = 0.15;
 
 /* A cubic that is this precise is likely the plant's own law, and then holds beyond the data. That
  * is likelier the fewer states its terms read, and with a straight output map. */
@@ -66,6 +67,14 @@ static double law_credit(const uni_contest *self, const uni_recipe *recipe)
     return fmax(LAW_CREDIT - charge, 0);
 }
 
+static double integration_charge(const uni_contest *self, const uni_recipe *recipe)
+{
+    const size_t outputs = self->study->data->signals.outputs;
+    return (uni_recipe_is_mechanical(recipe, self->study) ? 0 : POSITION_CHARGE) +
+           (recipe->affine ? 0 : FEEDBACK_CHARGE) + (recipe->disturbed ? 0 : DRIFT_FITTING_CHARGE) +
+           DRIFTING_UNIT_CHARGE * (double)recipe->units / (double)outputs;
+}
+
 static double structure_charge(const uni_contest *self, const uni_entry *entry)
 {
     const uni_recipe *recipe = &entry->recipe;
@@ -76,13 +85,7 @@ static double structure_charge(const uni_contest *self, const uni_entry *entry)
     if (uni_recipe_is_linear(recipe))
         return charge - (entry->error < PRECISE ? LAW_CREDIT : 0);
     charge += NONLINEAR_CHARGE - (uni_entry_is_law(entry) ? law_credit(self, recipe) : 0);
-    if (self->integrates)
-        charge +=
-            (recipe->affine ? 0 : FEEDBACK_CHARGE) +
-            (recipe->disturbed ? 0 : DRIFT_FITTING_CHARGE) +
-            DRIFTING_STATE_CHARGE *
-                fmax((double)recipe->order - 2 * (double)self->study->data->signals.outputs, 0);
-    return charge + (self->integrates && !recipe->integrating ? POSITION_CHARGE : 0);
+    return charge + (self->integrates ? integration_charge(self, recipe) : 0);
 }
 
 /* A network may fall into a poor minimum on one fold, and there other entries give the members. */

@@ -69,6 +69,12 @@ static inline uni_recipe uni_with_output_map(uni_recipe recipe, uni_family famil
     return recipe;
 }
 
+/* Whether it integrates, and has no state beyond a position and a speed for each output. */
+static inline bool uni_recipe_is_mechanical(const uni_recipe *recipe, const uni_study *study)
+{
+    return recipe->integrating && recipe->order <= 2 * study->data->signals.outputs;
+}
+
 bool uni_recipe_is_linear(const uni_recipe *recipe);
 bool uni_recipes_equal(const uni_recipe *a, const uni_recipe *b);
 

@@ -106,8 +106,8 @@ static void offer_mechanical(uni_menu *menu, uni_recipe network, size_t position
 {
     uni_recipe recipe = with_order(network, 2 * positions, true);
     recipe.disturbed = recipe.affine = true;
+    offer(menu, uni_with_dynamics(recipe, UNI_FAMILY_MLP, 2 * positions));
     offer(menu, recipe);
-    offer(menu, uni_with_dynamics(recipe, UNI_FAMILY_MLP, 3 * positions));
     offer(menu, with_order(recipe, recipe.order + 1, true));
     recipe.affine = false;
     offer(menu, recipe);
