@@ -21,7 +21,7 @@ static size_t unknowns(const uni_horizon *self)
 /* The first unknown that this one meets. */
 static size_t band_start(const uni_horizon *self, size_t j)
 {
-    const size_t window = j / self->free;
+    const size_t window = j / uni_max(self->free, 1);
     return (window - (uni_follows(self, window) ? 1 : 0)) * self->free;
 }
 
