@@ -1,6 +1,7 @@
 /* The half of the suite `allocation` that makes models. */
 #include "allocation.h"
 
+#include "identify/recipes.h"
 #include "support/bumps.h"
 
 typedef struct recipe {
@@ -165,9 +166,28 @@ static uni_status fit(const void *unused)
     return uni_fit(&model, data, options);
 }
 
+/* Only the winner on a long log grows, which is too slow a way to it. */
+static uni_status grow(const void *unused)
+{
+    (void)unused;
+    UNI_OWNED(uni_data) data = NULL;
+    __attribute__((cleanup(uni_study_release))) uni_study study = {0};
+    UNI_TRY(record_run(&data, 1, 1, 0.1));
+    UNI_TRY(uni_study_init(&study, data, uni_options_or_defaults(NULL), &(uni_text){0}));
+    const uni_fold whole = {.training = study.stretches};
+    __attribute__((cleanup(uni_candidate_release)))
+    uni_candidate parent = {.study = &study, .fold = &whole, .recipe = uni_linear_states(1)};
+    __attribute__((cleanup(uni_candidate_release))) uni_candidate child = parent;
+    child.recipe.order++;
+    parent.random = child.random = uni_random_stream(1, 0);
+    UNI_TRY(uni_candidate_start(&parent, &(uni_lesson){.work = INFINITY, .rows = SIZE_MAX}));
+    return uni_candidate_grow(&child, &parent);
+}
+
 START_TEST(fitting)
 {
     fail_allocations(fit, NULL);
+    fail_allocations(grow, NULL);
 }
 END_TEST
 
