@@ -33,7 +33,7 @@ def main() -> None:
         linear = relative_error(model, test)
         seconds = fit(log, model)
         note = f"error {relative_error(model, test):.1%}, linear {linear:.1%}, all cores"
-        row = f"Identify a plant: {name}, {plant.rows:,} rows, noise {plant.noise:.1%}"
+        row = f"Identify a plant: {name}, {plant.rows:,} rows, noise {100 * plant.noise:g}%"
         harness.report(row, harness.LIBUNI, seconds, note=note)
 
 
