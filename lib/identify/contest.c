@@ -1,8 +1,8 @@
 /* The folds, the budget, and the training and ranking of entries. */
 #include "identify/contest.h"
 
-#include "base/clock.h"
 #include "base/numbers.h"
+#include "clock.h"
 
 #include <stdio.h>
 

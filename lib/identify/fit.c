@@ -1,8 +1,8 @@
 /* uni_fit(), and its account of what was chosen. */
 #include <uni/fit.h>
 
-#include "base/clock.h"
 #include "base/numbers.h"
+#include "clock.h"
 #include "identify/contest.h"
 #include "identify/predict.h"
 

@@ -1,8 +1,8 @@
 /* uni_learn() and uni_train(): a forward network and, for a mean derivative, a backward one. */
 #include <uni/learn.h>
 
-#include "base/clock.h"
 #include "base/numbers.h"
+#include "clock.h"
 #include "train/rival.h"
 #include "train/step.h"
 #include "train/survey.h"

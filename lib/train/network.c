@@ -1,6 +1,6 @@
 /* One network from start to report: direct fits, and then any refinement through the scheme. */
-#include "base/clock.h"
 #include "base/numbers.h"
+#include "clock.h"
 #include "train/direct.h"
 #include "train/horizon_train.h"
 #include "train/step.h"

@@ -1,6 +1,6 @@
 #include "train/session.h"
 
-#include "base/clock.h"
+#include "clock.h"
 
 uni_status uni_session_begin(uni_session *session, const uni_options *options)
 {

@@ -1,7 +1,7 @@
 #include "train/supply.h"
 
-#include "base/clock.h"
 #include "base/numbers.h"
+#include "clock.h"
 
 void uni_supply_release(uni_supply *supply)
 {

@@ -4,6 +4,14 @@
 #include "base/numbers.h"
 #include "identify/study.h"
 
+static uni_data *one_run(size_t rows, const double *y, const double *u)
+{
+    uni_data *data = NULL;
+    assert_ok(uni_data_create(&data, 1, 1));
+    assert_ok(uni_data_add_run(data, rows, 1, y, 1, u, 1));
+    return data;
+}
+
 /* A mass with viscous and dry friction, made to follow a path by feedback. With `pushes`, the
  * input also carries pulses that the training log lacks. */
 static uni_data *servo_log(uint64_t seed, double pushes)
@@ -25,10 +33,7 @@ static uni_data *servo_log(uint64_t seed, double pushes)
         position += speed;
         speed += 0.02 * (u[k] - speed - 0.5 * tanh(20 * speed) + 0.01 * uni_random_normal(&random));
     }
-    uni_data *data = NULL;
-    assert_ok(uni_data_create(&data, 1, 1));
-    assert_ok(uni_data_add_run(data, ROWS, 1, y, 1, u, 1));
-    return data;
+    return one_run(ROWS, y, u);
 }
 
 START_TEST(friction_is_found_under_feedback)
@@ -77,10 +82,7 @@ static uni_data *four_modes_log(uint64_t seed, double noise)
             modes[m][0] += modes[m][1];
         }
     }
-    uni_data *data = NULL;
-    assert_ok(uni_data_create(&data, 1, 1));
-    assert_ok(uni_data_add_run(data, ROWS, 1, y, 1, u, 1));
-    return data;
+    return one_run(ROWS, y, u);
 }
 
 START_TEST(the_linear_order_rises_while_it_helps)

@@ -26,7 +26,7 @@ command_parts = static_library('command-parts', posix_sources,
            '-DMODULE_FOLDER_FROM_BIN="@0@"'.format('..' / module_folder)],
   include_directories: [public_headers, posix_headers], dependencies: [libcsv, libm])
 command_parts_dep = declare_dependency(
-  link_with: command_parts, include_directories: ['.', public_headers],
+  link_with: command_parts, include_directories: ['.', public_headers, posix_headers],
   dependencies: [libcsv, libdl, libm])
 
 command_sources = files(

@@ -1,6 +1,6 @@
 #include "cli/progress.h"
 
-#include "common/clock.h"
+#include "clock.h"
 
 #include <math.h>
 #include <signal.h>
@@ -35,7 +35,7 @@ void progress_start(bool wanted)
                                      .sa_flags = SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &action, &before);
     shown = wanted && isatty(STDERR_FILENO);
-    started = last_drawn = clock_seconds();
+    started = last_drawn = uni_seconds();
 }
 
 void progress_end(void)
@@ -69,8 +69,8 @@ static void draw(const char *stage, double fraction, double error)
 int progress_show(const char *stage, double fraction, double error, void *user)
 {
     (void)user;
-    if (shown && clock_seconds() - last_drawn >= redraw_seconds) {
-        last_drawn = clock_seconds();
+    if (shown && uni_seconds() - last_drawn >= redraw_seconds) {
+        last_drawn = uni_seconds();
         draw(stage, fmin(fmax(fraction, 0), 1), error);
     }
     return interrupted;

@@ -1,7 +1,7 @@
 /* Measure, solve, step the plant. */
 #include "loop/loop.h"
 
-#include "common/clock.h"
+#include "clock.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -48,11 +48,11 @@ static bool look_ahead(loop *closed, size_t row)
 static bool choose_inputs(loop *closed, arena *memory, size_t row, double *u)
 {
     unsigned alerts = 0;
-    const double started = clock_seconds();
+    const double started = uni_seconds();
     TRY(look_ahead(closed, row));
     const uni_status status = uni_controller_step(
         closed->controller, closed->t[row], closed->measured + row * closed->outputs, u, &alerts);
-    closed->seconds[row] = clock_seconds() - started;
+    closed->seconds[row] = uni_seconds() - started;
     TRY_UNI(row == 0 ? status : UNI_OK);
     closed->iterations += uni_controller_iterations(closed->controller);
     count_alerts(closed, memory, row, alerts);

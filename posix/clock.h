@@ -1,6 +1,6 @@
 /* Elapsed time, for reports and for limits that the user sets in seconds. */
-#ifndef UNI_BASE_CLOCK_H
-#define UNI_BASE_CLOCK_H
+#ifndef UNI_POSIX_CLOCK_H
+#define UNI_POSIX_CLOCK_H
 
 #include <time.h>
 
