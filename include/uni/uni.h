@@ -5,7 +5,9 @@
 #define UNI_UNI_H
 
 #include <uni/adapt.h>
+#include <uni/analyse.h>
 #include <uni/compare.h>
+#include <uni/constants.h>
 #include <uni/control.h>
 #include <uni/custom.h>
 #include <uni/data.h>

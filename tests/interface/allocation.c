@@ -344,6 +344,10 @@ void add_tests(TCase *tests)
 {
     start_listing_stacks();
     add_flow_tests(tests);
+    add_analysis_tests(tests);
+    add_constants_tests(tests);
+    add_firmware_tests(tests);
+    add_fit_tests(tests);
     add_training_tests(tests);
     add_structure_tests(tests);
     add_equation_tests(tests);

@@ -14,6 +14,10 @@
 /* One run of a noisy plant with dead time, with at most two outputs and two inputs. */
 uni_status record_run(uni_data **data, size_t outputs, size_t inputs, double dt);
 
+void add_analysis_tests(TCase *tests);
+void add_constants_tests(TCase *tests);
+void add_firmware_tests(TCase *tests);
+void add_fit_tests(TCase *tests);
 void add_equation_tests(TCase *tests);
 void add_flow_tests(TCase *tests);
 void add_pruning_tests(TCase *tests);

@@ -2,11 +2,7 @@
 if (command_python.found() and gsl.found() and libzip.found() and not meson.is_cross_build() and
     get_option('b_sanitize') == 'none' and not get_option('b_coverage'))
   pages = ['README.md']
-  foreach name : ['approximators', 'choosing', 'command', 'control', 'export', 'files', 'flame',
-                  'forecasting', 'identification', 'model-file', 'simulation', 'tolerance', 'training',
-                  'tutorial']
-    pages += 'docs' / name + '.md'
-  endforeach
+  pages += run_command('sh', '-c', 'cd ../.. && ls docs/*.md', check: true).stdout().split()
   foreach page : pages
     test(page, command_python, args: [files('pages.py'), root, meson.project_build_root(), page],
          depends: [uni_command, libuni_export], suite: 'manual', timeout: 600)

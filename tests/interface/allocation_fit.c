@@ -1,0 +1,6 @@
+#include "allocation.h"
+
+void add_fit_tests(TCase *tests)
+{
+    (void)tests;
+}
