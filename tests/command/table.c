@@ -192,7 +192,7 @@ START_TEST(a_long_table_is_read_across_windows)
         end += sprintf(end, i % 1000 ? "%06zu,2.5\r\n" : "%06zu,\"2\"\r\n", i);
     assert_works(table_parse(&read, "log", span_of(text), &(table_options){0}));
     ck_assert_uint_eq(read.rows, rows);
-    ck_assert_uint_eq(read.mark_count, 1);
+    ck_assert_uint_eq(read.lines.count, 1);
     for (size_t i = 0; i < rows; i++)
         if (read.columns[0].values[i] != (double)i ||
             read.columns[1].values[i] != (i % 1000 ? 2.5 : 2))
@@ -228,8 +228,29 @@ START_TEST(names_and_units_are_kept)
 }
 END_TEST
 
+START_TEST(a_row_of_a_run_is_traced_to_its_line)
+{
+    const char *texts[] = {"r,y\n1,5\n# note\n1,6\n,\n2,7\n2,8\n", "Title\n\nr,y\n3,9\n"};
+    const char *files[] = {"first", "second"}, *names[] = {"y"};
+    const column_choice chosen = {.outputs = 1, .names = names, .dt = 1, .runs = "r"};
+    SCOPED_ARENA(memory);
+    SCOPED_RECORDING(log);
+    notices_silence();
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        SCOPED_TABLE(read);
+        assert_works(table_parse(&read, files[i], span_of(texts[i]), &(table_options){0}) &&
+                     recording_add(&log, &memory, &read, &chosen));
+    }
+    ck_assert_str_eq(recording_place(&log, &memory, 0, 1), "first, line 4");
+    ck_assert_str_eq(recording_place(&log, &memory, 1, 1), "first, line 7");
+    ck_assert_str_eq(recording_file(&log, 2), "second");
+    ck_assert_uint_eq(recording_line(&log, 2, 0), 4);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_row_of_a_run_is_traced_to_its_line);
     add_each(tests, every_spelling_gives_the_same_numbers, readings);
     add_each(tests, what_could_be_misread_is_refused, refusals);
     tcase_add_loop_test(tests, a_long_table_is_read_across_windows, 0, 12);

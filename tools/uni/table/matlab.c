@@ -71,6 +71,7 @@ static void add_column(table *read, const matrix *from, size_t channel)
 bool table_read_matlab(table *read, const char *path)
 {
     read->name = path;
+    read->lines.of_arrays = true;
     matlab_reader *read_matrices = load_module(&read->memory);
     REQUIRE(read_matrices,
             "cannot read %s: this uni was built without matio, or its module "

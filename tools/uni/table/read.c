@@ -17,7 +17,7 @@ typedef struct table_reader {
     const table_options *options;
     const layout *found;
     lines source;
-    size_t capacity, last_line;
+    size_t capacity;
     size_t skipped, first_skipped; /* comments that look like rows, and the line of the first */
 } table_reader;
 
@@ -29,15 +29,6 @@ static void make_room(table_reader *in)
     in->capacity = in->capacity ? 2 * in->capacity : 1;
     for (column *each = read->columns; each < read->columns + read->count; each++)
         each->values = arena_resize(&read->memory, each->values, in->capacity, sizeof(double));
-}
-
-/* Notes that the row being read is on this line. */
-static void mark_line(table_reader *in, size_t line)
-{
-    table *read = in->read;
-    if (line != in->last_line + 1 || read->rows == 0)
-        APPEND(&read->memory, read->marks, read->mark_count, (line_mark){read->rows, line});
-    in->last_line = line;
 }
 
 static bool check_length(table_reader *in, const record *row)
@@ -64,7 +55,7 @@ static bool read_record(table_reader *in, const record *row)
         return true;
     TRY(!row->filled || check_length(in, row));
     make_room(in);
-    mark_line(in, row->line);
+    line_map_add(&read->lines, &read->memory, read->rows, row->line);
     if (!row->filled)
         APPEND(&read->memory, read->blanks, read->blank_count, read->rows);
     for (size_t i = 0; i < read->count; i++)

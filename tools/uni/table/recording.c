@@ -60,10 +60,10 @@ static void handle_blank_rows(table *read, const column_choice *chosen)
     for (size_t i = 0; i < read->count; i++)
         filled += read->columns[i].kind || read->columns[i].text_count;
     const size_t trailing = table_trailing_blanks(read);
-    if (read->count == 1 && read->mark_count > 1)
+    if (read->count == 1 && read->lines.count > 1)
         notice("%s: the line above is skipped; in a single column, write NA for a sample that is "
                "missing",
-               table_place(read, read->marks[1].row));
+               table_place(read, read->lines.marks[1].row));
     if (!chosen->time && filled <= chosen->outputs) {
         for (size_t i = 0; i < read->count && !chosen->row_for_row; i++)
             read->columns[i].length -= trailing;
@@ -214,6 +214,16 @@ static bool move_run(uni_data *data, const samples *taken, const column_choice *
     return true;
 }
 
+static void keep_origins(recording *log, arena *memory, const table *read, const samples *taken)
+{
+    run_origin origin = {.file = arena_printf(memory, "%s", read->name),
+                         .lines.of_arrays = read->lines.of_arrays};
+    for (size_t i = 0; i < read->lines.count; i++)
+        line_map_add(&origin.lines, memory, read->lines.marks[i].row, read->lines.marks[i].line);
+    for (size_t i = 0; i < taken->run_count; origin.first = taken->ends[i++])
+        APPEND(memory, log->origins, log->run_count, origin);
+}
+
 bool recording_add(recording *log, arena *memory, table *read, const column_choice *chosen)
 {
     SCOPED_ARENA(scratch);
@@ -229,10 +239,27 @@ bool recording_add(recording *log, arena *memory, table *read, const column_choi
     note_missing_inputs(read, taken.channels, chosen);
     for (size_t i = 0; taken.runs && i < taken.run_count; i++)
         APPEND(memory, log->labels, log->label_count, taken.runs->values[taken.ends[i] - 1]);
+    keep_origins(log, memory, read, &taken);
     taken.t = TAKE(&scratch, double, BLOCK_ROWS);
     taken.block = arena_take(&scratch, BLOCK_ROWS, count * sizeof *taken.block);
     for (size_t i = 0; i < taken.run_count; i++)
         REQUIRE(move_run(log->data, &taken, chosen, i ? taken.ends[i - 1] : 0, taken.ends[i]),
                 "%s: %s", read->name, failure_message());
     return true;
+}
+
+const char *recording_file(const recording *log, size_t run)
+{
+    return log->origins[run].file;
+}
+
+size_t recording_line(const recording *log, size_t run, size_t row)
+{
+    return line_map_find(&log->origins[run].lines, log->origins[run].first + row);
+}
+
+const char *recording_place(const recording *log, arena *memory, size_t run, size_t row)
+{
+    const run_origin *origin = &log->origins[run];
+    return line_map_place(&origin->lines, memory, origin->file, origin->first + row);
 }

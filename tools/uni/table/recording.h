@@ -17,6 +17,13 @@ typedef struct column_choice {
     bool row_for_row;     /* a result is wanted for each row, so empty ones at the end count */
 } column_choice;
 
+/* Where a run was read: its rows are those of `lines` from `first` on. */
+typedef struct run_origin {
+    const char *file;
+    line_map lines;
+    size_t first;
+} run_origin;
+
 typedef struct recording {
     uni_data *data;
     bool clock_is_set; /* by a model or by the first table; later tables are put on that clock */
@@ -26,6 +33,8 @@ typedef struct recording {
     const double *stamps_read; /* of the latest table, if they were moved and results need them */
     size_t label_count;
     double *labels; /* the value that marks each run, if a column does */
+    size_t run_count;
+    run_origin *origins;
 } recording;
 
 void recording_free(recording *log);
@@ -33,5 +42,13 @@ void recording_free(recording *log);
 
 /* Moves the runs of a table into the log. The table can then only be freed. */
 bool recording_add(recording *log, arena *memory, table *read, const column_choice *chosen);
+
+/* The file and the line, from 1, that hold a row of a run of `log->data`; both of those count from
+ * 0. In a file of arrays, the line is the row's number. */
+const char *recording_file(const recording *log, size_t run);
+size_t recording_line(const recording *log, size_t run, size_t row);
+
+/* The same for a message: "log.csv, line 12". */
+const char *recording_place(const recording *log, arena *memory, size_t run, size_t row);
 
 #endif

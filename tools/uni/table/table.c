@@ -123,14 +123,7 @@ bool table_require_complete(table *read, const column *values, const char *what)
 
 const char *table_place(table *read, size_t row)
 {
-    if (read->mark_count == 0)
-        return arena_printf(&read->memory, "%s, row %zu", read->name, row + 1);
-    for (size_t i = 0; i < read->dropped_count && read->blanks[i] <= row; i++)
-        row++;
-    const line_mark *mark = &read->marks[read->mark_count - 1];
-    while (mark->row > row)
-        mark--;
-    return arena_printf(&read->memory, "%s, line %zu", read->name, mark->line + row - mark->row);
+    return line_map_place(&read->lines, &read->memory, read->name, row);
 }
 
 size_t table_trailing_blanks(const table *read)
@@ -142,18 +135,38 @@ size_t table_trailing_blanks(const table *read)
     return count;
 }
 
+void table_keep_rows(table *read, size_t length, const size_t *kept, size_t count)
+{
+    SCOPED_ARENA(memory);
+    double *moved = TAKE(&memory, double, count);
+    read->rows = 0;
+    for (column *each = read->columns; each < read->columns + read->count; each++) {
+        if (each->length == length) {
+            for (size_t row = 0; row < count; row++)
+                moved[row] = each->values[kept[row]];
+            memcpy(each->values, moved, count * sizeof *moved);
+            each->length = count;
+        }
+        if (each->length > read->rows)
+            read->rows = each->length;
+    }
+    line_map lines = {.of_arrays = read->lines.of_arrays};
+    for (size_t row = 0; row < count; row++)
+        line_map_add(&lines, &read->memory, row, line_map_find(&read->lines, kept[row]));
+    read->lines = lines;
+    read->blank_count = 0;
+}
+
 void table_drop_blank_rows(table *read)
 {
-    if (read->dropped_count == read->blank_count)
+    if (!read->blank_count)
         return;
-    for (column *each = read->columns; each < read->columns + read->count; each++) {
-        each->length = 0;
-        for (size_t row = 0, blank = 0; row < read->rows; row++)
-            if (blank < read->blank_count && read->blanks[blank] == row)
-                blank++;
-            else
-                each->values[each->length++] = each->values[row];
-    }
-    read->rows -= read->blank_count;
-    read->dropped_count = read->blank_count;
+    SCOPED_ARENA(memory);
+    size_t *kept = TAKE(&memory, size_t, read->rows), count = 0;
+    for (size_t row = 0, blank = 0; row < read->rows; row++)
+        if (blank < read->blank_count && read->blanks[blank] == row)
+            blank++;
+        else
+            kept[count++] = row;
+    table_keep_rows(read, read->rows, kept, count);
 }

@@ -6,6 +6,7 @@
 #define TABLE_TABLE_H
 
 #include "common/input.h"
+#include "table/origin.h"
 #include "text/date.h"
 
 enum {
@@ -49,11 +50,6 @@ typedef struct table_column {
     size_t label_count;
 } column;
 
-/* From this row on, rows follow each other line by line. */
-typedef struct line_mark {
-    size_t row, line;
-} line_mark;
-
 typedef struct data_table {
     arena memory;
     const char *name; /* of the file */
@@ -62,10 +58,9 @@ typedef struct data_table {
     char separator; /* 0 in MATLAB files */
     bool decimal_comma;
     size_t header_line; /* 0 if there is none */
-    size_t mark_count;
-    line_mark *marks;
-    size_t blank_count, dropped_count;
-    size_t *blanks; /* the rows of bare separators, as they were first counted */
+    line_map lines;
+    size_t blank_count;
+    size_t *blanks; /* the rows of bare separators */
 } table;
 
 void table_free(table *read);
@@ -93,6 +88,9 @@ bool table_require_complete(table *read, const column *values, const char *what)
 
 /* "log.csv, line 12", for a message about a row. */
 const char *table_place(table *read, size_t row);
+
+/* Leaves `count` rows, in the order that `kept` lists them, in each column that has `length`. */
+void table_keep_rows(table *read, size_t length, const size_t *kept, size_t count);
 
 /* Rows of bare separators are read as missing values. This takes them out. */
 void table_drop_blank_rows(table *read);
