@@ -15,7 +15,9 @@ typedef enum uni_clock {
     UNI_CLOCK_PLAIN = 0,   /**< The user's own unit. */
     UNI_CLOCK_SECONDS = 1, /**< Seconds since 1970-01-01 00:00. */
     UNI_CLOCK_DAYS = 2,    /**< Days since 1970-01-01. */
-    UNI_CLOCK_MONTHS = 3   /**< Calendar months since 1970-01. */
+    UNI_CLOCK_MONTHS = 3,  /**< Calendar months since 1970-01. */
+    /** Mondays to Fridays since Thursday 1970-01-01. A holiday is a gap. */
+    UNI_CLOCK_WORKING_DAYS = 4
 } uni_clock;
 
 /** An empty set with this many measured outputs (or states) and inputs. */

@@ -1,5 +1,7 @@
 #include "analyse/baselines.h"
+
 #include "base/numbers.h"
+#include "data/calendar.h"
 
 #include <uni/learn.h>
 
@@ -13,9 +15,6 @@ enum {
     PIECE_ROWS = ENOUGH_ROWS / 8
 };
 
-#define DAYS_PER_YEAR 365.2425
-#define SECONDS_PER_DAY 86400.0
-
 /* A season must span at least so many steps. */
 #define SHORTEST_SEASON 2
 
@@ -25,12 +24,9 @@ static double season_of(const uni_model *model)
     for (size_t i = 0; i < model->member_count; i++)
         if (model->members[i].harmonics > 0)
             return model->members[i].season;
-    const double day = model->signals.clock == UNI_CLOCK_SECONDS ? SECONDS_PER_DAY : 1;
+    const uni_calendar_periods periods = uni_clock_periods(model->signals.clock);
     const double shortest = SHORTEST_SEASON * model->dt;
-    const double season = model->signals.clock == UNI_CLOCK_PLAIN    ? 0
-                          : model->signals.clock == UNI_CLOCK_MONTHS ? 12
-                          : day >= shortest                          ? day
-                                                                     : DAYS_PER_YEAR * day;
+    const double season = periods.day >= shortest ? periods.day : periods.year;
     return season >= shortest ? season : 0;
 }
 

@@ -54,7 +54,7 @@ uni_status uni_data_set_input_name(uni_data *data, size_t index, const char *nam
 uni_status uni_data_set_clock(uni_data *data, uni_clock clock, const char *name)
 {
     UNI_REQUIRE_GIVEN(data);
-    UNI_REQUIRE((unsigned)clock <= UNI_CLOCK_MONTHS, "%d is no uni_clock", (int)clock);
+    UNI_REQUIRE((unsigned)clock <= UNI_CLOCK_WORKING_DAYS, "%d is no uni_clock", (int)clock);
     if (name) {
         UNI_TRY(uni_check_name(name));
         const char *copy = uni_pool_string(&data->pool, name);

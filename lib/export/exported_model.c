@@ -157,7 +157,8 @@ bool uni_exported_model_has_step_range(const uni_exported_model *exported)
 static const uni_calendar_unit calendar_units[] = {
     [UNI_CLOCK_SECONDS] = {"s", "seconds since 1970-01-01 00:00", 1},
     [UNI_CLOCK_DAYS] = {"d", "days since 1970-01-01", 86400},
-    [UNI_CLOCK_MONTHS] = {"month", "calendar months since 1970-01", 365.2425 * 86400 / 12}};
+    [UNI_CLOCK_MONTHS] = {"month", "calendar months since 1970-01", 365.2425 * 86400 / 12},
+    [UNI_CLOCK_WORKING_DAYS] = {"workday", "Mondays to Fridays since 1970-01-01", 86400}};
 
 const uni_calendar_unit *uni_calendar_unit_of(const uni_model *model)
 {

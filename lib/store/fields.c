@@ -14,7 +14,7 @@
 #include <limits.h>
 #include <uni/custom.h>
 
-UNI_DEFINE_NAMER(clock_name, "plain", "seconds", "days", "months")
+UNI_DEFINE_NAMER(clock_name, "plain", "seconds", "days", "months", "working-days")
 UNI_DEFINE_NAMER(hold_name, "zero-order", "linear")
 UNI_DEFINE_NAMER(validity_name, "any-step", "own-step", "step-range")
 UNI_DEFINE_NAMER(transform_name, "none", "root", "log")

@@ -95,8 +95,27 @@ START_TEST(dates_take_even_steps_and_continue)
 }
 END_TEST
 
+START_TEST(working_days_are_counted_one_by_one)
+{
+    const calendar dates = {.clock = UNI_CLOCK_WORKING_DAYS};
+    double count = -500; /* a hundred weeks before the epoch */
+    for (time_t day = -700; day < 700; day++) {
+        const time_t seconds = day * SECONDS_PER_DAY;
+        struct tm parts;
+        gmtime_r(&seconds, &parts);
+        const bool working = parts.tm_wday >= 1 && parts.tm_wday <= 5;
+        if (calendar_counts(dates.clock, (double)seconds) != working ||
+            calendar_stamp(dates.clock, (double)seconds) != count ||
+            (working && calendar_seconds(&dates, count) != (double)seconds))
+            ck_abort_msg("day %ld", (long)day);
+        count += working;
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, working_days_are_counted_one_by_one);
     tcase_add_test(tests, the_calendar_agrees_with_the_c_library);
     add_each(tests, dates_are_read_in_every_spelling, spellings);
     add_each(tests, dates_take_even_steps_and_continue, series);

@@ -2,6 +2,7 @@
 
 import resource
 import unittest
+from datetime import date, timedelta
 from functools import partial
 
 from support import LINEAR, CommandTest, column, plant_rows
@@ -47,6 +48,25 @@ class Stamps(CommandTest):
                 fitted = self.summary("fit", log, *FIT, "--time", "t", "-o", "epoch.json")
                 self.assertAlmostEqual(fitted["dt"] / step, 1, delta=1e-3)
                 self.assert_as_without_stamps("epoch.json", log)
+
+    def test_working_days_are_even_steps_and_holidays_are_gaps(self):
+        every = [date(2023, 1, 4) + timedelta(k) for k in range(450)]
+        days = [day for day in every if day.weekday() < 5]
+        for hour in "", "T16:00:00":
+            log = self.stamped(lambda k, hour=hour: f"{days[k]}{hour}")
+            self.uni("fit", log, *FIT, "--time", "t", "-o", "days.json")
+            self.assert_as_without_stamps("days.json", log)
+            ahead = self.results("simulate", "days.json", log, "--warmup", 300, "--forecast", 8)
+            self.assertEqual([row["t"] for row in ahead], [f"{day}{hour}" for day in days[:308]])
+        log = self.stamped(lambda k: days[k + k // 70])
+        self.assertEqual(
+            self.summary("info", log)["time"],
+            {"column": "t", "step": 1, "unit": "working days", "gaps": 4, "uneven_steps": 0},
+        )
+        run = "simulate", "days.json", self.stamped(every.__getitem__), "--warmup", 10
+        self.refused("line 5, column t: this is a weekend", *run)
+        mondays = self.stamped(lambda k: date(2023, 1, 2) + timedelta(7 * k))
+        self.assertEqual(self.summary("info", mondays)["time"]["step"], 7)
 
     def test_a_later_log_at_another_step_is_refused_unless_the_user_decides(self):
         for title, stamp in (

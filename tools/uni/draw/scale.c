@@ -107,6 +107,8 @@ static void day_ticks(scale *ruler, double from, double rough)
     const calendar exact = {.clock = UNI_CLOCK_SECONDS};
     for (int i = 0; i < MOST_TICKS; i++) {
         const double seconds = (ceil(from / step) + i) * step;
+        if (!calendar_counts(ruler->axis.clock, seconds))
+            continue;
         char *label = add_tick(ruler, calendar_stamp(ruler->axis.clock, seconds));
         if (!label)
             continue;

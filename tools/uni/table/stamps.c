@@ -83,8 +83,13 @@ bool table_stamps(column **stamps, calendar *dates, bool clock_is_set, table *re
                read->name, found->name);
     *dates = own;
     *stamps = found;
-    for (size_t row = 0; dated && row < found->length; row++)
+    for (size_t row = 0; dated && row < found->length; row++) {
+        REQUIRE(calendar_counts(own.clock, found->values[row]),
+                "%s, column %s: this is a weekend, but the model or the file before it counts "
+                "working days; remove the row, or fit a log that has weekends and name it first",
+                table_place(read, row), found->name);
         found->values[row] = calendar_stamp(own.clock, found->values[row]);
+    }
     return true;
 }
 

@@ -8,6 +8,7 @@
 enum {
     DAYS_PER_CYCLE = 146097,
     EPOCH_DAY = 719468, /* 1970-01-01, from 0000-03-01 */
+    EPOCH_WEEKDAY = 3,  /* a Thursday */
     FIVE_MONTHS = 153,  /* days from March to July, and again from August to December */
     MICROSECONDS = 1000000
 };
@@ -51,9 +52,50 @@ bool date_exists(civil_date date)
            date.day <= days_in_month(date.year, date.month);
 }
 
-static double time_of_day(double seconds)
+double time_of_day(double seconds)
 {
     return seconds - SECONDS_PER_DAY * floor(seconds / SECONDS_PER_DAY);
+}
+
+/* A count of days in weeks of `from` days, as one in weeks of `to`. Both count from the epoch, and
+ * days past the end of the shorter week fall on the start of the next. */
+static double in_weeks_of(double days, double from, double to)
+{
+    const double weeks = floor((days + EPOCH_WEEKDAY) / from);
+    return weeks * to + fmin(days - weeks * from, to - EPOCH_WEEKDAY);
+}
+
+int weekday_of(double seconds)
+{
+    const long days = (long)floor(seconds / SECONDS_PER_DAY) + EPOCH_WEEKDAY;
+    return (int)(days - DAYS_PER_WEEK * floor_divide(days, DAYS_PER_WEEK));
+}
+
+bool calendar_counts(uni_clock clock, double seconds)
+{
+    return clock != UNI_CLOCK_WORKING_DAYS || weekday_of(seconds) < SATURDAY;
+}
+
+/* Whether no date is on a weekend, though two or more weekends pass, and most dates are a working
+ * day apart. */
+static bool are_working_days(const double *seconds, size_t count)
+{
+    size_t steps = 0, single = 0, weekends = 0;
+    double before = NAN;
+    for (size_t i = 0; i < count; i++) {
+        if (isnan(seconds[i]) || seconds[i] == before)
+            continue;
+        if (!calendar_counts(UNI_CLOCK_WORKING_DAYS, seconds[i]))
+            return false;
+        const double days = round(fabs(seconds[i] - before) / SECONDS_PER_DAY);
+        const double working = round(fabs(calendar_stamp(UNI_CLOCK_WORKING_DAYS, seconds[i]) -
+                                          calendar_stamp(UNI_CLOCK_WORKING_DAYS, before)));
+        steps += !isnan(before);
+        single += working == 1;
+        weekends += days > working;
+        before = seconds[i];
+    }
+    return weekends >= 2 && 2 * single > steps;
 }
 
 static int day_within(civil_date month, int day)
@@ -92,6 +134,8 @@ calendar calendar_of(const double *seconds, size_t count, unsigned forms)
         dates.clock = UNI_CLOCK_MONTHS;
         if (forms & DATE_WITH_DAY)
             dates.day = all_fall_on(seconds, count, LAST_DAY) ? LAST_DAY : latest_day;
+    } else if (are_working_days(seconds, count)) {
+        dates.clock = UNI_CLOCK_WORKING_DAYS;
     } else if (dates.time == 0) {
         dates.clock = UNI_CLOCK_DAYS;
     }
@@ -100,6 +144,8 @@ calendar calendar_of(const double *seconds, size_t count, unsigned forms)
 
 double calendar_stamp(uni_clock clock, double seconds)
 {
+    if (clock == UNI_CLOCK_WORKING_DAYS)
+        return in_weeks_of(seconds / SECONDS_PER_DAY, DAYS_PER_WEEK, SATURDAY);
     if (clock != UNI_CLOCK_MONTHS || isnan(seconds))
         return clock == UNI_CLOCK_DAYS ? seconds / SECONDS_PER_DAY : seconds;
     const civil_date date = date_of(seconds);
@@ -108,6 +154,8 @@ double calendar_stamp(uni_clock clock, double seconds)
 
 double calendar_seconds(const calendar *dates, double stamp)
 {
+    if (dates->clock == UNI_CLOCK_WORKING_DAYS)
+        return in_weeks_of(stamp, SATURDAY, DAYS_PER_WEEK) * SECONDS_PER_DAY;
     if (dates->clock != UNI_CLOCK_MONTHS)
         return dates->clock == UNI_CLOCK_DAYS ? stamp * SECONDS_PER_DAY : stamp;
     const long months = lround(stamp), years = floor_divide(months, MONTHS_PER_YEAR);
@@ -152,6 +200,6 @@ char *calendar_format(char *text, const calendar *dates, double stamp)
 
 const char *clock_unit(uni_clock clock)
 {
-    static const char *const units[] = {"", "s", "days", "months"};
+    static const char *const units[] = {"", "s", "days", "months", "working days"};
     return units[clock];
 }

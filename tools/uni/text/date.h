@@ -7,6 +7,9 @@
 
 enum {
     SECONDS_PER_DAY = 86400,
+    DAYS_PER_WEEK = 7,
+    SATURDAY = 5, /* and so the working days of a week */
+    SUNDAY = 6,
     MONTHS_PER_YEAR = 12,
     EPOCH_YEAR = 1970,
     LAST_DAY = 31, /* as a day of the month: its last */
@@ -46,6 +49,10 @@ typedef struct civil_date {
 civil_date date_of(double seconds);
 double seconds_of(civil_date date);
 bool date_exists(civil_date date);
+double time_of_day(double seconds);
+
+/* From 0 for Monday. */
+int weekday_of(double seconds);
 
 /* How time stamps stand for dates. */
 typedef struct calendar {
@@ -58,13 +65,16 @@ typedef struct calendar {
 /* The calendar in which these dates take the most even steps. */
 calendar calendar_of(const double *seconds, size_t count, unsigned forms);
 
+/* Whether the clock runs at this instant. That of working days stands still over the weekend. */
+bool calendar_counts(uni_clock clock, double seconds);
+
 double calendar_stamp(uni_clock clock, double seconds);
 double calendar_seconds(const calendar *dates, double stamp);
 
 /* Writes a stamp in ISO 8601, or as a number on a plain clock, without a NUL. Returns its end. */
 char *calendar_format(char *text, const calendar *dates, double stamp);
 
-/* "s", "days", "months", or "" on a plain clock. */
+/* "s", "days", "months", "working days", or "" on a plain clock. */
 const char *clock_unit(uni_clock clock);
 
 #endif
