@@ -17,6 +17,11 @@ typedef struct uni_model uni_model;
 UNI_API uni_status uni_model_from_system(uni_model **model, const uni_system *system, double dt,
                                          size_t substeps, const uni_options *options);
 
+/** A model from uni_model_from_system() with `count` other outputs: states, or `output` lines of
+ * its equations. Its states become latent, and keep their order and their units. */
+UNI_API uni_status uni_model_with_outputs(uni_model **model, const uni_model *source, size_t count,
+                                          const char *const *names);
+
 /** The fewest substeps, a power of two, with which the Runge-Kutta method of `options` (default
  * RK4) takes a step of `dt` to about `tolerance` of each range. Stiff equations give
  * UNI_ERR_NUMERIC. */

@@ -118,6 +118,13 @@ UNI_API const char *uni_system_parameter(const uni_system *system, size_t index,
  * NULL. */
 UNI_API const char *uni_system_constant(const uni_system *system, size_t index, double *value);
 
+/** The name of an `output` line, or NULL past the last. */
+UNI_API const char *uni_system_output(const uni_system *system, size_t index);
+
+/** The input of a `delay(input, time)`, or NULL past the last; and, unless `time` is NULL, its
+ * time: NaN if that depends on a parameter. uni_system_evaluate() takes each input as it is now. */
+UNI_API const char *uni_system_delay(const uni_system *system, size_t index, double *time);
+
 /** f at `count` points, laid out as for a uni_batch_rhs; `t` may be NULL for 0. Unless `jacobians`
  * is NULL, it gets [df/dy df/du] at each: states x (states + inputs) x count. */
 UNI_API uni_status uni_system_evaluate(const uni_system *system, size_t count, const double *t,

@@ -258,6 +258,7 @@ uni_status uni_options_set_known_system(uni_options *options, const uni_system *
 {
     UNI_REQUIRE_GIVEN(options);
     UNI_REQUIRE_GIVEN(system);
+    UNI_TRY(uni_system_refuse_delays(system));
     uni_callback part = system->rhs;
     part.equations = uni_equations_copy(&options->pool, part.equations);
     UNI_TRY(uni_pool_recover(&options->pool));

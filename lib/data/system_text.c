@@ -32,6 +32,22 @@ static uni_status declare(uni_system *system, const uni_equation_file *file)
     return next->name ? uni_system_set_time(system, next->low, next->high) : UNI_OK;
 }
 
+static uni_status find_delays(uni_system *system, uni_pool *work)
+{
+    const uni_equations *delayed = system->rhs.equations->delayed;
+    if (!delayed)
+        return UNI_OK;
+    const uni_program *times = &delayed->delay_times;
+    double *open =
+        UNI_TAKE(work, double, times->inputs + times->constant_count + times->register_count);
+    system->delays = UNI_TAKE(&system->pool, double, delayed->delay_count);
+    UNI_TRY(open && system->delays ? UNI_OK : UNI_ERR_MEMORY);
+    uni_fill(times->inputs, NAN, open);
+    for (size_t k = 0; k < delayed->delay_count; k++)
+        system->delays[k] = uni_delay_time(delayed, k, open, open + times->inputs);
+    return UNI_OK;
+}
+
 static uni_status read_system(uni_system **system, const uni_equation_source *source)
 {
     UNI_REQUIRE_GIVEN(system);
@@ -45,6 +61,10 @@ static uni_status read_system(uni_system **system, const uni_equation_source *so
     const uni_status status = declare(made, &file);
     if (status != UNI_OK)
         return UNI_FAIL(status, "%s: %s", source->name, uni_last_error());
+    char *text = UNI_TAKE(&made->pool, char, source->length + 1);
+    UNI_TRY(made->pool.status);
+    made->text = memcpy(text, source->text, source->length);
+    UNI_TRY(find_delays(made, &pool));
     *system = UNI_MOVE(made);
     return UNI_OK;
 }
@@ -75,6 +95,24 @@ uni_status uni_system_load(uni_system **system, const char *path)
     return uni_system_from_text(system, text, length, path);
 }
 
+uni_status uni_system_read_again(uni_system **system, const uni_equations *equations,
+                                 const char *text, size_t count, const char *const *names,
+                                 const double *values)
+{
+    text = text ? text : equations->text;
+    const size_t own = equations->constant_count;
+    UNI_SCOPED_POOL(pool);
+    uni_named_constant *constants = UNI_TAKE(&pool, uni_named_constant, own + count);
+    UNI_TRY(pool.status);
+    for (size_t i = 0; i < own + count; i++) {
+        constants[i] = i < own ? equations->constants[i]
+                               : (uni_named_constant){names[i - own], values[i - own], true};
+        UNI_REQUIRE(constants[i].name, "name %zu is NULL", i - own);
+    }
+    return read_system(
+        system, &(uni_equation_source){"the system", text, strlen(text), own + count, constants});
+}
+
 uni_status uni_system_with_constants(uni_system **system, const uni_system *source, size_t count,
                                      const char *const *names, const double *values)
 {
@@ -85,18 +123,49 @@ uni_status uni_system_with_constants(uni_system **system, const uni_system *sour
                 "the system is a C function, which has no named constants; change its 'user'");
     UNI_REQUIRE(count <= UNI_MAX_COUNT && (count == 0 || (names && values)),
                 "the names or the values of the constants are missing");
-    const size_t own = equations->constant_count;
-    UNI_SCOPED_POOL(pool);
-    uni_named_constant *constants = UNI_TAKE(&pool, uni_named_constant, own + count);
-    UNI_TRY(pool.status);
-    for (size_t i = 0; i < own + count; i++) {
-        constants[i] = i < own ? equations->constants[i]
-                               : (uni_named_constant){names[i - own], values[i - own], true};
-        UNI_REQUIRE(constants[i].name, "name %zu is NULL", i - own);
-    }
-    return read_system(system,
-                       &(uni_equation_source){"the system", equations->text,
-                                              strlen(equations->text), own + count, constants});
+    return uni_system_read_again(system, equations, source->text, count, names, values);
+}
+
+const char *uni_system_output(const uni_system *system, size_t index)
+{
+    return system && index < uni_equations_output_count(system->rhs.equations)
+               ? system->rhs.equations->output_names[index]
+               : NULL;
+}
+
+uni_status uni_find_measured(const uni_signals *states, const uni_equations *equations,
+                             const char *name, size_t *number)
+{
+    const size_t n = states->outputs, count = n + uni_equations_output_count(equations);
+    for (*number = 0; *number < count; ++*number)
+        if (strcmp(name, *number < n ? states->names[*number]
+                                     : equations->output_names[*number - n]) == 0)
+            return UNI_OK;
+    uni_set_message("'%s' is no state or output of the system, which has", name);
+    for (size_t i = 0; i < count; i++)
+        uni_set_message("%s%s %s", uni_last_error(), i > 0 ? "," : "",
+                        i < n ? states->names[i] : equations->output_names[i - n]);
+    return UNI_ERR_ARGUMENT;
+}
+
+const char *uni_system_delay(const uni_system *system, size_t index, double *time)
+{
+    const uni_equations *delayed = system && system->delays ? system->rhs.equations->delayed : NULL;
+    if (!delayed || index >= delayed->delay_count)
+        return NULL;
+    if (time)
+        *time = system->delays[index];
+    return uni_system_input(system, delayed->delayed_inputs[index], NULL, NULL);
+}
+
+uni_status uni_system_refuse_delays(const uni_system *system)
+{
+    if (!system->delays)
+        return UNI_OK;
+    return UNI_FAIL(UNI_ERR_UNSUPPORTED,
+                    "the equations delay '%s', so their state alone does not tell the next one; "
+                    "they can be fitted to a log, or run as they are",
+                    uni_system_delay(system, 0, NULL));
 }
 
 const char *uni_system_constant(const uni_system *system, size_t index, double *value)

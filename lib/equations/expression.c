@@ -90,16 +90,38 @@ static uni_status find_function(const uni_parser *parser, const uni_cursor *plac
     uni_set_message("unknown function '%.*s'; the functions on offer are", name.length, name.start);
     for (size_t i = 0; i < parser->function_count; i++)
         uni_set_message("%s %s,", uni_last_error(), uni_functions[i].name);
-    return UNI_FAIL_AT(place, "%s ln", uni_last_error());
+    return UNI_FAIL_AT(place, "%s ln, delay", uni_last_error());
+}
+
+static uni_status call_delay(uni_parser *parser, const uni_cursor *place,
+                             const uni_expression *operands, uni_expression *value)
+{
+    uni_delay_calls *delays = parser->delays;
+    const uni_expression_node *input = &parser->graph->nodes[operands[0]];
+    const size_t source = input->kind == UNI_EXPRESSION_ARGUMENT
+                              ? (size_t)input->operation.operands[0]
+                              : UNI_REGISTER_ONE;
+    size_t k = 0;
+    while (k < delays->count &&
+           (delays->calls[k].source != source || delays->calls[k].time != operands[1]))
+        k++;
+    if (k == UNI_MAX_DELAYS)
+        return UNI_FAIL_AT(place, "the file has more than %d different delays", UNI_MAX_DELAYS);
+    if (k == delays->count)
+        delays->calls[delays->count++] = (struct uni_delay_call){*place, source, operands[1]};
+    *value = uni_expression_argument(parser->graph, delays->first_register + k);
+    return UNI_OK;
 }
 
 /* `place` is past the opening bracket, and `start` at the name. */
 static uni_status parse_call(uni_parser *parser, uni_cursor *place, const uni_cursor *start,
                              uni_word name, uni_expression *value)
 {
-    uni_function function;
-    UNI_TRY(find_function(parser, start, name, &function));
-    const size_t arity = uni_functions[function].arity;
+    const bool delay = parser->delays && uni_word_is(name, "delay");
+    uni_function function = UNI_FUNCTION_COUNT;
+    if (!delay)
+        UNI_TRY(find_function(parser, start, name, &function));
+    const size_t arity = delay ? 2 : uni_functions[function].arity;
     uni_expression operands[UNI_MAX_OPERANDS] = {0};
     size_t count = 0;
     bool more = true;
@@ -108,7 +130,11 @@ static uni_status parse_call(uni_parser *parser, uni_cursor *place, const uni_cu
     if (more || count < arity)
         return UNI_FAIL_AT(start, "%.*s takes %zu argument%s", name.length, name.start, arity,
                            arity == 1 ? "" : "s");
-    *value = uni_expression_apply(parser->graph, function, operands[0], operands[1], operands[2]);
+    if (delay)
+        UNI_TRY(call_delay(parser, start, operands, value));
+    else
+        *value =
+            uni_expression_apply(parser->graph, function, operands[0], operands[1], operands[2]);
     return uni_cursor_expect(place, ")");
 }
 

@@ -20,12 +20,28 @@ typedef struct uni_symbol {
     uni_expression value;
 } uni_symbol;
 
+enum {
+    UNI_MAX_DELAYS = 64
+};
+
+/* The distinct calls delay(input, time). Call k is the argument in register `first_register` + k.
+ */
+typedef struct uni_delay_calls {
+    size_t first_register, count;
+    struct uni_delay_call {
+        uni_cursor place;
+        size_t source; /* the register of its input; that of the 1 if it is no argument */
+        uni_expression time;
+    } calls[UNI_MAX_DELAYS];
+} uni_delay_calls;
+
 typedef struct uni_parser {
     uni_expression_graph *graph;
     size_t symbol_count;
     uni_symbol **symbols;  /* sorted by name */
     size_t function_count; /* the first so many of uni_functions may be called */
     size_t most_nodes, depth;
+    uni_delay_calls *delays;
 } uni_parser;
 
 /* NULL if nothing has the name. */

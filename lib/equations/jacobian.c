@@ -106,16 +106,17 @@ static uni_status begin(differentiation *self, uni_pool *pool, uni_expression_gr
 uni_status uni_compile_jacobian(uni_equations *equations, uni_pool *pool,
                                 uni_expression_graph *graph, const uni_expression *f)
 {
-    const size_t states = equations->value.states, inputs = equations->value.inputs;
+    const size_t states = equations->value.states, inputs = equations->value.inputs,
+                 rows = equations->value.result_count;
     UNI_SCOPED_POOL(work);
     __attribute__((cleanup(release))) differentiation self = {0};
     UNI_TRY(begin(&self, &work, graph));
-    for (size_t row = 0; row < states; row++)
+    for (size_t row = 0; row < rows; row++)
         UNI_TRY(add_result(&self, f[row]));
 
     for (size_t column = 0; column < states + inputs; column++) {
         propagate(&self, UNI_REGISTER_STATE + column, MOST_NODES);
-        for (size_t row = 0; row < states; row++) {
+        for (size_t row = 0; row < rows; row++) {
             if (self.tangents[f[row]] == UNI_EXPRESSION_ZERO)
                 continue;
             UNI_TRY(add_result(&self, self.tangents[f[row]]));

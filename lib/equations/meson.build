@@ -1,4 +1,5 @@
 sources += files(
+  'compile.c',
   'cursor.c',
   'declaration.c',
   'expression.c',

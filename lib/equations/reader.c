@@ -3,8 +3,7 @@
 
 #include "base/limits.h"
 #include "base/plain_locale.h"
-#include "equations/expression.h"
-#include "equations/jacobian.h"
+#include "equations/compile.h"
 
 #include <jansson.h>
 
@@ -16,6 +15,7 @@ enum {
 typedef enum statement_kind {
     PARAM,
     LET,
+    OUTPUT,
     STATE,
     INPUT,
     TIME,
@@ -37,6 +37,7 @@ typedef struct reader {
     const uni_equation_source *source;
     uni_expression_graph graph;
     uni_parser parser;
+    uni_delay_calls delays;
     size_t count, capacity, counts[KINDS];
     statement *statements;
 } reader;
@@ -65,12 +66,13 @@ static bool accept_prime(uni_cursor *place)
 
 static uni_status read_keyword(statement *line, uni_word word)
 {
-    static const char *const keywords[] = {"param", "let", "state", "input", "time", "span"};
+    static const char *const keywords[] = {"param", "let",  "output", "state",
+                                           "input", "time", "span"};
     for (line->kind = 0; line->kind < UNI_COUNT(keywords); line->kind++)
         if (uni_word_is(word, keywords[line->kind]))
             return UNI_OK;
     return UNI_FAIL_WANTING(&line->symbol.head,
-                            "param, state, input, time, span, let or NAME' = EXPRESSION");
+                            "param, state, input, output, time, span, let or NAME' = EXPRESSION");
 }
 
 static bool is_argument(const statement *line)
@@ -141,8 +143,10 @@ static uni_status read_line(reader *self, uni_cursor place)
     UNI_TRY(
         uni_reserve(&self->statements, &self->capacity, self->count + 1, sizeof *self->statements));
     UNI_TRY(read_head(self, &self->statements[self->count++], place));
-    if (uni_max(self->counts[STATE], self->counts[INPUT]) > UNI_MAX_CHANNELS)
-        return UNI_FAIL_AT(&place, "the file has more than %d states or inputs", UNI_MAX_CHANNELS);
+    if (uni_max(uni_max(self->counts[STATE], self->counts[INPUT]), self->counts[OUTPUT]) >
+        UNI_MAX_CHANNELS)
+        return UNI_FAIL_AT(&place, "the file has more than %d states or inputs or outputs",
+                           UNI_MAX_CHANNELS);
     return UNI_OK;
 }
 
@@ -203,7 +207,9 @@ static uni_status collect_symbols(reader *self)
     *parser = (uni_parser){.graph = &self->graph,
                            .symbols = UNI_TAKE(&self->work, uni_symbol *, self->count + 1),
                            .function_count = UNI_NAMED_FUNCTIONS,
-                           .most_nodes = MOST_NODES};
+                           .most_nodes = MOST_NODES,
+                           .delays = &self->delays};
+    self->delays.first_register = UNI_REGISTER_STATE + self->counts[STATE] + self->counts[INPUT];
     UNI_TRY(self->work.status);
     for (statement *line = self->statements; line < self->statements + self->count; line++) {
         if (line->kind < SPAN)
@@ -309,15 +315,52 @@ static uni_status parse_statements(reader *self, uni_equation_file *file,
     return UNI_OK;
 }
 
+/* NULL unless the register is that of an input or of a param with a range. */
+static const uni_declaration *input_in(const reader *self, const uni_equation_file *file,
+                                       size_t number)
+{
+    return number >= UNI_REGISTER_STATE + self->counts[STATE] &&
+                   number < self->delays.first_register
+               ? &file->declarations[number - UNI_REGISTER_STATE]
+               : NULL;
+}
+
+static uni_status check_delays(reader *self, const uni_equation_file *file)
+{
+    bool *varies = UNI_TAKE(&self->work, bool, self->graph.count);
+    UNI_TRY(self->work.status);
+    for (size_t i = 0; i < self->graph.count; i++) {
+        const uni_expression_node *node = &self->graph.nodes[i];
+        const uni_declaration *input = input_in(self, file, (size_t)node->operation.operands[0]);
+        varies[i] = node->kind == UNI_EXPRESSION_ARGUMENT && !(input && input->parameter);
+        for (size_t k = 0; node->kind == UNI_EXPRESSION_OPERATION && k < UNI_MAX_OPERANDS; k++)
+            varies[i] |= varies[node->operation.operands[k]];
+    }
+    for (size_t k = 0; k < self->delays.count; k++) {
+        const struct uni_delay_call *call = &self->delays.calls[k];
+        const uni_declaration *input = input_in(self, file, call->source);
+        const double time = self->graph.nodes[call->time].value;
+        if (!input || input->parameter)
+            return UNI_FAIL_AT(&call->place, "only an input can be delayed, as in 2*delay(u, 0.5)");
+        if (varies[call->time])
+            return UNI_FAIL_AT(&call->place, "the time of a delay may depend only on params");
+        if (!(time >= 0 && isfinite(time)))
+            return UNI_FAIL_AT(&call->place, "the delay is %g; it must be finite and not negative",
+                               time);
+    }
+    return UNI_OK;
+}
+
 static uni_status compile(reader *self, uni_equations *equations)
 {
-    const size_t states = self->counts[STATE];
+    const size_t states = self->counts[STATE], outputs = self->counts[OUTPUT];
     if (states == 0)
         return UNI_FAIL(UNI_ERR_FORMAT,
                         "%s has no state; declare one with 'state NAME in [LOW, HIGH]'",
                         self->source->name);
-    uni_expression *f = UNI_TAKE(&self->work, uni_expression, states);
-    UNI_TRY(self->work.status);
+    uni_expression *f = UNI_TAKE(&self->work, uni_expression, states + outputs);
+    const char **output_names = UNI_TAKE(self->pool, const char *, outputs);
+    UNI_TRY(f && output_names ? UNI_OK : UNI_ERR_MEMORY);
     for (const statement *line = self->statements; line < self->statements + self->count; line++) {
         if (line->kind == STATE && !line->derivative)
             return UNI_FAIL_AT(&line->symbol.head,
@@ -325,10 +368,15 @@ static uni_status compile(reader *self, uni_equations *equations)
                                line->symbol.name, line->symbol.name);
         if (line->kind == STATE)
             f[line->index] = line->derivative->symbol.value;
+        if (line->kind == OUTPUT) {
+            f[states + line->index] = line->symbol.value;
+            output_names[line->index] = line->symbol.name;
+        }
     }
-    equations->value = uni_program_of_arguments(states, self->counts[INPUT], 0);
-    UNI_TRY(uni_expression_graph_compile(&self->graph, states, f, self->pool, &equations->value));
-    return uni_compile_jacobian(equations, self->pool, &self->graph, f);
+    equations->output_names = output_names;
+    const uni_parsed_equations parsed = {&self->graph, states, self->counts[INPUT],
+                                         outputs,      f,      &self->delays};
+    return uni_compile_equations(equations, self->pool, &parsed);
 }
 
 uni_status uni_read_equations(uni_equation_file *file, uni_pool *pool,
@@ -356,5 +404,7 @@ uni_status uni_read_equations(uni_equation_file *file, uni_pool *pool,
     equations->constant_count = self.counts[PARAM];
     equations->constants = constants;
     UNI_TRY(parse_statements(&self, file, constants));
+    UNI_TRY(self.graph.status);
+    UNI_TRY(check_delays(&self, file));
     return compile(&self, equations);
 }

@@ -53,6 +53,11 @@ static uni_status add_flow(uni_exported_model *exported, const uni_flow *flow)
                         "a model with a tolerance is exported with its equations, and '%s' is a C "
                         "function; learn it from an equation file, or from uni_system_from_text()",
                         flow->rhs.name);
+    if (exported->model->members->sources)
+        return UNI_FAIL(
+            UNI_ERR_UNSUPPORTED,
+            "a model of stiff equations is exported only with its inputs in their order; "
+            "fit it again with them so");
     exported->flow = flow;
     exported->substep = uni_batch_solver_substep(flow->solver);
     if (exported->substep->call_count > 0)

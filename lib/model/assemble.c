@@ -21,7 +21,7 @@ static uni_status check_member(const uni_model *model, const uni_scheme *member)
                 "a member has neither an approximator nor a known part");
     UNI_REQUIRE(!member->flow || (model->member_count == 1 && model->dt > 0),
                 "a model with a tolerance has one member and a positive step");
-    UNI_REQUIRE((member->order > 0) == (member->output_map != NULL),
+    UNI_REQUIRE((member->order > 0 && !member->known_part.name) == (member->output_map != NULL),
                 "latent states and an output map go together");
     UNI_REQUIRE((!member->uses_step && member->validity != UNI_IN_STEP_RANGE) ||
                     (model->steps.low > 0 && uni_range_is_known(model->steps)),
@@ -96,6 +96,24 @@ static bool outputs_lead_state(const uni_model *model)
     return lead;
 }
 
+/* Of the known part's states and inputs. */
+static const double *find_magnitudes(uni_model *model)
+{
+    const uni_scheme *member = &model->members[0];
+    const size_t states = uni_scheme_core(member), inputs = uni_scheme_known_inputs(member);
+    double *magnitudes = UNI_TAKE(&model->program_pool, double, states + inputs);
+    for (size_t i = 0; magnitudes && i < states; i++)
+        magnitudes[i] = uni_scale_of(model->state_ranges[i]);
+    for (size_t j = 0; magnitudes && j < inputs; j++) {
+        const uni_source source = member->sources ? member->sources[j] : (uni_source){.input = j};
+        magnitudes[states + j] =
+            source.input < member->inputs
+                ? uni_scale_of(model->state_ranges[model->states + source.input])
+                : uni_scale_of((uni_range){0, fabs(source.value)});
+    }
+    return magnitudes;
+}
+
 uni_status uni_model_assemble(uni_model *model)
 {
     const uni_signals *signals = &model->signals;
@@ -103,6 +121,9 @@ uni_status uni_model_assemble(uni_model *model)
     model->states = model->parameter_count = 0;
     for (size_t i = 0; i < model->member_count; i++) {
         UNI_TRY(check_member(model, &model->members[i]));
+        UNI_REQUIRE(model->member_count == 1 || (!model->members[i].sources &&
+                                                 !uni_scheme_has_known_states(&model->members[i])),
+                    "a model with known latent states or sources has one member");
         model->states += uni_scheme_states(&model->members[i]);
         model->parameter_count += parameters_of(&model->members[i]);
     }
@@ -111,15 +132,12 @@ uni_status uni_model_assemble(uni_model *model)
 
     uni_pool *pool = &model->program_pool;
     uni_pool_free(pool);
-    double *magnitudes = UNI_TAKE(pool, double, signals->outputs + signals->inputs);
     model->state_ranges = UNI_TAKE(pool, uni_range, model->states + signals->inputs + 1);
     UNI_TRY(pool->status);
     find_region(model, model->state_ranges);
     model->outputs_lead_state = outputs_lead_state(model);
-    for (size_t i = 0; i < signals->outputs + signals->inputs; i++) {
-        const double width = signals->ranges[i].high - signals->ranges[i].low;
-        magnitudes[i] = width > 0 ? width / 2 : 1;
-    }
+    const double *magnitudes = find_magnitudes(model);
+    UNI_TRY(pool->status);
     for (uni_role role = 0; role < UNI_ROLE_COUNT; role++) {
         UNI_TRY(write_program(model, role));
         model->programs[role].magnitudes = magnitudes;

@@ -12,7 +12,7 @@ enum {
 
 static size_t choose_lanes(const uni_model *model)
 {
-    if (model->members->flow)
+    if (uni_model_plain_flow(model))
         return uni_flow_capacity(model->members->flow);
     size_t per_lane = 0;
     for (size_t i = 0; i < model->member_count; i++)
@@ -29,7 +29,7 @@ static uni_status make_workers(const uni_model *model, uni_pool *pool, size_t th
     UNI_TRY(pool->status);
     for (size_t i = 0; i < threads; i++) {
         uni_batch_worker *worker = &(*workers)[i];
-        if (model->members->flow) {
+        if (uni_model_plain_flow(model)) {
             UNI_TRY(uni_flow_worker_init(worker, pool, model->members->flow, lanes));
             continue;
         }
@@ -218,8 +218,8 @@ static uni_status run_batch(uni_batch *job)
         uni_min(stepper->batch_lanes,
                 uni_round_up(uni_divide_up(job->count + 1, uni_max(threads, 1)), 2 * MOST_LANES));
     UNI_TRY(uni_team_run(stepper->team, uni_divide_up(job->count, job->lanes),
-                         stepper->model->members->flow ? uni_run_flow_block : run_block, NULL,
-                         job));
+                         uni_model_plain_flow(stepper->model) ? uni_run_flow_block : run_block,
+                         NULL, job));
     size_t diverged = 0, first = SIZE_MAX;
     for (size_t i = 0; i < threads; i++) {
         diverged += stepper->workers[i].diverged;

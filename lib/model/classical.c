@@ -1,6 +1,6 @@
 /* Models that put a given f, known or learnt, inside a classical integrator. */
 #include "base/numbers.h"
-#include "data/system.h"
+#include "model/known.h"
 #include "model/validity.h"
 
 #include <uni/simulate.h>
@@ -84,12 +84,13 @@ uni_status uni_model_from_system(uni_model **model, const uni_system *system, do
     uni_scheme scheme;
     UNI_TRY(
         uni_scheme_init(&scheme, &pool, system->signals.outputs, system->signals.inputs, &chosen));
+    UNI_REQUIRE(scheme.order == 0, "the system has its own states; set no order");
     UNI_TRY(check_integrator(&scheme, dt));
     if (substeps == 0 && uni_scheme_takes_substeps(&scheme))
         UNI_TRY(UNI_KEEPING_LAST_ERROR(
             choose_substeps(&substeps, system, dt, USUAL_TOLERANCE, options)));
     scheme.substeps = uni_max(substeps, 1);
-    scheme.known_part = system->rhs;
+    UNI_TRY(uni_scheme_set_system(&scheme, &pool, system, NULL, dt));
 
     UNI_OWNED(uni_model) made = NULL;
     UNI_TRY(uni_model_create(&made, &system->signals, dt));
@@ -119,8 +120,12 @@ uni_status uni_system_from_model(uni_system **system, const uni_model *model)
     const uni_callback *part = &model->members[0].known_part;
     UNI_REQUIRE(part->equations, "the model keeps no equations");
     UNI_OWNED(uni_system) made = NULL;
-    UNI_TRY(uni_system_create_from(&made, part->states, part->inputs, *part));
-    UNI_TRY(uni_signals_copy(&made->signals, &made->pool, &model->signals));
+    UNI_TRY(uni_system_read_again(&made, part->equations, NULL, 0, NULL, NULL));
+    const uni_scheme *member = &model->members[0];
+    if (member->order == 0 && !member->sources)
+        UNI_TRY(uni_signals_copy(&made->signals, &made->pool, &model->signals));
+    for (size_t i = 0; i < member->order; i++)
+        made->signals.ranges[i] = member->latent_ranges[i];
     *system = UNI_MOVE(made);
     return UNI_OK;
 }

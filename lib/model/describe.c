@@ -114,9 +114,14 @@ static void describe_channels(uni_text *text, const uni_model *model, const uni_
             uni_text_append(text, ", without %s", name);
         else if (narmax)
             uni_text_append(text, ", %zu of %s", channel->lags, name);
-        if (channel->dead_time > 0)
+        if (channel->dead_time > 0 && !member->sources)
             uni_text_append(text, ", %s delayed by %zu steps", name, channel->dead_time);
     }
+    for (size_t j = 0; j < member->source_count; j++)
+        if (member->sources[j].delay > 0)
+            uni_text_append(text, ", %s delayed by %.4g steps",
+                            uni_model_input_name(model, member->sources[j].input),
+                            member->sources[j].delay);
 }
 
 static uni_status describe_flow(uni_text *text, const uni_flow *flow)

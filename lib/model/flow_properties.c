@@ -5,7 +5,7 @@
 
 static const uni_flow *flow_of(const uni_model *model)
 {
-    return model ? model->members->flow : NULL;
+    return model ? uni_model_plain_flow(model) : NULL;
 }
 
 /* Leaves that cover nothing do not count. */

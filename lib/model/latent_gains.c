@@ -20,11 +20,30 @@ enum {
 static const double NOISE = 1e-10;
 static const double SETTLED = 1e-9; /* the relative change in the trace of P */
 
+static const double NUDGE = 1e-4; /* in half-widths of a range */
+
 typedef struct riccati {
     size_t n, m;
     double *a, *c, *q, *p, *work; /* n x n, but C is m x n */
     double *cp, *gain, *s;        /* C P; K'; C P C' */
 } riccati;
+
+/* Of known equations, by central differences. An output that is not finite there tells nothing. */
+static void linearise_known_output(const riccati *self, uni_stepper *stepper,
+                                   const uni_scheme *member, double t, double *x, const double *u)
+{
+    double *above = self->cp, *below = self->gain;
+    for (size_t i = 0; i < self->n; i++) {
+        const double centre = x[i], step = NUDGE * uni_scale_of(member->latent_ranges[i]);
+        x[i] = centre + step;
+        const bool found = uni_stepper_output(stepper, t, x, u, above) == UNI_OK;
+        x[i] = centre - step;
+        if (found && uni_stepper_output(stepper, t, x, u, below) == UNI_OK)
+            for (size_t k = 0; k < self->m; k++)
+                self->c[i * self->m + k] = (above[k] - below[k]) / (2 * step);
+        x[i] = centre;
+    }
+}
 
 static uni_status linearise_step(const riccati *self, const uni_model *model,
                                  const uni_scheme *member, uni_pool *pool)
@@ -42,6 +61,8 @@ static uni_status linearise_step(const riccati *self, const uni_model *model,
     double *y = x + states, *u = y + self->m, *jacobian = u + inputs;
     const double t = uni_signals_middle(&model->signals, y, u);
     UNI_TRY(uni_stepper_start(stepper, t, model->dt, y, u, x));
+    if (uni_scheme_has_known_states(member))
+        linearise_known_output(self, stepper, member, t, x, u);
     UNI_TRY(uni_stepper_step_jacobian(stepper, t, model->dt, x, u, NULL, x, jacobian));
     for (size_t j = 0; j < self->n; j++)
         uni_copy(self->n, jacobian + j * states, self->a + j * self->n);
@@ -119,7 +140,8 @@ static uni_status find_gains(uni_model *model, uni_scheme *member)
     self.c = self.work + n * n, self.cp = self.c + n * m, self.gain = self.cp + n * m,
     self.s = self.gain + n * m;
     UNI_TRY(linearise_step(&self, model, member, &pool));
-    UNI_TRY(linearise_output(&self, member, &pool));
+    if (member->output_map)
+        UNI_TRY(linearise_output(&self, member, &pool));
     if (member->latent_moments)
         uni_copy(n * n, member->latent_moments + n, self.q);
     for (size_t i = 0; i < n; i++)

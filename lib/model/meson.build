@@ -10,6 +10,7 @@ sources += files(
   'flow_properties.c',
   'frames.c',
   'jacobian.c',
+  'known.c',
   'latent_gains.c',
   'model.c',
   'parameters.c',

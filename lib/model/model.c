@@ -66,6 +66,8 @@ uni_status uni_model_add_member(uni_model *model, const uni_scheme *scheme)
     if (scheme->latent_gains)
         member.latent_gains =
             UNI_COPY(pool, double, scheme->latent_gains, (2 * scheme->order * scheme->outputs));
+    if (scheme->sources)
+        member.sources = UNI_COPY(pool, uni_source, scheme->sources, scheme->source_count);
     member.known_part.name = uni_pool_string(pool, scheme->known_part.name);
     member.known_part.equations = uni_equations_copy(pool, scheme->known_part.equations);
     const bool full = (count & (count - 1)) == 0; /* the array doubles */
@@ -158,10 +160,10 @@ uni_status uni_model_bind_system(uni_model *model, const uni_system *system)
     UNI_REQUIRE_GIVEN(system);
     UNI_REQUIRE(!system->rhs.equations,
                 "the system has equations, and only a C function can be bound");
-    UNI_REQUIRE(system->signals.outputs == model->signals.outputs &&
-                    system->signals.inputs == model->signals.inputs,
+    const size_t states = uni_scheme_core(model->members),
+                 inputs = uni_scheme_known_inputs(model->members);
+    UNI_REQUIRE(system->signals.outputs == states && system->signals.inputs == inputs,
                 "the system has %zu states and %zu inputs, and the model has %zu and %zu",
-                system->signals.outputs, system->signals.inputs, model->signals.outputs,
-                model->signals.inputs);
+                system->signals.outputs, system->signals.inputs, states, inputs);
     return bind_callback(model, system->rhs);
 }

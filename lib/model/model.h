@@ -61,11 +61,17 @@ void uni_model_gather_parameters(const uni_model *model, double *parameters);
 void uni_model_get_frozen(const uni_model *model, bool *frozen);
 void uni_model_scatter_parameters(uni_model *model, const double *parameters);
 
+/* Its flow, if that alone takes the model's outputs and inputs to the next outputs; or NULL. */
+static inline const uni_flow *uni_model_plain_flow(const uni_model *model)
+{
+    return model->members->order == 0 && !model->members->sources ? model->members->flow : NULL;
+}
+
 /* Whether the state and input lie in the trained region. */
 static inline bool uni_model_covers(const uni_model *model, double t, const double *x,
                                     const double *u)
 {
-    if (model->members->flow)
+    if (uni_model_plain_flow(model))
         return uni_flow_covers(model->members->flow, t, x, u);
     const uni_range *range = model->state_ranges;
     bool inside = true;

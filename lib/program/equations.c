@@ -25,5 +25,31 @@ const uni_equations *uni_equations_copy(uni_pool *pool, const uni_equations *sou
     copy->entries = UNI_COPY(pool, uni_nonzero, source->entries, source->entry_count);
     copy_arrays(pool, &copy->value);
     copy_arrays(pool, &copy->jacobian);
+
+    const size_t outputs = uni_equations_output_count(source);
+    const char **names = UNI_TAKE(pool, const char *, outputs);
+    for (size_t k = 0; names && k < outputs; k++)
+        names[k] = uni_pool_string(pool, source->output_names[k]);
+    copy->output_names = names;
+    copy->outputs = uni_equations_copy(pool, source->outputs);
+    copy->delayed = uni_equations_copy(pool, source->delayed);
+    copy->delayed_inputs = UNI_COPY(pool, size_t, source->delayed_inputs, source->delay_count);
+    copy_arrays(pool, &copy->delay_times);
     return copy;
+}
+
+double uni_delay_time(const uni_equations *delayed, size_t delay, const double *inputs,
+                      double *registers)
+{
+    const uni_program *program = &delayed->delay_times;
+    double *r = registers + program->constant_count;
+    uni_program_load_constants(program, 1, r);
+    uni_copy(program->inputs, inputs, r + program->input_register);
+    for (size_t i = 0; i < program->instruction_count; i++)
+        for (size_t j = 0; j < program->instructions[i].target_count; j++) {
+            const uni_operation *next = &program->instructions[i].operations[j];
+            r[program->instructions[i].target + j] = uni_function_value(
+                next->function, r[next->operands[0]], r[next->operands[1]], r[next->operands[2]]);
+        }
+    return r[program->result_register + delay];
 }

@@ -25,7 +25,28 @@ typedef struct uni_equations {
     uni_program jacobian; /* f, then each entry; without results if it would be too long */
     size_t entry_count;
     const uni_nonzero *entries; /* those that are not zero everywhere, column by column */
+
+    /* The `output` lines, with their values in the place of f; or NULL. */
+    const struct uni_equations *outputs;
+    const char *const *output_names;
+
+    /* Above, delay(u, time) is u as it is now. These equations, if there is any delay, take each as
+     * a further input, and they alone have the fields below. */
+    const struct uni_equations *delayed;
+    size_t delay_count;
+    const size_t *delayed_inputs;
+    uni_program delay_times; /* it reads only inputs that are params */
 } uni_equations;
+
+static inline size_t uni_equations_output_count(const uni_equations *equations)
+{
+    return equations && equations->outputs ? equations->outputs->value.result_count : 0;
+}
+
+/* The time of a delay, given the inputs; those that are no params are not read. `registers` has
+ * room for those of `delay_times`, and for its constants. */
+double uni_delay_time(const uni_equations *delayed, size_t delay, const double *inputs,
+                      double *registers);
 
 static inline bool uni_equations_have_jacobian(const uni_equations *equations)
 {

@@ -212,24 +212,47 @@ uni_value uni_operate(uni_writer *writer, uni_function function, const uni_value
     return uni_register(writer, uni_write_operations(writer, 1, &operation));
 }
 
-void uni_call_back(uni_writer *writer, const uni_callback *callback, uni_value t,
-                   const uni_value *y, const uni_value *u, uni_value *f)
+void uni_call_back(uni_writer *writer, const uni_callback *callback, size_t states, size_t inputs,
+                   uni_value t, const uni_value *y, const uni_value *u, uni_value *f)
 {
-    const size_t outputs = writer->program.outputs, inputs = writer->program.inputs;
-    uni_value *arguments = uni_values(writer, 1 + outputs + inputs);
+    uni_value *arguments = uni_values(writer, 1 + states + inputs);
     if (failed(writer))
         return;
     arguments[0] = t;
-    for (size_t i = 0; i < outputs + inputs; i++)
-        arguments[1 + i] = i < outputs ? y[i] : u[i - outputs];
+    for (size_t i = 0; i < states + inputs; i++)
+        arguments[1 + i] = i < states ? y[i] : u[i - states];
     const size_t first = uni_write_call(writer,
                                         (uni_instruction){.kind = UNI_CALL_BACK,
-                                                          .source_count = 1 + outputs + inputs,
-                                                          .target_count = outputs,
+                                                          .source_count = 1 + states + inputs,
+                                                          .target_count = states,
                                                           .callback = callback},
                                         arguments);
-    for (size_t k = 0; k < outputs; k++)
+    for (size_t k = 0; k < states; k++)
         f[k] = uni_register(writer, first + k);
+}
+
+void uni_write_program(uni_writer *writer, const uni_program *program, uni_value t,
+                       const uni_value *x, const uni_value *u, uni_value *results)
+{
+    uni_value *values = uni_values(writer, program->constant_count + program->register_count);
+    if (!values)
+        return;
+    uni_value *r = values + program->constant_count;
+    for (size_t k = 0; k < program->constant_count; k++)
+        *(r - 1 - k) = uni_constant(writer, program->constants[k]);
+    r[UNI_REGISTER_TIME] = t;
+    for (size_t i = 0; i < program->states + program->inputs; i++)
+        r[UNI_REGISTER_STATE + i] = i < program->states ? x[i] : u[i - program->states];
+    for (size_t i = 0; i < program->instruction_count; i++)
+        for (size_t j = 0; j < program->instructions[i].target_count; j++) {
+            const uni_operation *next = &program->instructions[i].operations[j];
+            const uni_value operands[] = {r[next->operands[0]], r[next->operands[1]],
+                                          r[next->operands[2]]};
+            r[program->instructions[i].target + j] =
+                next->function == UNI_OP_COPY ? operands[0]
+                                              : uni_operate(writer, next->function, operands);
+        }
+    memcpy(results, r + program->result_register, program->result_count * sizeof *results);
 }
 
 uni_slice uni_slice_of_constant(uni_writer *writer, double constant)

@@ -72,9 +72,13 @@ void uni_settle(uni_writer *writer, size_t count, uni_value *values);
 /* Emits an instruction on its arguments, and returns its first target. */
 size_t uni_write_call(uni_writer *writer, uni_instruction call, const uni_value *arguments);
 
-/* f = callback(t, y, u), for the program's numbers of outputs and inputs. */
-void uni_call_back(uni_writer *writer, const uni_callback *callback, uni_value t,
-                   const uni_value *y, const uni_value *u, uni_value *f);
+/* f = callback(t, y, u), for so many states and inputs. */
+void uni_call_back(uni_writer *writer, const uni_callback *callback, size_t states, size_t inputs,
+                   uni_value t, const uni_value *y, const uni_value *u, uni_value *f);
+
+/* Writes out a program that has operations alone, on these arguments. */
+void uni_write_program(uni_writer *writer, const uni_program *program, uni_value t,
+                       const uni_value *x, const uni_value *u, uni_value *results);
 
 /* Whole vectors. Each function emits at most one instruction, and keeps no symbolic terms. */
 

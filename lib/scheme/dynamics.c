@@ -1,5 +1,6 @@
 /* Writing a call of the dynamics, which every family is built around. */
 #include "scheme/family.h"
+#include "scheme/known.h"
 
 typedef struct gathering {
     const uni_part *part;
@@ -55,13 +56,15 @@ void uni_scheme_write_derivative(const uni_part *part, uni_value t, const uni_va
         uni_write_dynamics(part, t, y, u, f);
         return;
     }
-    uni_call_back(part->writer, &scheme->known_part, t, y, u, f);
-    uni_value *remainder = uni_values(part->writer, scheme->outputs);
+    const size_t states = uni_scheme_core(scheme);
+    uni_call_back(part->writer, &scheme->known_part, states, uni_scheme_known_inputs(scheme), t, y,
+                  uni_write_known_inputs(part, u), f);
+    uni_value *remainder = uni_values(part->writer, states);
     if (!scheme->dynamics || !remainder)
         return;
     uni_write_dynamics(part, t, y, u, remainder);
-    for (size_t i = 0; i < scheme->outputs; i++)
-        if (!scheme->output_channels[i].known)
+    for (size_t i = 0; i < states; i++)
+        if (scheme->order > 0 || !scheme->output_channels[i].known)
             f[i] = uni_add(part->writer, f[i], 1, *remainder++);
 }
 
@@ -75,5 +78,7 @@ void uni_write_slope(const uni_part *part, double fraction, const uni_value *y, 
     for (size_t i = 0; i < part->scheme->inputs; i++)
         u[i] = uni_add(writer, part->u[i], ramp, uni_add(writer, part->u_next[i], -1, part->u[i]));
     const uni_value t = uni_add_step(writer, part->t, fraction, uni_constant(writer, 1));
-    uni_scheme_write_derivative(part, t, y, u, f);
+    uni_part now = *part;
+    now.fraction = fraction;
+    uni_scheme_write_derivative(&now, t, y, u, f);
 }

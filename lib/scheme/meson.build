@@ -2,6 +2,7 @@ sources += files(
   'adams.c',
   'dynamics.c',
   'flow.c',
+  'known.c',
   'mean.c',
   'methods.c',
   'narmax.c',

@@ -1,6 +1,7 @@
 /* Writing a scheme's start, step, output and correction: what all families share. */
 #include "base/numbers.h"
 #include "scheme/family.h"
+#include "scheme/known.h"
 
 enum {
     SECANT_ITERATIONS = 8,
@@ -17,7 +18,8 @@ static size_t first_delay_slot(const uni_part *part)
     return uni_scheme_core(part->scheme) + (family->history ? family->history(part->scheme) : 0);
 }
 
-/* An input with dead time d passes through d slots of the state: u(k-1), ..., u(k-d). */
+/* An input with dead time d passes through d slots of the state: u(k-1), ..., u(k-d). Sources
+ * read those slots themselves. */
 static bool delay_inputs(const uni_part *part, uni_part *delayed)
 {
     const uni_scheme *scheme = part->scheme;
@@ -27,7 +29,7 @@ static bool delay_inputs(const uni_part *part, uni_part *delayed)
     uni_value *u_next = u + scheme->inputs;
     const uni_value *line = part->x + first_delay_slot(part);
     for (size_t i = 0; i < scheme->inputs; i++) {
-        const size_t d = scheme->input_channels[i].dead_time;
+        const size_t d = scheme->sources ? 0 : scheme->input_channels[i].dead_time;
         u[i] = d == 0 ? part->u[i] : line[d - 1];
         u_next[i] = d == 0 ? part->u_next[i] : d == 1 ? part->u[i] : line[d - 2];
         line += d;
@@ -78,8 +80,14 @@ static void map_latent_states(const uni_part *part, uni_value *w)
 {
     const uni_scheme *scheme = part->scheme;
     uni_part delayed;
+    if (!delay_inputs(part, &delayed))
+        return;
+    if (uni_scheme_has_known_states(scheme)) {
+        uni_write_known_outputs(&delayed, w);
+        return;
+    }
     uni_value *z = uni_values(part->writer, scheme->output_map->inputs);
-    if (!z || !delay_inputs(part, &delayed))
+    if (!z)
         return;
     memcpy(z, part->x, scheme->order * sizeof *z);
     for (size_t i = 0, next = scheme->order; scheme->feedthrough && i < scheme->inputs; i++)
@@ -147,7 +155,8 @@ static void meet_outputs(const uni_part *part, const double *gain, uni_value *x)
     uni_value *e = w + outputs, *tried_e = e + outputs, *tried = tried_e + outputs;
     measure_core(part, w);
     uni_value squares = write_innovation(part, x, w, e), length = uni_constant(writer, 1);
-    if (part->scheme->output_map->features == 0) {
+    if (part->scheme->output_map ? part->scheme->output_map->features == 0
+                                 : uni_scheme_measures_only_states(part->scheme)) {
         add_gain(part, gain, e, x);
         return;
     }

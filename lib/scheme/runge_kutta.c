@@ -1,6 +1,7 @@
 /* Explicit Runge-Kutta methods:
  *     k_i = f(t + c_i h, y + h sum_j a_ij k_j),    y' = y + h sum_i b_i k_i. */
 #include "scheme/family.h"
+#include "scheme/known.h"
 
 const uni_value *uni_write_runge_kutta(const uni_part *part, const uni_tableau *tableau,
                                        double from, double length, uni_value *y)
@@ -32,13 +33,21 @@ static void step(const uni_part *part, uni_value *next)
     const uni_scheme *scheme = part->scheme;
     const uni_adaptive_method *named = uni_adaptive_method_find(scheme->method);
     const size_t n = uni_scheme_core(scheme);
-    const double length = 1 / (double)scheme->substeps;
     for (size_t s = 0; s < n; s++)
         next[s] = part->x[s];
-    for (size_t i = 0; i < scheme->substeps; i++) {
-        uni_settle(part->writer, n, next);
-        uni_write_runge_kutta(part, named ? named->tableau : &scheme->tableau, (double)i * length,
-                              length, next);
+    /* No substep spans a change of a delayed input. */
+    uni_part piece = *part;
+    for (double from = 0; from < 1;) {
+        const double to = uni_next_input_change(scheme, from);
+        const size_t count = (size_t)ceil((to - from) * (double)scheme->substeps);
+        const double length = (to - from) / (double)count;
+        piece.middle = (from + to) / 2;
+        for (size_t i = 0; i < count; i++) {
+            uni_settle(part->writer, n, next);
+            uni_write_runge_kutta(&piece, named ? named->tableau : &scheme->tableau,
+                                  from + (double)i * length, length, next);
+        }
+        from = to;
     }
 }
 

@@ -1,10 +1,15 @@
 /* A scheme's sizes and properties, and the combinations that make sense. */
 #include "base/numbers.h"
 #include "scheme/family.h"
+#include "scheme/known.h"
 
 enum {
     MAX_HARMONICS = 64
 };
+
+#define NO_KNOWN_PART                                                                              \
+    "a known part is a derivative of measured states, which NARMAX and latent states "             \
+    "do not have; choose 'rk4' or 'mean', with no order"
 
 const uni_scheme_family *uni_family_of(const uni_scheme *scheme)
 {
@@ -20,6 +25,8 @@ uni_status uni_scheme_init(uni_scheme *scheme, uni_pool *pool, size_t outputs, s
                            const uni_structure *structure)
 {
     UNI_TRY(uni_structure_check_channels(structure, outputs, inputs));
+    UNI_REQUIRE(!structure->known_part.name || uni_choice_or(structure->order, 0) == 0,
+                NO_KNOWN_PART);
     *scheme = (uni_scheme){.method = structure->method == UNI_METHOD_AUTO ? UNI_METHOD_MEAN
                                                                           : structure->method,
                            .tableau = structure->tableau,
@@ -87,20 +94,15 @@ static uni_status check_method(const uni_scheme *scheme)
     UNI_REQUIRE(scheme->order == 0 || !family->history,
                 "'%s' has no latent states; choose 'mean' or a Runge-Kutta method, or set no order",
                 name);
-    UNI_REQUIRE(!scheme->known_part.name || (scheme->order == 0 && family != &uni_narmax_family),
-                "a known part is a derivative of measured states, which NARMAX and latent states "
-                "do not have; choose 'rk4' or 'mean', with no order");
+    UNI_REQUIRE(!scheme->known_part.name || (!scheme->output_map && family != &uni_narmax_family),
+                NO_KNOWN_PART);
     return UNI_OK;
 }
 
 static uni_status check_channels(const uni_scheme *scheme)
 {
     const bool narmax = scheme->method == UNI_METHOD_NARMAX;
-    const uni_callback *part = &scheme->known_part;
-    UNI_REQUIRE(part->states == 0 ||
-                    (part->states == scheme->outputs && part->inputs == scheme->inputs),
-                "the known part has %zu states and %zu inputs, and the model %zu and %zu",
-                part->states, part->inputs, scheme->outputs, scheme->inputs);
+    UNI_TRY(uni_check_known_part(scheme));
     size_t longest = 0;
     for (size_t i = 0; i < scheme->outputs; i++) {
         const uni_output_channel *channel = &scheme->output_channels[i];
@@ -108,8 +110,8 @@ static uni_status check_channels(const uni_scheme *scheme)
         UNI_REQUIRE(narmax || (channel->lags <= 1 && channel->error_lags == 0),
                     "output and error lags belong to the method 'narmax', not to '%s'",
                     uni_method_name(scheme->method));
-        UNI_REQUIRE(!channel->known ||
-                        (scheme->known_part.name && uni_scheme_has_derivative(scheme)),
+        UNI_REQUIRE(!channel->known || (scheme->known_part.name && scheme->order == 0 &&
+                                        uni_scheme_has_derivative(scheme)),
                     "state %zu is called known, but there is no known part; give one with "
                     "uni_options_set_known_part()",
                     i);

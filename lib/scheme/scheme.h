@@ -18,12 +18,20 @@ typedef struct uni_output_channel {
     bool known;              /* the known part is its whole derivative */
     uni_transform transform;
     double shift;
+    size_t measures; /* with known states: one of those or, after them, an `output` line */
 } uni_output_channel;
 
 typedef struct uni_input_channel {
     size_t lags; /* NARMAX; for any scheme, 0 leaves the input out */
     size_t dead_time;
 } uni_input_channel;
+
+/* What feeds an input of the known part. */
+typedef struct uni_source {
+    size_t input; /* of the model; their number stands for the constant `value` */
+    double value;
+    double delay; /* in steps, within the input's dead time; it is left out if that is 0 */
+} uni_source;
 
 /* The steps at which a learnt f holds. Trained through a scheme, it takes up that scheme's
  * truncation error: it is the modified field of backward error analysis (Hairer, Lubich and Wanner,
@@ -62,9 +70,11 @@ typedef struct uni_scheme {
     double clip; /* if not 0, a step keeps the core within so many half-widths of the middle of its
                     range: the latent one, or else that of its input scale */
     uni_callback known_part;
-    uni_flow *flow;               /* if not NULL, it takes the step: see scheme/flow.c */
+    size_t source_count;
+    uni_source *sources; /* NULL: the known part takes the model's inputs, after their dead time */
+    uni_flow *flow;      /* if not NULL, it takes the step: see scheme/flow.c */
     uni_approximator *dynamics;   /* NULL for a known system */
-    uni_approximator *output_map; /* with latent states */
+    uni_approximator *output_map; /* with latent states that are not known */
 } uni_scheme;
 
 /* The scheme of the structure, without approximators. Its arrays come from the pool, and
@@ -80,10 +90,30 @@ static inline size_t uni_scheme_core(const uni_scheme *scheme)
     return scheme->order > 0 ? scheme->order : scheme->outputs;
 }
 
+/* Whether its latent states are those of the known part, which then gives the outputs too. */
+static inline bool uni_scheme_has_known_states(const uni_scheme *scheme)
+{
+    return scheme->order > 0 && scheme->known_part.name;
+}
+
+/* Of such a scheme: whether no output is an `output` line. */
+static inline bool uni_scheme_measures_only_states(const uni_scheme *scheme)
+{
+    bool only = true;
+    for (size_t k = 0; k < scheme->outputs; k++)
+        only &= scheme->output_channels[k].measures < uni_scheme_core(scheme);
+    return only;
+}
+
+static inline size_t uni_scheme_known_inputs(const uni_scheme *scheme)
+{
+    return scheme->sources ? scheme->source_count : scheme->inputs;
+}
+
 /* The unit in which the latent gains take an output's innovation. */
 static inline double uni_innovation_scale(const uni_scheme *scheme, size_t output)
 {
-    const double spread = scheme->output_map->output_scales[output].spread;
+    const double spread = scheme->output_map ? scheme->output_map->output_scales[output].spread : 1;
     return spread != 0 ? spread : 1;
 }
 
@@ -188,6 +218,7 @@ typedef struct uni_part {
     size_t parameter_offset; /* the dynamics' parameters, then the output map's */
     uni_value t;
     const uni_value *x, *u, *u_next, *y;
+    double fraction, middle; /* for delays, as shares of the step: now, and amid the substep */
 } uni_part;
 
 void uni_scheme_write(const uni_part *part, uni_role role, uni_value *results);

@@ -51,6 +51,8 @@ static void serialise_output_channels(const uni_place *in, uni_scheme *scheme)
         uni_serialise_flag(&at, "known", &channel->known);
         UNI_SERIALISE_NAME(&at, "transform", &channel->transform, transform_name);
         uni_serialise_real(&at, "shift", &channel->shift);
+        if (uni_scheme_has_known_states(scheme))
+            uni_serialise_count(&at, "measures", &channel->measures, SIZE_MAX);
     }
 }
 
@@ -62,6 +64,20 @@ static void serialise_input_channels(const uni_place *in, uni_scheme *scheme)
         const uni_place at = uni_serialise_item(&list, i);
         uni_serialise_count(&at, "lags", &scheme->input_channels[i].lags, UNI_MAX_LAGS);
         uni_serialise_count(&at, "dead_time", &scheme->input_channels[i].dead_time, UNI_MAX_LAGS);
+    }
+}
+
+static void serialise_sources(const uni_place *in, uni_scheme *scheme)
+{
+    if (!uni_serialise_if(in, "sources", scheme->sources != NULL))
+        return;
+    const uni_place list = uni_serialise_list(in, "sources", &scheme->source_count, UNI_MAX_STATES);
+    uni_serialise_room(in, &scheme->sources, scheme->source_count, sizeof(uni_source));
+    for (size_t j = 0; j < scheme->source_count && uni_place_is_sound(in); j++) {
+        const uni_place at = uni_serialise_item(&list, j);
+        uni_serialise_count(&at, "input", &scheme->sources[j].input, scheme->inputs);
+        uni_serialise_real(&at, "value", &scheme->sources[j].value);
+        uni_serialise_real(&at, "delay", &scheme->sources[j].delay);
     }
 }
 
@@ -109,11 +125,13 @@ static void serialise_equations(const uni_place *in, uni_callback *part)
     source.length = strlen(source.text);
     source.constants = constants;
     uni_equation_file file;
-    if (uni_place_check(&at, uni_read_equations(&file, in->pool, &source)))
-        *part = (uni_callback){.name = "system",
-                               .states = file.equations->value.states,
-                               .inputs = file.equations->value.inputs,
-                               .equations = file.equations};
+    if (!uni_place_check(&at, uni_read_equations(&file, in->pool, &source)))
+        return;
+    const uni_equations *read = file.equations->delayed ? file.equations->delayed : file.equations;
+    *part = (uni_callback){.name = "system",
+                           .states = read->value.states,
+                           .inputs = read->value.inputs,
+                           .equations = read};
 }
 
 static void serialise_scheme(const uni_place *in, uni_scheme *scheme)
@@ -133,8 +151,9 @@ static void serialise_scheme(const uni_place *in, uni_scheme *scheme)
     uni_serialise_real(in, "clip", &scheme->clip);
     uni_serialise_optional_string(in, "known_part", &scheme->known_part.name, UNI_MAX_NAME);
     serialise_equations(in, &scheme->known_part);
-    uni_serialise_flow(in, scheme);
+    serialise_sources(in, scheme);
     serialise_latent_states(in, scheme);
+    uni_serialise_flow(in, scheme);
     serialise_output_channels(in, scheme);
     serialise_input_channels(in, scheme);
     uni_serialise_approximator(in, "dynamics", &scheme->dynamics);

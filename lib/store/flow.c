@@ -109,12 +109,10 @@ void uni_serialise_flow(const uni_place *in, uni_scheme *scheme)
         return;
     const uni_place at = uni_serialise_object(in, "tolerance");
     const uni_callback *rhs = &scheme->known_part;
-    uni_flow form = scheme->flow
-                        ? *scheme->flow
-                        : (uni_flow){.problem = {scheme->outputs, scheme->inputs, .rhs = rhs}};
-    require(&at,
-            rhs->name && (!rhs->equations ||
-                          (rhs->states == scheme->outputs && rhs->inputs == scheme->inputs)),
+    const size_t states = uni_scheme_core(scheme), inputs = uni_scheme_known_inputs(scheme);
+    uni_flow form =
+        scheme->flow ? *scheme->flow : (uni_flow){.problem = {states, inputs, .rhs = rhs}};
+    require(&at, rhs->name && (!rhs->equations || (rhs->states == states && rhs->inputs == inputs)),
             "it needs equations or a known part of the model's size");
     uni_serialise_real(&at, "dt", &form.dt);
     require(&at, form.dt > 0 && isfinite(form.dt), "'dt' must be positive and finite");

@@ -43,6 +43,7 @@ uni_status uni_plant_create(uni_plant **plant, const uni_system *system)
     UNI_MASK_TRAPS();
     UNI_REQUIRE_GIVEN(plant);
     UNI_REQUIRE_GIVEN(system);
+    UNI_TRY(uni_system_refuse_delays(system));
     UNI_OWNED(uni_plant) made = uni_allocate(1, sizeof *made);
     if (!made)
         return UNI_ERR_MEMORY;

@@ -1,2 +1,2 @@
-suites += ['reader', 'derivatives', 'models']
+suites += ['reader', 'derivatives', 'models', 'outputs']
 isa_suites += ['derivatives']

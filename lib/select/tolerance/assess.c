@@ -14,7 +14,8 @@ static uni_status own_system(uni_system **system, const uni_model *model)
 {
     const uni_scheme *scheme = model->members;
     const uni_callback *rhs = scheme->flow ? scheme->flow->problem.rhs : &scheme->known_part;
-    UNI_REQUIRE(rhs->name && (scheme->flow || model->parameter_count == 0),
+    UNI_REQUIRE(rhs->name && scheme->order == 0 && !scheme->sources &&
+                    (scheme->flow || model->parameter_count == 0),
                 "the model does not keep the equations that it was learnt from; give them too");
     if (!rhs->equations && !rhs->free_rhs && !rhs->driven_rhs && !rhs->batch_rhs)
         return UNI_FAIL(UNI_ERR_CALLBACK,

@@ -183,6 +183,7 @@ uni_status uni_region_find(uni_region *region, uni_pool *pool, const uni_system 
     const uni_tolerance_options *given = uni_tolerance_of(options);
     const size_t states = system->signals.outputs;
     UNI_REQUIRE(dt > 0 && isfinite(dt), "the step is %g; it must be positive and finite", dt);
+    UNI_TRY(uni_system_refuse_delays(system));
     *region = (uni_region){
         .problem = {.states = states,
                     .inputs = system->signals.inputs,

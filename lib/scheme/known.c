@@ -1,0 +1,103 @@
+#include "scheme/known.h"
+
+#include "program/equations.h"
+
+static uni_status check_source(const uni_scheme *scheme, const uni_source *source)
+{
+    const bool constant = source->input == scheme->inputs;
+    UNI_REQUIRE(source->input <= scheme->inputs && isfinite(source->value) && source->delay >= 0 &&
+                    source->delay <= UNI_MAX_LAGS && (!constant || source->delay == 0),
+                "an input of the known part has no valid source");
+    if (source->delay == 0)
+        return UNI_OK;
+    const size_t line = scheme->input_channels[source->input].dead_time;
+    UNI_REQUIRE(line == 0 || source->delay <= (double)line,
+                "a delay of %g steps is longer than its input's dead time", source->delay);
+    UNI_REQUIRE(uni_scheme_takes_substeps(scheme),
+                "equations with a delay need an explicit Runge-Kutta method, such as 'rk4'");
+    return UNI_OK;
+}
+
+uni_status uni_check_known_part(const uni_scheme *scheme)
+{
+    const uni_callback *part = &scheme->known_part;
+    const size_t states = uni_scheme_core(scheme), inputs = uni_scheme_known_inputs(scheme);
+    UNI_REQUIRE(part->states == 0 || (part->states == states && part->inputs == inputs),
+                "the known part has %zu states and %zu inputs, and the model %zu and %zu",
+                part->states, part->inputs, states, inputs);
+    UNI_REQUIRE(!scheme->sources || part->name, "only a known part has sources");
+    for (size_t j = 0; scheme->sources && j < scheme->source_count; j++)
+        UNI_TRY(check_source(scheme, &scheme->sources[j]));
+    const size_t offered = states + uni_equations_output_count(part->equations);
+    for (size_t k = 0; uni_scheme_has_known_states(scheme) && k < scheme->outputs; k++)
+        UNI_REQUIRE(scheme->output_channels[k].measures < offered,
+                    "output %zu is no state or output of the known part", k);
+    return UNI_OK;
+}
+
+/* u(k + offset), for an offset of at most 1. The delay lines end the state. */
+static uni_value sample(const uni_part *part, size_t input, ptrdiff_t offset)
+{
+    if (offset >= 0)
+        return offset == 0 ? part->u[input] : part->u_next[input];
+    size_t line = uni_scheme_states(part->scheme);
+    for (size_t i = input; i < part->scheme->inputs; i++)
+        line -= part->scheme->input_channels[i].dead_time;
+    return part->x[line + (size_t)(-offset - 1)];
+}
+
+static uni_value delayed_input(const uni_part *part, const uni_source *source)
+{
+    const double offset = floor(part->middle - source->delay);
+    const uni_value held = sample(part, source->input, (ptrdiff_t)offset);
+    if (part->scheme->hold != UNI_HOLD_LINEAR)
+        return held;
+    const uni_value rise =
+        uni_add(part->writer, sample(part, source->input, (ptrdiff_t)offset + 1), -1, held);
+    return uni_add(part->writer, held, part->fraction - source->delay - offset, rise);
+}
+
+const uni_value *uni_write_known_inputs(const uni_part *part, const uni_value *u)
+{
+    const uni_scheme *scheme = part->scheme;
+    if (!scheme->sources)
+        return u;
+    uni_value *inputs = uni_values(part->writer, scheme->source_count);
+    for (size_t j = 0; inputs && j < scheme->source_count; j++) {
+        const uni_source *source = &scheme->sources[j];
+        if (source->input == scheme->inputs)
+            inputs[j] = uni_constant(part->writer, source->value);
+        else if (source->delay > 0 && scheme->input_channels[source->input].dead_time > 0)
+            inputs[j] = delayed_input(part, source);
+        else
+            inputs[j] = u[source->input];
+    }
+    return inputs;
+}
+
+void uni_write_known_outputs(const uni_part *part, uni_value *y)
+{
+    const uni_scheme *scheme = part->scheme;
+    const uni_equations *equations = scheme->known_part.equations;
+    const size_t lines = uni_equations_output_count(equations);
+    const uni_value *u = uni_write_known_inputs(part, part->u);
+    uni_value *g = uni_values(part->writer, lines);
+    if (!u || !g)
+        return;
+    if (!uni_scheme_measures_only_states(scheme))
+        uni_write_program(part->writer, &equations->outputs->value, part->t, part->x, u, g);
+    for (size_t k = 0; k < scheme->outputs; k++) {
+        const size_t measures = scheme->output_channels[k].measures;
+        y[k] = measures < scheme->order ? part->x[measures] : g[measures - scheme->order];
+    }
+}
+
+double uni_next_input_change(const uni_scheme *scheme, double from)
+{
+    double next = 1;
+    for (size_t j = 0; scheme->sources && j < scheme->source_count; j++) {
+        const double share = scheme->sources[j].delay - floor(scheme->sources[j].delay);
+        next = share > from ? fmin(next, share) : next;
+    }
+    return next;
+}
