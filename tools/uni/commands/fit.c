@@ -1,6 +1,7 @@
 #include "cli/logs.h"
 #include "cli/training.h"
 #include "commands/commands.h"
+#include "commands/fit_equations.h"
 #include "show/description.h"
 #include "show/prediction.h"
 
@@ -50,8 +51,12 @@ static bool run(invocation *call)
     const char *words;
     option_items(call, "outputs", &outputs);
     option_items(call, "inputs", &inputs);
+    TRY(fit_equations_check(call));
     TRY(logs_read(&log, call) && training_start(&options, call, outputs, inputs));
     TRY(deduct_reading_time(options, call));
+    if (option_given(call, "equations"))
+        return fit_equations(&model, call, &log, options) &&
+               (!option_given(call, "plot") || plot(call, model, &log));
     TRY(training_end(uni_fit(&model, log.data, options)));
     TRY(!option_given(call, "plot") || plot(call, model, &log));
     TRY(model_in_words(&words, &call->memory, model) && training_save(call, model));
@@ -82,21 +87,25 @@ const command fit_command = {
     .name = "fit",
     .summary = "Identify a model from logs",
     .usage = "DATA... --outputs A,B [--inputs C,D] --time COLUMN -o MODEL\n"
-             "DATA... --outputs A,B [--inputs C,D] --dt DT -o MODEL",
+             "DATA... --outputs A,B [--inputs C,D] --dt DT -o MODEL\n"
+             "DATA... --equations PLANT.ode --outputs A,B [--inputs C,D] --time COLUMN -o MODEL",
     .description = "Finds a model of logs that may be noisy, have gaps and show only some states. "
                    "Each file is "
                    "a run of its own. Whatever the options leave open is searched for, and judged "
                    "on rows held "
                    "out in time. Ctrl-C saves the best model so far.",
-    .examples = {{"A plant with one input and one output",
-                  "uni fit log.csv --inputs u --outputs y --dt 0.1 -o plant.json"},
-                 {"A monthly series, to be forecast one step ahead",
-                  "uni fit river.csv --outputs flow --time month --ahead 1 -o river.json"},
-                 {"Equations that a person can read",
-                  "uni fit log.csv --inputs u --outputs y --dt 0.1 -o terms.json \\\n"
-                  "      --method narmax --approximator polynomial"}},
+    .examples =
+        {{"A plant with one input and one output",
+          "uni fit log.csv --inputs u --outputs y --dt 0.1 -o plant.json"},
+         {"A monthly series, to be forecast one step ahead",
+          "uni fit river.csv --outputs flow --time month --ahead 1 -o river.json"},
+         {"Equations that a person can read",
+          "uni fit log.csv --inputs u --outputs y --dt 0.1 -o terms.json \\\n"
+          "      --method narmax --approximator polynomial"},
+         {"The unknown constants of your own equations",
+          "uni fit log.csv --equations plant.ode --inputs u --outputs y --dt 0.1 -o plant.json"}},
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .groups = {{"Columns and files", options}, FIT_GROUPS, READING_GROUP},
+    .groups = {{"Columns and files", options}, EQUATIONS_GROUP, FIT_GROUPS, READING_GROUP},
     .run = run,
 };
