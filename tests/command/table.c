@@ -1,6 +1,7 @@
 #include "command.h"
 
 #include "table/recording.h"
+#include "table/widen.h"
 
 typedef struct table_case {
     const char *text;
@@ -16,8 +17,12 @@ static bool read_run(const char **found, arena *memory, const table_case *given)
     SCOPED_RECORDING(log);
     const char *names[] = {given->output ? given->output : "y"};
     const column_choice chosen = {.outputs = 1, .names = names, .time = given->time, .dt = 1};
+    table_options options = given->options;
+    options.time = given->time;
+    options.wanted = (const char *[]){names[0], given->time};
+    options.wanted_count = given->time ? 2 : 1;
     notices_silence();
-    TRY(table_parse(&read, "log", span_of(given->text), &given->options) &&
+    TRY(table_parse(&read, "log", span_of(given->text), &options) && table_widen(&read, &options) &&
         recording_add(&log, memory, &read, &chosen));
     size_t rows;
     const double *values = uni_data_run_values(log.data, 0, &rows);
@@ -106,6 +111,46 @@ static const table_case readings[] = {
     {"h,y\n23:59:59,1\n00:00:00,2\n00:00:01,3\n", "86399 1 86400 2 86401 3", "h"},
     {"true,y\n1,False\n2,TRUE\n3,\n4,false\n5,true\n", "0 0 1 1 2 nan 3 0 4 1"},
     {"t,y\n0,1\n0.33,2\n0.67,3\n1,4\n", "-0.001 1 0.333 2 0.667 3 1.001 4", "t"},
+
+    /* Other tables and notes in the file */
+    {"log,7,v1\nt,n,y\nTS,RN,cm\n,,Avg\n0,0,1.5\n1,1,-2\n2,2,30\n", USUAL, "1", "y"},
+    {"t,y\ntick,depth\nraw,mean\n0,1.5\n1,-2\n2,30\n", USUAL, "t"},
+    {"[Sum]\nn,q\n1,2\n2,3\n[Data]\nt (s),Y (m)\n0,1.5\n1,-2\n2,30\n", USUAL, "t"},
+    {"n;q;r\n1;2;3\n2;3;4\n3;4;5\n4;5;6\n\nt,y\n0,1.5\n1,-2\n2,30\n", USUAL, "t"},
+    {"t,y\n0,1.5\n1,-2\n2,30\n[Sum]\nn,q\n1,2\n2,3\n3,4\n4,5\n", USUAL, "t"},
+    {"t,y\n0,1.5\n1,-2\n2,30\n\nn,q,r\n1,2,3\n2,3,4\n3,4,5\n4,5,6\n", USUAL, "t"},
+    {"t,y\n0,1.5\n1,-2\n2,30\n,\nEnd of report,\n", USUAL, "t"},
+    {"note,y\na,1.5\n\npump off,\nb,30\n", "0 1.5 1 nan 2 30"},
+
+    /* Long tables */
+    {"t,tag,value\n0,u,7\n0,y,1.5\n1,y,-2\n1,u,Bad\n2,y,30\n", USUAL, "t"},
+    {"tag;t;v\nu;0;7\nu;5;7\nY;2;30\nY;1;-2\nY;0;1,5\n", USUAL, "t"},
+    {"t,tag,quality,Value\n0,y,192,1.5\n1,y,192,-2\n2,y,192,30\n", USUAL},
+    {"t,site,a,b\n0,y,0,1.5\n0,z,0,0\n1,y,0,-2\n2,y,0,30\n", USUAL, "t", "y.b"},
+
+    /* The order of rows, and jumps of the clock */
+    {"t,y\n2,30\n,\n1,-2\n0,1.5\n", USUAL, "t"},
+    {"t,y\n0,1.5\n1,7\n1,-2\n2,30\n", USUAL, "t"},
+    {"t,y\n2,30\n1,-2\n1,7\n0,1.5\n", USUAL, "t"},
+    {"t,u,y\n0,1,\n0,,1.5\n1,,-2\n1,1,\n2,1,30\n2,1,30\n", USUAL, "t"},
+    {"t,y\n4294967276,1\n4294967286,2\n0,3\n", "4294967276 1 4294967286 2 4294967296 3", "t"},
+    {"t,y\n2147483646,1\n2147483647,2\n-2147483648,3\n", "2147483646 1 2147483647 2 2147483648 3",
+     "t"},
+    {"t,y\n4294.5,1\n4294.75,2\n0.032704,3\n", "4294.5 1 4294.75 2 4295 3", "t"},
+    {"h,y\n0:02,5\n0:01,4\n0:00,3\n23:59,2\n23:58,1\n23:57,0\n",
+     "86220 0 86280 1 86340 2 86400 3 86460 4 86520 5", "h"},
+    {"d,y\n1970-03-01 01:00,1\n1970-03-01 01:30,2\n1970-03-01 03:00,3\n",
+     "5104800 1 5106600 2 5108400 3", "d"},
+    {"d,y\n1970-03-01 00:00,1\n1970-03-01 01:00,2\n1970-03-01 03:00,3\n",
+     "5097600 1 5101200 2 5108400 3", "d"},
+    {"d,y\n1970-11-01 00:00,1\n1970-11-01 01:00,2\n1970-11-01 01:00,3\n",
+     "26262000 1 26265600 2 26269200 3", "d"},
+
+    /* Years of two digits */
+    {"d,y\n1/12/70,1\n1/13/70,2\n", "11 1 12 2", "d"},
+    {"d,y\n31.12.99,1\n02.01.00,2\n", "10956 1 10958 2", "d"},
+    {"d,y\n12-Jan-70,1\n13-Jan-70,2\n", "11 1 12 2", "d"},
+    {"d,y\n70/01/12,1\n70/01/13,2\n", "11 1 12 2", "d", .options.dates = ORDER_YEAR_FIRST},
 };
 
 START_TEST(every_spelling_gives_the_same_numbers)
@@ -170,6 +215,20 @@ static const table_case refusals[] = {
     {"t,y\n0,1\n1,2\n", "named twice", "y"},
     {"t,y\n0,1\n1,2\n", "a date and a time of day", "t,y"},
     {"y\n2024-01-01\n", "only --time takes"},
+    {"t,y\n0,1\n1,2\n\nt,y\n2,3\n", "line 5: a second table has the same names", "t"},
+    {"[A]\nt,y\n0,1\n[B]\nt,y\n0,3\n", "line 5: a second table has the same names", "t"},
+    {"t,y\n0,1\n\npump stopped, restarted\n2,3\n", "line 4: words interrupt the rows", "t"},
+    {"t,y\n0,1\n[Paused]\n2,3\n", "line 3: words interrupt the rows, which go on at line 4"},
+    {"t,tag,v\n0,a,1\n0,b,2\n1,a,1\n1,b,2\n", "each row is a value of, pick from a, b", "t"},
+    {"t,tag,y\n0,a,1\n0,b,2\n1,a,1\n1,b,2\n", "each row is a value of, pick from a, b", "t"},
+    {"t,tag,v\n0,u,1\n0,y,1\n1,u,Off\n1,y,Bad\n", "line 5, column v: the value 'Bad' of y", "t"},
+    {"t;tag;v\n0;u;7\n0;u;Off\n0;y;998\n1;y;1.002\n", "'1.002' is ambiguous", "t"},
+    {"t,tag,a,b\n0,y,1,2\n1,y,1,2\n", "pick one of y.a, y.b", "t"},
+    {"k,tag,v\n0,y,1\n1,y,2\n", "name the column of its stamps with --time"},
+    {"t,y\n0,1\n0,2\n1,3\n1,4\n", "coarser than the samples", "t"},
+    {"t,y\n4293,1\n4294,2\n0,3\n1,4\n", "line 4, column t: the time 0 goes back", "t"},
+    {"d,y\n2023-10-30 02:00,1\n2023-10-30 02:30,2\n2023-10-30 02:00,3\n", "goes back", "d"},
+    {"d,y\n23/03/14,1\n23/03/15,2\n", "'23/03/14' is ambiguous, as its year may come first", "d"},
 };
 
 START_TEST(what_could_be_misread_is_refused)

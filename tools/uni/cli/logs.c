@@ -1,6 +1,8 @@
 #include "cli/logs.h"
 
+#include "table/order.h"
 #include "table/stamps.h"
+#include "text/number.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,7 +18,8 @@ const option_spec table_reading_options[] = {
            "What stands between cells (default: found from the file)"),
     OPTION("decimal", OPTION_CHOICE, "point|comma",
            "The decimal mark; the other may then group thousands"),
-    OPTION("dates", OPTION_CHOICE, "day-first|month-first", "How to read 01/02/2024"),
+    OPTION("dates", OPTION_CHOICE, "day-first|month-first|year-first",
+           "How to read 01/02/2024 or 01/02/03"),
     OPTION("missing", OPTION_TEXT, "MARK", "A further mark of missing values, such as -999 or ?"),
     OPTION("header", OPTION_COUNT, "LINE", "The line with the names of the columns; 0 for none"),
     {0},
@@ -45,6 +48,7 @@ table_options table_options_from(const invocation *call)
         .dates = (date_order)(1 + option_choice(call, "dates", -1)),
         .missing = option_text(call, "missing"),
         .runs = option_text(call, "runs"),
+        .time = option_text(call, "time"),
         .header_given = option_given(call, "header"),
         .header_line = option_count(call, "header", 0),
     };
@@ -70,17 +74,46 @@ static bool asks_for_uneven_steps(const invocation *call)
            (method && strcasecmp(method, uni_method_name(UNI_METHOD_NARMAX)) != 0);
 }
 
-/* The usual step of the table's own time column; 0 if it has none that is not a channel. */
-static double own_step(const table *read, const column_choice *chosen)
+/* The table's own time column; NULL if it has none that is not a channel. */
+static const column *own_time(const table *read, const column_choice *chosen)
 {
     const char *name = table_guess_time(read);
     column *time, *channel;
     if (!name || !table_find(&time, read, name))
-        return 0;
+        return NULL;
     for (size_t i = 0; i < chosen->outputs + chosen->inputs; i++)
         if (table_find(&channel, read, chosen->names[i]) && channel == time)
-            return 0;
-    return table_usual_step(read);
+            return NULL;
+    return time;
+}
+
+static double own_step(const table *read, const column_choice *chosen)
+{
+    return own_time(read, chosen) ? table_usual_step(read) : 0;
+}
+
+static void want(table_options *options, arena *memory, const char *name)
+{
+    double number;
+    if (!number_parse(name, &number))
+        APPEND(memory, options->wanted, options->wanted_count, name);
+}
+
+/* Stamps that are not followed still show the order of the rows. T is more often a temperature. */
+static bool read_log(table *read, invocation *call, size_t operand, const column_choice *chosen)
+{
+    table_options options = table_options_from(call);
+    options.time = chosen->time;
+    for (size_t i = 0; i < chosen->outputs + chosen->inputs; i++)
+        want(&options, &call->memory, chosen->names[i]);
+    if (chosen->time && !strchr(chosen->time, ','))
+        want(&options, &call->memory, chosen->time);
+    TRY(table_read(read, call->operands[operand], &options));
+    const column *time = chosen->time ? NULL : own_time(read, chosen);
+    if (time &&
+        (time->kind != COLUMN_NUMBERS || !name_answers_to(time->name, "t") || *time->name == 't'))
+        table_put_oldest_first(read, time);
+    return true;
 }
 
 bool logs_read(recording *log, invocation *call)
@@ -96,10 +129,9 @@ bool logs_read(recording *log, invocation *call)
     for (size_t i = 0; i < chosen.outputs + chosen.inputs; i++)
         chosen.names[i] = i < chosen.outputs ? outputs[i] : inputs[i - chosen.outputs];
     TRY(select_time(&chosen, call));
-    const table_options options = table_options_from(call);
     for (size_t i = 0; i < call->operand_count; i++) {
         SCOPED_TABLE(read);
-        TRY(table_read(&read, call->operands[i], &options));
+        TRY(read_log(&read, call, i, &chosen));
         const double unused = chosen.time ? 0 : own_step(&read, &chosen);
         TRY(recording_add(log, &call->memory, &read, &chosen));
         if (i == 0)
@@ -186,10 +218,9 @@ bool logs_read_for(recording *log, invocation *call, const uni_model *model)
     log->clock_is_set = uni_model_time_name(model) || log->dates.clock;
     REQUIRE(chosen.time || !log->dates.clock,
             "the model follows the calendar, so it needs dates; name their column with --time");
-    const table_options options = table_options_from(call);
     for (size_t i = 1; i < call->operand_count; i++) {
         SCOPED_TABLE(read);
-        TRY(table_read(&read, call->operands[i], &options));
+        TRY(read_log(&read, call, i, &chosen));
         if (!chosen.time && i == 1 && follows_column_t(call, model, &read))
             chosen.time = "t";
         column_choice own = chosen;

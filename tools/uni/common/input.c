@@ -1,5 +1,6 @@
 #include "common/input.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <iconv.h>
 #include <locale.h>
@@ -124,6 +125,9 @@ bool require_utf8(span text, const char *name, size_t line)
 
 bool same_but_for_case(const char *first, const char *second)
 {
+    for (; *first && isascii(*first) && isascii(*second); first++, second++)
+        if (tolower(*first) != tolower(*second))
+            return false;
     SCOPED_ARENA(memory);
     const wchar_t *one = widen(&memory, first), *other = widen(&memory, second);
     locale_t before = uselocale(utf8_locale());

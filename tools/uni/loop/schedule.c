@@ -41,8 +41,7 @@ static bool align_rows(size_t **held, size_t *covered, const loop *closed, invoc
     column *stamps = NULL;
     const bool stamped = option_given(call, "time") || has_own_column(closed, read, time);
     calendar plain = {0};
-    TRY(!stamped || (table_stamps(&stamps, &plain, true, read, time) &&
-                     table_check_order(read, stamps, 0, stamps->length, &plain)));
+    TRY(!stamped || table_stamps(&stamps, &plain, true, read, time));
     const size_t rows = stamps ? stamps->length : read->rows;
     const double *times = stamps ? stamps->values : even_times(&call->memory, 0, dt, rows);
     *held = TAKE(&call->memory, size_t, loop_span(closed));

@@ -25,7 +25,6 @@ static bool read_time(time_axis *time, table *read, const char *name)
 {
     column *found;
     TRY(table_stamps(&found, &time->dates, false, read, name));
-    TRY(table_check_order(read, found, 0, found->length, &time->dates));
     time->rows = found->length;
     time->stamps = found->values;
     TRY_UNI(uni_stamps_spacing(time->rows, time->stamps, &time->dt, &time->gaps, &time->uneven));

@@ -3,13 +3,12 @@
 
 #include <string.h>
 
-/* Whether it has a row's cells, and after the first has a value wherever that row has one or has
- * nothing there. */
-static bool has_shape_of(const layout *found, const record *line, const cell *row, size_t row_cells,
-                         const table_options *options)
+bool layout_has_shape_of_row(const layout *found, const record *line, size_t from,
+                             const table_options *options)
 {
+    const cell *row = found->seen.cells[found->first_row];
     size_t values = 0;
-    for (size_t i = 1; i < line->count && i < row_cells; i++) {
+    for (size_t i = from; i < line->count && i < found->seen.records[found->first_row].count; i++) {
         const cell own = cell_read(line->cells[i], options, ORDER_UNKNOWN);
         if (row[i].kind && own.text)
             return false;
@@ -38,8 +37,7 @@ line_kind layout_kind_of_line(const layout *found, const record *line, const tab
     if (!line->comment)
         return line->line >= first->line ? LINE_ROW : LINE_OTHER;
     const record *header = found->units ? found->units : found->names;
-    if ((header && line->line <= header->line) ||
-        !has_shape_of(found, line, found->seen.cells[found->first_row], first->count, options))
+    if ((header && line->line <= header->line) || !layout_has_shape_of_row(found, line, 1, options))
         return LINE_OTHER;
     return first_cell_fits(found, line) ? LINE_ROW_COMMENTED_OUT : LINE_ROW;
 }

@@ -94,12 +94,17 @@ static bool looks_like_unit(const char *text)
            (strchr(text, '/') && !strpbrk(text, " (["));
 }
 
-static bool looks_like_units(const record *line, size_t width)
+static size_t units_in(const record *line, size_t width)
 {
     size_t count = 0;
     for (size_t i = 0; i < width; i++)
         count += i >= line->count || looks_like_unit(line->cells[i]);
-    return 2 * count >= width;
+    return count;
+}
+
+static bool looks_like_units(const record *line, size_t width)
+{
+    return 2 * units_in(line, width) >= width;
 }
 
 /* Whether a record has a cell for each column, and words in them. */
@@ -141,19 +146,47 @@ static bool are_units_of(const layout *found, const record *lower, const record 
            (repeats_a_cell(lower) && !repeats_a_cell(upper) && upper->filled == lower->filled);
 }
 
+static bool could_be_names(const layout *found, const record *line)
+{
+    for (size_t i = 0; i < found->width; i++)
+        TRY(*line->cells[i]);
+    return !repeats_a_cell(line) && !looks_like_units(line, found->width);
+}
+
+/* The record on the line above, if that fits the columns too; or NULL. */
+static const record *directly_above(const layout *found, const record *line)
+{
+    const size_t index = (size_t)(line - found->seen.records);
+    return index && line[-1].line + 1 == line->line && fits_columns(found, index - 1) ? line - 1
+                                                                                      : NULL;
+}
+
+/* The names above two or more rows of units and the like, of which `lowest` is the last; or NULL.
+ * If that row has empty cells, a single known unit marks the row above it as units. */
+static const record *names_above_attributes(const layout *found, const record *lowest)
+{
+    const record *line = lowest;
+    while (line && (!could_be_names(found, line) ||
+                    (line + 1 == lowest && !*lowest->cells[0] && units_in(line, found->width))))
+        line = directly_above(found, line);
+    return line && line->comment == lowest->comment && lowest - line >= 2 ? line : NULL;
+}
+
 /* Of two rows that could be names, the lower are the names unless they look like units. The
  * other row gives aliases, so that a wrong guess costs nothing. */
 static void choose_names(layout *found)
 {
-    const record *records = found->seen.records;
     const record *lower = fitting_above(found, found->first_row, false);
     if (!lower)
         lower = fitting_above(found, found->first_row, true);
     if (!lower)
         return;
+    found->names = names_above_attributes(found, lower);
+    if (found->names)
+        return;
     found->names = lower;
-    const record *upper = lower > records ? lower - 1 : NULL;
-    if (!upper || upper->line + 1 != lower->line || !fits_columns(found, (size_t)(upper - records)))
+    const record *upper = directly_above(found, lower);
+    if (!upper)
         return;
     const bool swapped = are_units_of(found, lower, upper);
     if (!swapped && upper->comment != lower->comment)
@@ -197,19 +230,33 @@ static bool is_above_units(const sample *seen, size_t index)
            looks_like_units(next, next->filled);
 }
 
+/* Leaves out of the sample whatever follows the first rows from `from` on. */
+static void keep_one_table(sample *seen, size_t from, const table_options *options)
+{
+    for (size_t i = from, last_line = 0; i < seen->count; i++) {
+        if (last_line && layout_interrupts(&seen->records[i], last_line, options))
+            seen->count = i;
+        else if (last_line ? seen->records[i].filled : values_in(seen, i))
+            last_line = seen->records[i].line;
+    }
+}
+
 void layout_find_header(layout *found, const table_options *options)
 {
-    const sample *seen = &found->seen;
+    sample *seen = &found->seen;
     size_t from = 0;
     for (; from < seen->count && seen->records[from].line <= options->header_line; from++)
         if (seen->records[from].line == options->header_line)
             found->names = &seen->records[from];
+    if (found->names)
+        keep_one_table(seen, from, options);
     size_t typical = typical_row(seen, from);
     if (!options->header_given && is_above_units(seen, typical))
         typical = typical_row(seen, typical + 2);
     found->first_row = typical < seen->count ? first_row(seen, from, typical) : typical;
     if (typical == seen->count)
         return;
+    keep_one_table(seen, typical, options);
     measure_rows(found);
     if (!options->header_given)
         choose_names(found);
@@ -220,15 +267,14 @@ void layout_find_header(layout *found, const table_options *options)
         found->width = found->names->filled;
 }
 
-static bool check_skipped_lines(const layout *found, const char *name, const table_options *options)
+static bool check_skipped_lines(const layout *found, const char *name)
 {
-    size_t count = 0, first = 0;
+    size_t count = found->lines_passed, first = 1;
     for (size_t i = 0; i < found->first_row; i++) {
         const record *line = &found->seen.records[i];
         if (line->comment || !line->filled || line == found->names || line == found->units)
             continue;
-        REQUIRE(line->line < options->header_line || has_words(&found->seen, i) ||
-                    line->count < found->least_cells,
+        REQUIRE(has_words(&found->seen, i) || line->count < found->least_cells,
                 "%s, line %zu: this looks like data, but words follow before line %zu; remove "
                 "them, or say where the header is with --header LINE",
                 name, line->line, found->seen.records[found->first_row].line);
@@ -263,9 +309,9 @@ static bool may_number_columns(const layout *found)
 bool layout_check_start(const layout *found, const char *name, const table_options *options)
 {
     const sample *seen = &found->seen;
-    REQUIRE(seen->count, "%s is empty", name);
     REQUIRE(found->names || !options->header_line, "%s has no header on line %zu", name,
             options->header_line);
+    REQUIRE(seen->count, "%s is empty", name);
     REQUIRE(found->first_row < seen->count, "%s has no rows of numbers up to line %zu", name,
             seen->records[seen->count - 1].line);
     const record *first = &seen->records[found->first_row];
@@ -280,7 +326,7 @@ bool layout_check_start(const layout *found, const char *name, const table_optio
             "%s, line %zu: this may be data, or may number the columns; say --header %zu if it is "
             "the header, and --header 0 if there is none",
             name, first->line, first->line);
-    return check_skipped_lines(found, name, options);
+    return check_skipped_lines(found, name);
 }
 
 /* NULL where the cell is absent or empty. A comment's marker is part of it if `whole`. */

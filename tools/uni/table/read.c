@@ -2,6 +2,7 @@
 #include "table/layout.h"
 
 #include "table/spelling.h"
+#include "table/widen.h"
 #include "text/number.h"
 
 #include <errno.h>
@@ -69,15 +70,22 @@ static bool read_rows(table_reader *in)
 {
     SCOPED_SPLITTER(split);
     splitter_start(&split, in->read->separator, &in->source);
+    size_t last_line = 0; /* that had a filled cell, from the first row on */
     for (record next;;) {
         TRY(splitter_next(&split, &in->source, &next));
         if (!next.count)
             break;
+        if (layout_ends_at(in->found, &next, last_line, in->options)) {
+            TRY(layout_pass_rest(in->found, &split, &in->source, next, in->options));
+            break;
+        }
         const line_kind kind = layout_kind_of_line(in->found, &next, in->options);
         if (kind == LINE_ROW)
             TRY(read_record(in, &next));
         else if (kind == LINE_ROW_COMMENTED_OUT && in->skipped++ == 0)
             in->first_skipped = next.line;
+        if (next.filled && in->read->rows)
+            last_line = in->source.number;
     }
     if (in->skipped)
         notice("%s: %zu row%s, from line %zu, %s commented out and not read", in->read->name,
@@ -103,11 +111,10 @@ static bool read_utf8(table *read, FILE *stream, size_t most_bytes, const table_
     layout found;
     table_reader in = {.read = read, .options = options, .found = &found};
     TRY(lines_open(&in.source, &memory, stream, read->name, most_bytes));
-    TRY(layout_find(&found, &memory, &in.source, options) && layout_name_columns(read, &found));
+    TRY(layout_find(&found, &memory, &in.source, options) &&
+        layout_check_start(&found, read->name, options) && layout_name_columns(read, &found));
 
-    column *runs;
-    if (options->runs && table_find(&runs, read, options->runs))
-        runs->marks_runs = true;
+    TRY(!options->runs || !table_has(read, options->runs) || table_mark_runs(read, options->runs));
     TRY(read_rows(&in));
     for (size_t i = 0; i < read->count; i++)
         read->columns[i].length = read->rows;
@@ -172,7 +179,7 @@ bool table_read_stream(table *read, FILE *stream, const char *path, const table_
         TRY(input_read_text(&text, &memory, stream, read->name, options->encoding, SIZE_MAX) &&
             table_parse(read, read->name, text, options));
     clear_marked_values(read, options->missing);
-    return true;
+    return table_widen(read, options);
 }
 
 bool table_read(table *read, const char *path, const table_options *options)

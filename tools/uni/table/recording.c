@@ -1,5 +1,6 @@
 #include "table/recording.h"
 
+#include "table/order.h"
 #include "table/stamps.h"
 #include "text/number.h"
 
@@ -139,35 +140,36 @@ typedef struct samples {
     double *t, *block; /* of the rows that are being moved: (outputs + inputs) x rows */
 } samples;
 
-static bool divide_into_runs(samples *taken, arena *memory, table *read, const char *name)
+static bool find_runs(samples *taken, table *read, const char *name)
 {
-    column *runs = NULL;
-    TRY(!name ||
-        (table_find_filled(&runs, read, name) && table_require_complete(read, runs, "run") &&
-         check_against_others(read, runs, taken->channels, 1)));
-    taken->runs = runs;
-    for (size_t row = 1; row <= taken->rows; row++)
-        if (row == taken->rows || (runs && runs->values[row] != runs->values[row - 1]))
-            APPEND(memory, taken->ends, taken->run_count, row);
-    return true;
+    return table_find_filled(&taken->runs, read, name) &&
+           table_require_complete(read, taken->runs, "run") &&
+           check_against_others(read, taken->runs, taken->channels, 1) &&
+           table_mark_runs(read, name);
 }
 
 static bool take_stamps(samples *taken, recording *log, table *read, const column_choice *chosen)
 {
-    TRY(table_stamps(&taken->stamps, &log->dates, log->clock_is_set, read, chosen->time) &&
+    TRY(table_find_time(&taken->stamps, read, chosen->time) &&
         check_against_others(read, taken->stamps, taken->channels,
-                             chosen->outputs + chosen->inputs));
+                             chosen->outputs + chosen->inputs) &&
+        table_stamps(&taken->stamps, &log->dates, log->clock_is_set, read, chosen->time));
     log->clock_is_set = true;
-    for (size_t i = 0; i < taken->run_count; i++)
-        TRY(table_check_order(read, taken->stamps, i ? taken->ends[i - 1] : 0, taken->ends[i],
-                              &log->dates));
     return true;
+}
+
+static void keep_stamps_as_read(recording *log, arena *memory, const column *stamps)
+{
+    const double *t = stamps->local_times ? stamps->local_times : stamps->values;
+    if (!log->stamps_read)
+        log->stamps_read =
+            memcpy(TAKE(memory, double, stamps->length), t, stamps->length * sizeof *t);
 }
 
 static bool even_out(const samples *taken, recording *log, arena *memory, const table *read,
                      const column_choice *chosen)
 {
-    double *t = taken->stamps->values, *kept = NULL, furthest = 0;
+    double *t = taken->stamps->values, furthest = 0;
     for (size_t i = 0, first = 0; i < taken->run_count; first = taken->ends[i++]) {
         const size_t rows = taken->ends[i] - first;
         double step, moved;
@@ -175,12 +177,11 @@ static bool even_out(const samples *taken, recording *log, arena *memory, const 
         TRY_UNI(uni_stamps_spacing(rows, t + first, &step, &gaps, &uneven));
         if (!uneven)
             continue;
-        if (chosen->row_for_row && !kept)
-            kept = memcpy(TAKE(memory, double, taken->rows), t, taken->rows * sizeof *t);
+        if (chosen->row_for_row)
+            keep_stamps_as_read(log, memory, taken->stamps);
         TRY_UNI(uni_stamps_even_out(rows, t + first, chosen->jitter, &moved));
         furthest = fmax(furthest, moved / step);
     }
-    log->stamps_read = kept;
     if (furthest > 0)
         notice("%s: the stamps lie within %.2g%% of a step of even ones, and are taken as even",
                read->name, 100 * furthest);
@@ -231,10 +232,17 @@ bool recording_add(recording *log, arena *memory, table *read, const column_choi
     samples taken = {.channels = TAKE(&scratch, column *, count)};
     handle_blank_rows(read, chosen);
     TRY(find_channels(taken.channels, read, chosen));
-    taken.rows = taken.channels[0]->length;
-    TRY(divide_into_runs(&taken, &scratch, read, chosen->runs));
+    TRY(!chosen->runs || find_runs(&taken, read, chosen->runs));
     TRY(!chosen->time || take_stamps(&taken, log, read, chosen));
-    TRY(!chosen->time || chosen->exact_stamps || even_out(&taken, log, memory, read, chosen));
+    taken.rows = (taken.stamps ? taken.stamps : taken.channels[0])->length;
+    for (size_t end = 0; end < taken.rows;) {
+        end = table_run_end(read, end, taken.rows);
+        APPEND(&scratch, taken.ends, taken.run_count, end);
+    }
+    log->stamps_read = NULL;
+    if (chosen->row_for_row && taken.stamps && taken.stamps->local_times)
+        keep_stamps_as_read(log, memory, taken.stamps);
+    TRY(!taken.stamps || chosen->exact_stamps || even_out(&taken, log, memory, read, chosen));
     TRY(log->data || start_recording(log, memory, read, taken.channels, chosen));
     note_missing_inputs(read, taken.channels, chosen);
     for (size_t i = 0; taken.runs && i < taken.run_count; i++)

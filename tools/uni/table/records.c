@@ -8,14 +8,14 @@ enum {
     WINDOW_BYTES = 1 << 20 /* and so the limit of a record */
 };
 
-/* Moves the window on if it is used up. At the end of the stream, `next` stays at `end`. */
+/* Moves the window on to `next`. */
 static bool lines_refill(lines *source)
 {
-    if (source->next < source->end || !source->stream)
+    if (!source->stream)
         return true;
     char *buffer = source->buffer;
-    const size_t kept = source->filled - (size_t)(source->end - buffer);
-    memmove(buffer, source->end, kept);
+    const size_t kept = source->filled - (size_t)(source->next - buffer);
+    memmove(buffer, source->next, kept);
     source->filled = kept + fread(buffer + kept, 1, source->room - kept, source->stream);
     REQUIRE(!ferror(source->stream), "cannot read %s: %s", source->name, strerror(errno));
     buffer[source->filled] = '\0';
@@ -46,7 +46,7 @@ bool lines_open(lines *source, arena *memory, FILE *stream, const char *name, si
 static bool take_line(lines *source, span *line)
 {
     *line = (span){0};
-    TRY(lines_refill(source));
+    TRY(source->next < source->end || lines_refill(source));
     if (source->next == source->end)
         return true;
     *line = (span){source->next, strcspn(source->next, "\r\n")};
@@ -56,6 +56,13 @@ static bool take_line(lines *source, span *line)
            FAIL("%s, line %zu: it has a NUL byte; if the file is UTF-16 say --encoding UTF-16, and "
                 "otherwise remove that byte",
                 source->name, source->number);
+}
+
+bool lines_skip_to(lines *source, size_t number)
+{
+    for (span line = span_of(""); line.start && source->number < number;)
+        TRY(take_line(source, &line));
+    return lines_refill(source);
 }
 
 void splitter_start(splitter *split, char separator, const lines *source)

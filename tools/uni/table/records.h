@@ -19,6 +19,9 @@ typedef struct lines {
 /* `most_bytes` is what the stream can hold, if that is known. */
 bool lines_open(lines *source, arena *memory, FILE *stream, const char *name, size_t most_bytes);
 
+/* Passes lines until `number` are taken or the text ends, and fills the window from there. */
+bool lines_skip_to(lines *source, size_t number);
+
 /* Passes the line end at `at`: LF, CRLF, CR or the end of the text. */
 static inline void lines_pass_end(lines *source, const char *at)
 {

@@ -11,6 +11,8 @@ enum {
     SAMPLE_BYTES = 1 << 17 /* unless that is less than a few rows */
 };
 
+static const char separators[] = "\t;,| ";
+
 typedef struct separator_score {
     size_t bytes; /* in cells that are values */
     bool named, divided;
@@ -30,14 +32,16 @@ static lines first_lines(const lines *source)
     const size_t few_rows = 3;
     lines ahead = *source;
     for (size_t rows = 0; ahead.next < ahead.end && rows < SAMPLE_ROWS;) {
-        if (ahead.number >= SAMPLE_LINES ||
+        if (ahead.number - source->number >= SAMPLE_LINES ||
             (rows >= few_rows && ahead.next - source->next > SAMPLE_BYTES))
             break;
         rows += is_digit(ahead.next[strspn(ahead.next, " \t\"+-.")]);
         lines_pass_end(&ahead, ahead.next + strcspn(ahead.next, "\r\n"));
     }
-    return (lines){
-        .name = source->name, .next = source->next, .end = ahead.next, .room = source->room};
+    lines first = *source;
+    first.stream = NULL;
+    first.end = ahead.next;
+    return first;
 }
 
 /* Keeps a copy of the record, and returns how many of its bytes are values. */
@@ -112,16 +116,15 @@ static char declared_separator(const lines *source)
     return 0;
 }
 
-bool layout_find(layout *found, arena *memory, const lines *source, const table_options *options)
+/* `named` is 0, or the only separator to try. */
+static bool choose_separator(layout *found, arena *memory, const lines *source, char named,
+                             const table_options *options)
 {
-    char named = options->separator;
-    if (!named)
-        named = declared_separator(source);
     const lines ahead = first_lines(source);
     separator_score best = {0};
     const char *fault = NULL;
     *found = (layout){0};
-    for (const char *separator = "\t;,| "; *separator; separator++) {
+    for (const char *separator = separators; *separator; separator++) {
         /* Cells may hold spaces, so these separate only where nothing else clearly does. */
         const bool needless = *separator == SEPARATOR_SPACES && best.named && best.divided;
         if (named ? *separator != named : needless)
@@ -135,5 +138,42 @@ bool layout_find(layout *found, arena *memory, const lines *source, const table_
         }
     }
     REQUIRE(best.bytes || !fault, "%s", fault);
-    return layout_check_start(found, source->name, options);
+    return true;
+}
+
+/* The line that holds more of the wanted names than the header that was found; or 0. One name among
+ * several is not enough. */
+static size_t better_header(const layout *found, lines ahead, char named,
+                            const table_options *options)
+{
+    size_t most = layout_names_held(found, options), line = 0;
+    if (most == 0 && options->wanted_count > 1)
+        most = 1;
+    ahead.stream = NULL;
+    for (const char *separator = separators; *separator && most < options->wanted_count;
+         separator++) {
+        const size_t own = named && *separator != named
+                               ? 0
+                               : layout_search_names(&most, ahead, *separator, options);
+        line = own ? own : line;
+    }
+    return line;
+}
+
+bool layout_find(layout *found, arena *memory, lines *source, const table_options *options)
+{
+    char named = options->separator;
+    if (!named)
+        named = declared_separator(source);
+    TRY(options->header_line <= 1 || lines_skip_to(source, options->header_line - 1));
+    TRY(choose_separator(found, memory, source, named, options));
+    table_options searched = *options;
+    searched.header_given = true;
+    if (options->header_given ||
+        !(searched.header_line = better_header(found, *source, named, options)))
+        return true;
+    TRY(lines_skip_to(source, searched.header_line - 1) &&
+        choose_separator(found, memory, source, named, &searched));
+    found->lines_passed = searched.header_line - 1;
+    return true;
 }

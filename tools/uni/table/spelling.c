@@ -1,6 +1,7 @@
 #include "table/spelling.h"
 
 #include "table/cell.h"
+#include "table/words.h"
 #include "text/number.h"
 
 #include <math.h>
@@ -20,10 +21,13 @@ static const char *quote_cell(table *read, const column *within, const char *tex
                         within - read->columns + 1, within->name, (int)shown.length, shown.start);
 }
 
-static void set_fault(table *read, column *within, const char *cell_quoted, const char *cause)
+static void set_spelling_fault(table *read, column *within, const char *cell_quoted,
+                               const char *cause)
 {
+    if (!within->spelling_fault)
+        within->spelling_fault = arena_printf(&read->memory, "%s %s", cell_quoted, cause);
     if (!within->fault)
-        within->fault = arena_printf(&read->memory, "%s %s", cell_quoted, cause);
+        within->fault = within->spelling_fault;
 }
 
 /* (1.5) or 1.5-. In a table of measurements, brackets may also mark an uncertain value. */
@@ -94,8 +98,9 @@ static void take_spelling(table *read, column *into, const char *text, unsigned 
         cause = "has another mark than the numbers above it; if one of them groups thousands, "
                 "name the decimal mark with --decimal";
     if (cause)
-        set_fault(read, into, quote_cell(read, into, text), cause);
-    if (!into->ambiguous_cell && spelling & (dates ? DATE_EITHER_WAY : UNSURE_MARKS))
+        set_spelling_fault(read, into, quote_cell(read, into, text), cause);
+    if (!into->ambiguous_cell &&
+        spelling & (dates ? DATE_EITHER_WAY | DATE_SHORT_YEAR : UNSURE_MARKS))
         into->ambiguous_cell = quote_cell(read, into, text);
     into->spelling = all;
 }
@@ -105,9 +110,10 @@ static cell read_in_column(table *read, column *into, const char *text,
                            const table_options *options)
 {
     cell found = cell_read(text, options, date_order_of(into, options));
-    if (found.text && !into->marks_runs && cell_read_spaced_number(&found, text))
+    const bool marks_runs = table_marks_runs(read, into);
+    if (found.text && !marks_runs && cell_read_spaced_number(&found, text))
         return found;
-    const bool first_label = into->marks_runs && into->kind == COLUMN_EMPTY && found.text;
+    const bool first_label = marks_runs && into->kind == COLUMN_EMPTY && found.text;
     if (first_label || (into->label && (found.text || found.kind))) {
         if (first_label || strcmp(text, into->label) != 0) {
             into->label = arena_printf(&read->memory, "%s", text);
@@ -127,10 +133,13 @@ void spelling_store(table *read, column *into, const char *text, const table_opt
         into->kind = found.kind;
     into->values[read->rows] = found.kind == into->kind ? found.value : NAN;
     if (found.text || (found.kind && found.kind != into->kind)) {
+        words_add(read, into, text);
         if (into->text_count++ > 0)
             return;
         into->first_text_row = read->rows;
-        set_fault(read, into, quote_cell(read, into, text), cause_of_fault(into, text));
+        if (!into->fault)
+            into->fault = arena_printf(&read->memory, "%s %s", quote_cell(read, into, text),
+                                       cause_of_fault(into, text));
     } else if (found.spelling & ~into->spelling) {
         take_spelling(read, into, text, found.spelling, options);
     }
@@ -152,6 +161,59 @@ static bool is_mark_ambiguous(const table *read, const column *numbers, unsigned
            (!(marks & MARK_COMMA) && (read->separator != ';' || among_whole));
 }
 
+/* How far a column of dates moves in all, and how often against its main direction. */
+typedef struct date_path {
+    double last, length;
+    size_t rises, falls;
+} date_path;
+
+static void extend_path(date_path *path, double seconds)
+{
+    path->length += isnan(path->last) ? 0 : fabs(seconds - path->last);
+    path->rises += seconds > path->last;
+    path->falls += seconds < path->last;
+    path->last = seconds;
+}
+
+static size_t turns_of(const date_path *path)
+{
+    return path->rises < path->falls ? path->rises : path->falls;
+}
+
+/* 23/03/14, 23/03/15 and so on read as a year apart. They may have the year first if they are then
+ * closer together, and in no worse order. */
+static bool may_have_year_first(const column *dates)
+{
+    const bool month_first = dates->spelling & DATE_MONTH_FIRST;
+    date_path as_read = {.last = NAN}, other = {.last = NAN};
+    for (size_t row = 0; row < dates->length; row++) {
+        if (isnan(dates->values[row]))
+            continue;
+        const civil_date read = date_of(dates->values[row]);
+        const civil_date meant = {year_of_two_digits(month_first ? read.month : read.day),
+                                  month_first ? read.day : read.month, (int)(read.year % 100)};
+        TRY(date_exists(meant));
+        extend_path(&as_read, dates->values[row]);
+        extend_path(&other, seconds_of(meant) + time_of_day(dates->values[row]));
+    }
+    return other.length < as_read.length && turns_of(&other) <= turns_of(&as_read);
+}
+
+static void check_date_order(table *read, column *dates)
+{
+    const bool short_year = dates->spelling & DATE_SHORT_YEAR;
+    if (dates->spelling & DATE_EITHER_WAY && !(dates->spelling & DATE_ORDERS))
+        set_spelling_fault(read, dates, dates->ambiguous_cell,
+                           short_year ? "is ambiguous, and no date in the column settles it; say "
+                                        "--dates day-first, month-first or year-first"
+                                      : "is ambiguous, and no date in the column settles it; say "
+                                        "--dates day-first or --dates month-first");
+    else if (short_year && !(dates->spelling & DATE_ONE_WAY) && may_have_year_first(dates))
+        set_spelling_fault(read, dates, dates->ambiguous_cell,
+                           "is ambiguous, as its year may come first or last; say --dates "
+                           "year-first, day-first or month-first");
+}
+
 void spelling_check_ambiguity(table *read, const table_options *options)
 {
     unsigned marks = 0;
@@ -160,16 +222,13 @@ void spelling_check_ambiguity(table *read, const table_options *options)
             marks |= read->columns[i].spelling;
     read->decimal_comma = marks & MARKS_OF_COMMA;
     for (column *each = read->columns; each < read->columns + read->count; each++) {
-        if (each->kind == COLUMN_DATES && each->ambiguous_cell && !options->dates &&
-            !(each->spelling & DATE_ORDERS))
-            set_fault(
-                read, each, each->ambiguous_cell,
-                "is ambiguous, and no date in the column settles it; say --dates day-first or "
-                "--dates month-first");
+        if (each->kind == COLUMN_DATES && !options->dates)
+            check_date_order(read, each);
         if (each->kind == COLUMN_NUMBERS && !options->decimal &&
             is_mark_ambiguous(read, each, marks))
-            set_fault(read, each, each->ambiguous_cell,
-                      "is ambiguous, as its mark may be decimal or group thousands; say --decimal "
-                      "comma or --decimal point");
+            set_spelling_fault(
+                read, each, each->ambiguous_cell,
+                "is ambiguous, as its mark may be decimal or group thousands; say --decimal "
+                "comma or --decimal point");
     }
 }

@@ -1,10 +1,12 @@
 #include "table/stamps.h"
 
+#include "table/clock_jumps.h"
+#include "table/order.h"
+
 #include <math.h>
 #include <string.h>
 
-/* A date and a time of day in two columns are added up in the first. */
-static bool find_time(column **found, table *read, const char *name)
+bool table_find_time(column **found, table *read, const char *name)
 {
     const char *comma = strchr(name, ',');
     if (!comma || table_find(found, read, name))
@@ -12,10 +14,12 @@ static bool find_time(column **found, table *read, const char *name)
     column *times;
     TRY(table_find_filled(found, read, arena_text(&read->memory, name, (size_t)(comma - name))) &&
         table_find_filled(&times, read, comma + 1));
-    REQUIRE((*found)->kind == COLUMN_DATES && times->kind == COLUMN_TIMES,
+    REQUIRE((*found)->kind == COLUMN_DATES && times->kind == COLUMN_TIMES &&
+                times->length == (*found)->length,
             "%s: two time columns must be a date and a time of day, in that order", read->name);
-    for (size_t row = 0; row < times->length; row++)
+    for (size_t row = 0; !(*found)->has_times_added && row < times->length; row++)
         (*found)->values[row] += times->values[row];
+    (*found)->has_times_added = true;
     return true;
 }
 
@@ -43,71 +47,63 @@ static void take_compact_dates(column *stamps)
     stamps->spelling = with_day ? DATE_WITH_DAY : 0;
 }
 
-/* A time of day that falls by over half a day has passed midnight. */
-static void count_days(table *read, column *times)
+/* Turns dates in seconds into stamps. */
+static bool put_on_clock(table *read, column *stamps, calendar *dates, bool clock_is_set)
 {
-    double days = 0, before = times->values[0];
-    for (size_t row = 1; row < times->length; row++) {
-        const double time = times->values[row];
-        if (before < SECONDS_PER_DAY && 2 * (before - time) > SECONDS_PER_DAY && days++ == 0)
-            notice("%s: the clock passes midnight, and counts on into the next day",
-                   table_place(read, row));
-        before = time;
-        times->values[row] += days * SECONDS_PER_DAY;
+    const bool dated = stamps->kind == COLUMN_DATES;
+    calendar own =
+        dated ? calendar_of(stamps->values, stamps->length, stamps->spelling) : (calendar){0};
+    if (clock_is_set) {
+        REQUIRE(dated == (dates->clock != UNI_CLOCK_PLAIN),
+                "%s: the column %s holds %s, but the model or the file before it has %s",
+                read->name, stamps->name, dated ? "dates" : "numbers", dated ? "numbers" : "dates");
+        /* Rows of one month would otherwise be taken for repeats. */
+        for (size_t row = 1; dates->clock == UNI_CLOCK_MONTHS && row < stamps->length; row++)
+            REQUIRE(stamps->values[row] == stamps->values[row - 1] ||
+                        calendar_stamp(dates->clock, stamps->values[row]) !=
+                            calendar_stamp(dates->clock, stamps->values[row - 1]),
+                    "%s, column %s: this is a second date in its month, but the model or the file "
+                    "before it counts months",
+                    table_place(read, row), stamps->name);
+        if (own.clock != UNI_CLOCK_MONTHS && dated && (stamps->spelling & DATE_WITH_DAY))
+            own.day = date_of(stamps->values[0]).day;
+        own.clock = dates->clock;
     }
+    *dates = own;
+    for (size_t row = 0; dated && row < stamps->length; row++) {
+        REQUIRE(calendar_counts(own.clock, stamps->values[row]),
+                "%s, column %s: this is a weekend, but the model or the file before it counts "
+                "working days; remove the row, or fit a log that has weekends and name it first",
+                table_place(read, row), stamps->name);
+        stamps->values[row] = calendar_stamp(own.clock, stamps->values[row]);
+        if (stamps->local_times)
+            stamps->local_times[row] = calendar_stamp(own.clock, stamps->local_times[row]);
+    }
+    return true;
 }
 
 bool table_stamps(column **stamps, calendar *dates, bool clock_is_set, table *read,
                   const char *time)
 {
     column *found;
-    TRY(find_time(&found, read, time) && table_require_complete(read, found, "time"));
+    TRY(table_find_time(&found, read, time) && table_require_complete(read, found, "time"));
+    REQUIRE(!read->runs || read->columns[read->runs - 1].length == found->length,
+            "%s: %s and %s are not equally long", read->name, found->name,
+            read->columns[read->runs - 1].name);
     if (found->kind == COLUMN_NUMBERS && (!clock_is_set || dates->clock))
         take_compact_dates(found);
-    if (found->kind == COLUMN_TIMES)
-        count_days(read, found);
-    const bool dated = found->kind == COLUMN_DATES;
-    calendar own =
-        dated ? calendar_of(found->values, found->length, found->spelling) : (calendar){0};
-    if (clock_is_set) {
-        REQUIRE(dated == (dates->clock != UNI_CLOCK_PLAIN),
-                "%s: the column %s holds %s, but the model or the file before it has %s",
-                read->name, found->name, dated ? "dates" : "numbers", dated ? "numbers" : "dates");
-        if (own.clock != UNI_CLOCK_MONTHS && dated && (found->spelling & DATE_WITH_DAY))
-            own.day = date_of(found->values[0]).day;
-        own.clock = dates->clock;
-    }
-    if (!dated && same_but_for_case(found->name, "date"))
+    if (found->kind != COLUMN_DATES && same_but_for_case(found->name, "date"))
         notice("%s: the column %s holds plain numbers, which give a model no season; write dates "
                "as 2024-01-31",
                read->name, found->name);
-    *dates = own;
+    table_put_oldest_first(read, found);
+    for (size_t first = 0, end; first < found->length; first = end) {
+        end = table_run_end(read, first, found->length);
+        undo_clock_jumps(read, found, first, end);
+    }
     *stamps = found;
-    for (size_t row = 0; dated && row < found->length; row++) {
-        REQUIRE(calendar_counts(own.clock, found->values[row]),
-                "%s, column %s: this is a weekend, but the model or the file before it counts "
-                "working days; remove the row, or fit a log that has weekends and name it first",
-                table_place(read, row), found->name);
-        found->values[row] = calendar_stamp(own.clock, found->values[row]);
-    }
-    return true;
-}
-
-bool table_check_order(table *read, const column *stamps, size_t first, size_t end,
-                       const calendar *dates)
-{
-    const double *t = stamps->values;
-    for (size_t row = first + 1; row < end; row++) {
-        if (t[row] > t[row - 1])
-            continue;
-        char stamp[DATE_ROOM];
-        *calendar_format(stamp, dates, t[row]) = '\0';
-        return FAIL("%s, column %s: the time %s %s; stamps must increase, so sort the rows, or "
-                    "mark separate runs with files of their own or with --runs COLUMN",
-                    table_place(read, row), stamps->name, stamp,
-                    t[row] == t[row - 1] ? "is repeated" : "goes back");
-    }
-    return true;
+    return put_on_clock(read, found, dates, clock_is_set) &&
+           table_make_stamps_rise(read, found, dates);
 }
 
 const char *table_guess_time(const table *read)

@@ -1,5 +1,6 @@
 #include "table/table.h"
 
+#include "table/words.h"
 #include "text/number.h"
 
 #include <math.h>
@@ -7,6 +8,8 @@
 
 void table_free(table *read)
 {
+    for (size_t i = 0; i < read->count; i++)
+        words_free(&read->columns[i]);
     arena_free(&read->memory);
 }
 
@@ -18,12 +21,26 @@ size_t column_present(const column *values)
     return count;
 }
 
+static span without_unit(const char *name)
+{
+    span bare = {name, strcspn(name, "([")};
+    while (bare.length && name[bare.length - 1] == ' ')
+        bare.length--;
+    return bare;
+}
+
 span column_bare_name(const column *values)
 {
-    span name = {values->name, strcspn(values->name, "([")};
-    while (name.length && name.start[name.length - 1] == ' ')
-        name.length--;
-    return name;
+    return without_unit(values->name);
+}
+
+bool name_answers_to(const char *name, const char *asked)
+{
+    SCOPED_ARENA(memory);
+    const span bare = without_unit(name);
+    return same_but_for_case(name, asked) ||
+           (*asked && name[bare.length] &&
+            same_but_for_case(arena_text(&memory, name, bare.length), asked));
 }
 
 /* The ways in which a name may match, the surest first. */
@@ -39,9 +56,7 @@ typedef enum name_match {
 
 static bool matches(const table *read, size_t index, const char *name, name_match how)
 {
-    SCOPED_ARENA(memory);
     const column *candidate = &read->columns[index];
-    const span bare = column_bare_name(candidate);
     double number;
     switch (how) {
     case SAME_NAME:
@@ -52,9 +67,9 @@ static bool matches(const table *read, size_t index, const char *name, name_matc
     case SAME_BUT_FOR_CASE:
         return same_but_for_case(candidate->name, name);
     case SAME_BUT_FOR_UNIT:
-        return *name && span_is(bare, name);
+        return *name && span_is(column_bare_name(candidate), name);
     case SAME_BUT_FOR_BOTH:
-        return *name && same_but_for_case(arena_text(&memory, bare.start, bare.length), name);
+        return name_answers_to(candidate->name, name);
     default:
         return candidate->alias && same_but_for_case(candidate->alias, name);
     }
@@ -71,8 +86,8 @@ static bool no_such_column(const table *read, const char *name)
         names[i] = read->columns[i].name;
     const char *line =
         read->header_line ? arena_printf(&memory, ", line %zu", read->header_line) : "";
-    return FAIL("%s%s: there is no column '%s'; the names on offer are %s", read->name, line, name,
-                arena_join(&memory, names, read->count));
+    return FAIL("%s%s: there is no column '%s'; the names on offer are %s%s", read->name, line,
+                name, arena_join(&memory, names, read->count), table_tags_on_offer(read, &memory));
 }
 
 bool table_find(column **found, const table *read, const char *name)
@@ -96,6 +111,14 @@ bool table_has(const table *read, const char *name)
             if (matches(read, i, name, how))
                 return true;
     return false;
+}
+
+bool table_mark_runs(table *read, const char *name)
+{
+    column *runs;
+    TRY(table_find(&runs, read, name));
+    read->runs = (size_t)(runs - read->columns) + 1;
+    return true;
 }
 
 bool table_find_sound(column **found, const table *read, const char *name)
@@ -135,16 +158,23 @@ size_t table_trailing_blanks(const table *read)
     return count;
 }
 
+static void gather(double *values, const size_t *kept, size_t count, double *scratch)
+{
+    for (size_t row = 0; row < count; row++)
+        scratch[row] = values[kept[row]];
+    memcpy(values, scratch, count * sizeof *values);
+}
+
 void table_keep_rows(table *read, size_t length, const size_t *kept, size_t count)
 {
     SCOPED_ARENA(memory);
-    double *moved = TAKE(&memory, double, count);
+    double *scratch = TAKE(&memory, double, count);
     read->rows = 0;
     for (column *each = read->columns; each < read->columns + read->count; each++) {
         if (each->length == length) {
-            for (size_t row = 0; row < count; row++)
-                moved[row] = each->values[kept[row]];
-            memcpy(each->values, moved, count * sizeof *moved);
+            gather(each->values, kept, count, scratch);
+            if (each->local_times)
+                gather(each->local_times, kept, count, scratch);
             each->length = count;
         }
         if (each->length > read->rows)

@@ -9,6 +9,8 @@
 #include "table/origin.h"
 #include "text/date.h"
 
+#include <stdint.h>
+
 enum {
     MOST_COLUMNS = 16384,
     SEPARATOR_SPACES = ' ' /* any run of spaces and tabs */
@@ -21,6 +23,9 @@ typedef struct table_options {
     date_order dates;
     const char *missing; /* a further word or number that marks a missing value */
     const char *runs;    /* the column that marks runs, which may hold words */
+    const char *time;    /* the column of stamps, or "date,time" for two */
+    size_t wanted_count;
+    const char **wanted; /* the names that will be asked for, which show where the table is */
     bool header_given;
     size_t header_line; /* 0: there is none */
 } table_options;
@@ -33,6 +38,15 @@ typedef enum column_kind {
     COLUMN_LABELS /* of runs: words, counted from 1 as they change */
 } column_kind;
 
+/* See words.h. */
+typedef struct word_list {
+    void *tree;
+    size_t count, rows;
+    const char **texts;
+    uint16_t *of_row; /* as the rows were read */
+    bool incomplete;  /* there are more than the limit */
+} word_list;
+
 typedef struct table_column {
     const char *name;        /* "column3" where the file has none */
     const char *marked_name; /* with any # or % that starts the header; or NULL */
@@ -43,10 +57,13 @@ typedef struct table_column {
     size_t length;              /* less than the table's rows only in MATLAB files */
     unsigned spelling;          /* the marks of its numbers, or the forms of its dates */
     const char *fault;          /* why it cannot be used, or NULL */
+    const char *spelling_fault; /* the same, leaving aside cells of words */
     const char *ambiguous_cell; /* its first cell that reads in two ways, or NULL */
     size_t text_count, first_text_row;
-    bool marks_runs;
-    const char *label; /* the latest */
+    word_list words;
+    bool has_times_added; /* from a column of times of day */
+    double *local_times;  /* if summer time was taken out of `values`, those as read; or NULL */
+    const char *label;    /* the latest */
     size_t label_count;
 } column;
 
@@ -55,6 +72,8 @@ typedef struct data_table {
     const char *name; /* of the file */
     size_t rows, count;
     column *columns;
+    size_t runs; /* the number from 1 of the column that marks runs, or 0 */
+    size_t word_count;
     char separator; /* 0 in MATLAB files */
     bool decimal_comma;
     size_t header_line; /* 0 if there is none */
@@ -74,6 +93,17 @@ bool table_read_matlab(table *read, const char *path);
 
 /* The column with this name, in any case and with or without its unit, or this number from 1. */
 bool table_find(column **found, const table *read, const char *name);
+
+/* Whether a name is the one asked for, in any case and with or without its unit. */
+bool name_answers_to(const char *name, const char *asked);
+
+static inline bool table_marks_runs(const table *read, const column *values)
+{
+    return read->runs == (size_t)(values - read->columns) + 1;
+}
+
+/* Makes the column with this name the one that marks runs. */
+bool table_mark_runs(table *read, const char *name);
 
 /* Whether one column or more answer to the name. */
 bool table_has(const table *read, const char *name);

@@ -20,6 +20,11 @@ static long floor_divide(long number, long divisor)
     return (number - (number < 0 ? divisor - 1 : 0)) / divisor;
 }
 
+long year_of_two_digits(int digits)
+{
+    return digits + (digits >= 69 ? 1900 : 2000);
+}
+
 double seconds_of(civil_date date)
 {
     const long year = date.year - (date.month <= 2), cycle = floor_divide(year, 400);

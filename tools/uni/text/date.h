@@ -19,18 +19,20 @@ enum {
 typedef enum date_order {
     ORDER_UNKNOWN,
     ORDER_DAY_FIRST,
-    ORDER_MONTH_FIRST
+    ORDER_MONTH_FIRST,
+    ORDER_YEAR_FIRST /* in two digits */
 } date_order;
 
 /* How a date was spelt. */
 enum {
     DATE_WITH_DAY = 1,
-    DATE_WITH_ZONE = 2,   /* which has been taken off */
-    DATE_LOCAL_TIME = 4,  /* a time of day without a zone */
-    DATE_ONE_WAY = 8,     /* the year is first, or the month has a name */
-    DATE_EITHER_WAY = 16, /* such as 01/02/2024 */
-    DATE_DAY_FIRST = 32,  /* such as 13/02/2024 */
-    DATE_MONTH_FIRST = 64 /* such as 02/13/2024 */
+    DATE_WITH_ZONE = 2,    /* which has been taken off */
+    DATE_LOCAL_TIME = 4,   /* a time of day without a zone */
+    DATE_ONE_WAY = 8,      /* the year is first, or the month has a name */
+    DATE_EITHER_WAY = 16,  /* such as 01/02/2024 */
+    DATE_DAY_FIRST = 32,   /* such as 13/02/2024 */
+    DATE_MONTH_FIRST = 64, /* such as 02/13/2024 */
+    DATE_SHORT_YEAR = 128  /* of two digits, at the end */
 };
 
 /* Reads the date, with any time of day, at `text`. Returns its end, or NULL if there is none or
@@ -45,6 +47,9 @@ typedef struct civil_date {
     long year;
     int month, day; /* from 1 */
 } civil_date;
+
+/* As POSIX has it: 69 is 1969, and 68 is 2068. */
+long year_of_two_digits(int digits);
 
 civil_date date_of(double seconds);
 double seconds_of(civil_date date);

@@ -42,18 +42,32 @@ static bool is_date_separator(char character)
     return character == '-' || character == '/' || character == '.';
 }
 
-/* 2024-01-31, 2024/1/31 or 2024-01 */
-static const char *scan_year_first(const char *text, civil_date *date, unsigned *forms)
+static const char *scan_year(const char *text, bool may_be_short, long *year, unsigned *forms)
 {
-    int year = 0;
-    const char *end = scan_integer(text, 4, 4, &year);
+    int digits = 0;
+    const char *end = scan_integer(text, may_be_short ? 2 : 4, 4, &digits);
+    *year = digits;
+    if (!end || end == text + 4)
+        return end;
+    *year = year_of_two_digits(digits);
+    *forms |= DATE_SHORT_YEAR;
+    return end == text + 2 ? end : NULL;
+}
+
+/* 2024-01-31, 2024/1/31 or 2024-01 */
+static const char *scan_year_first(const char *text, date_order order, civil_date *date,
+                                   unsigned *forms)
+{
+    long year = 0;
+    unsigned length = 0;
+    const char *end = scan_year(text, order == ORDER_YEAR_FIRST, &year, &length);
     if (!end || !is_date_separator(*end))
         return NULL;
     const char separator = *end;
     *date = (civil_date){year, 0, 1};
     end = scan_integer(end + 1, 1, 2, &date->month);
     if (!scan_character(end, separator))
-        return separator == '.' ? NULL : end; /* 2024.01 is a number */
+        return separator == '.' || length ? NULL : end; /* 2024.01 is a number */
     *forms |= DATE_WITH_DAY | DATE_ONE_WAY;
     return scan_integer(end + 1, 1, 2, &date->day);
 }
@@ -62,14 +76,15 @@ static const char *scan_year_first(const char *text, civil_date *date, unsigned 
 static const char *scan_year_last(const char *text, date_order order, civil_date *date,
                                   unsigned *forms)
 {
-    int first = 0, second = 0, year = 0;
+    int first = 0, second = 0;
+    long year = 0;
     const char *end = scan_integer(text, 1, 2, &first);
     if (!end || !(is_date_separator(*end) || *end == ' '))
         return NULL;
     const char separator = *end++;
     const bool named = !is_digit(*end) || separator == ' ';
     end = named ? scan_month_name(end, &second) : scan_integer(end, 1, 2, &second);
-    end = scan_integer(scan_character(end, separator), 4, 4, &year);
+    end = scan_year(scan_character(end, separator), true, &year, forms);
     const unsigned form = named                      ? DATE_ONE_WAY
                           : first > MONTHS_PER_YEAR  ? DATE_DAY_FIRST
                           : second > MONTHS_PER_YEAR ? DATE_MONTH_FIRST
@@ -85,7 +100,7 @@ const char *time_scan(const char *text, double *seconds)
 {
     int hour = 0, minute = 0;
     double second = 0;
-    const char *end = scan_character(scan_integer(text, 1, 2, &hour), ':');
+    const char *end = scan_character(scan_integer(text, 1, 5, &hour), ':');
     end = scan_integer(end, 2, 2, &minute);
     unsigned marks = 0;
     if (scan_character(end, ':') && is_digit(end[1]))
@@ -127,8 +142,8 @@ const char *date_scan(const char *text, date_order order, double *seconds, unsig
 {
     civil_date date = {0};
     unsigned form = 0;
-    const char *end = scan_year_first(text, &date, &form);
-    if (!end)
+    const char *end = scan_year_first(text, order, &date, &form);
+    if (!end && order != ORDER_YEAR_FIRST)
         end = scan_year_last(text, order, &date, &form);
     if (!end || !date_exists(date))
         return NULL;
