@@ -41,7 +41,7 @@ uni_status uni_code_blocks_init(uni_code_blocks *blocks, uni_pool *pool, const u
 /* Source k of the block's i-th target. */
 static inline ptrdiff_t uni_block_source(const uni_code_block *block, size_t i, size_t k)
 {
-    return uni_source(block->instruction, block->row + i, k);
+    return uni_operand(block->instruction, block->row + i, k);
 }
 
 /* Whether source k moves by the same stride from each target of a loop to the next. */

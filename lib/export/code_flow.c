@@ -23,7 +23,7 @@ static uni_status count_live_values(const uni_program *program, size_t *most)
         for (size_t row = instruction->target_count; row-- > 0;) {
             count -= live[instruction->target + row];
             for (size_t k = 0; k < uni_source_count(instruction, row); k++) {
-                const ptrdiff_t source = uni_source(instruction, row, k);
+                const ptrdiff_t source = uni_operand(instruction, row, k);
                 if (source >= 0 && !live[source]) {
                     live[source] = true;
                     count++;

@@ -39,7 +39,7 @@ size_t uni_source_count(const uni_instruction *instruction, size_t row)
     return instruction->source_count;
 }
 
-ptrdiff_t uni_source(const uni_instruction *instruction, size_t row, size_t k)
+ptrdiff_t uni_operand(const uni_instruction *instruction, size_t row, size_t k)
 {
     if (instruction->kind == UNI_SUMS)
         return (ptrdiff_t)instruction->terms[instruction->bounds[row] + k].source;
@@ -53,7 +53,7 @@ unsigned uni_arguments_read(const uni_program *program, const uni_instruction *i
 {
     unsigned groups = 0;
     for (size_t k = 0; k < uni_source_count(instruction, row); k++) {
-        const ptrdiff_t source = uni_source(instruction, row, k);
+        const ptrdiff_t source = uni_operand(instruction, row, k);
         if (source >= 0 && source < (ptrdiff_t)program->argument_count)
             groups |= 1U << uni_group_of(program, source);
         if (instruction->kind == UNI_SUMS &&

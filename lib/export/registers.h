@@ -29,7 +29,7 @@ uni_register_group uni_group_of(const uni_program *program, ptrdiff_t source);
 /* The registers that target `row` of an instruction depends on: its terms, its operands, or the
  * arguments of a call. */
 size_t uni_source_count(const uni_instruction *instruction, size_t row);
-ptrdiff_t uni_source(const uni_instruction *instruction, size_t row, size_t k);
+ptrdiff_t uni_operand(const uni_instruction *instruction, size_t row, size_t k);
 
 /* The arguments that a row reads, as bits 1 << group. A weight may read the step. */
 unsigned uni_arguments_read(const uni_program *program, const uni_instruction *instruction,
