@@ -110,6 +110,9 @@ typedef enum uni_first_order_figure {
 UNI_API uni_status uni_analysis_first_order(const uni_analysis *analysis, size_t output,
                                             size_t input, size_t count, double *figures);
 
+/** The response at time `t` to a unit step of the model that has these figures, all of them. */
+UNI_API double uni_first_order_step(const double *figures, double t);
+
 typedef enum uni_matrix {
     UNI_MATRIX_A = 0,
     UNI_MATRIX_B = 1,

@@ -1,4 +1,2 @@
-sources += files('blas.c', 'cholesky.c', 'isa.c', 'provider.c')
+sources += files('blas.c', 'cholesky.c', 'eigen.c', 'isa.c', 'lu.c', 'provider.c', 'svd.c')
 simd_sources += files('block_simd.c', 'gram_simd.c')
-sources += files('lu.c')
-sources += files('eigen.c')

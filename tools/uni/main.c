@@ -10,6 +10,7 @@ static const command *const commands[] = {
     &fit_command,      //
     &simulate_command, //
     &validate_command, //
+    &analyse_command,  //
     &control_command,  //
     &export_command,   //
     &info_command,     //

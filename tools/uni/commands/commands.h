@@ -5,6 +5,6 @@
 #include "cli/deliver.h"
 
 extern const command learn_command, fit_command, simulate_command, validate_command,
-    control_command, export_command, info_command;
+    analyse_command, control_command, export_command, info_command;
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "cli/command.h"
 #include "common/input.h"
-#include "draw/chart.h"
 
 #include <string.h>
 
@@ -30,6 +29,8 @@ static const char head[] =
     "border-left: 1.5em solid #fff }\n"
     "tbody th { text-align: left; font-weight: normal }\n"
     "tbody tr:first-child > * { font-weight: bold; background: #f3f5f7 }\n"
+    "table.plain tbody tr > * { font-weight: normal; background: none }\n"
+    "table.plain thead th:first-child { text-align: left }\n"
     "body > svg { max-width: 100%; height: auto; break-inside: avoid }\n"
     "pre { padding: 1em; background: #f3f5f7; font-size: 13px; white-space: pre-wrap }\n"
     "</style>\n";
@@ -44,6 +45,28 @@ void page_element(FILE *stream, const char *opening, const char *text)
 void page_note(FILE *stream, const char *text)
 {
     page_element(stream, "p class=\"note\"", text);
+}
+
+void page_table(FILE *stream, text_table table)
+{
+    for (size_t i = 0; i < table.rows; i++) {
+        fputs(i == 0 ? "<table class=\"plain\">\n<thead><tr>" : "<tr>", stream);
+        for (size_t j = 0; j < table.columns; j++)
+            page_element(stream, i == 0 || j == 0 ? "th" : "td", table.cells[i * table.columns + j]);
+        fputs(i == 0 ? "</tr></thead>\n<tbody>" : "</tr>\n", stream);
+    }
+    fputs("</tbody>\n</table>\n", stream);
+}
+
+void page_section(FILE *stream, const char *title, const char *note, const chart *charts,
+                  size_t count)
+{
+    if (!count)
+        return;
+    page_element(stream, "h2", title);
+    if (note)
+        page_note(stream, note);
+    charts_write(stream, charts, count);
 }
 
 void page_begin(FILE *stream, const char *title)

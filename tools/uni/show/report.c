@@ -1,7 +1,7 @@
 #include "show/report.h"
 
+#include "show/analysis.h"
 #include "show/description.h"
-#include "show/page.h"
 
 static void write_opening(FILE *stream, const report *contents)
 {
@@ -71,6 +71,21 @@ static void add_learning_curve(figure *page, arena *memory, const report *conten
     APPEND(memory, page->charts, page->count, curve);
 }
 
+/* A model that cannot be analysed is still validated, and its report goes without. */
+static void add_step_responses(figure *page, arena *memory, const report *contents)
+{
+    OWNED(uni_analysis) analysis = NULL;
+    if (uni_model_input_count(contents->model) == 0 ||
+        uni_analyse(&analysis, contents->model, 0, NULL, NULL) != UNI_OK)
+        return;
+    findings found = {memory, analysis, .model = contents->model};
+    channel_list_init(&found.outputs, memory, analysis, false, 0, NULL);
+    channel_list_init(&found.inputs, memory, analysis, true, 0, NULL);
+    findings_list_pairs(&found);
+    if (findings_add_step_responses(&found))
+        figure_add_simulated_steps(page, &found);
+}
+
 static const struct {
     const char *title, *note;
     void (*add_charts)(figure *page, arena *memory, const report *contents);
@@ -83,6 +98,7 @@ static const struct {
      figure_add_correlations},
     {"Error against horizon",
      "The model is of use where its line lies under those of the baselines.", figure_add_horizons},
+    {"Step responses", simulated_steps_note, add_step_responses},
     {"The data and the trained region",
      "Beyond the ranges that it was trained on, the model extrapolates.", figure_add_region},
     {"Learning curve", NULL, add_learning_curve},
@@ -96,16 +112,11 @@ void report_write(FILE *stream, const report *contents)
         SCOPED_ARENA(memory);
         figure page = {0};
         sections[i].add_charts(&page, &memory, contents);
-        if (!page.count)
-            continue;
-        page_element(stream, "h2", sections[i].title);
-        if (sections[i].note)
-            page_note(stream, sections[i].note);
+        page_section(stream, sections[i].title, sections[i].note, page.charts, page.count);
         if (i == 0 && contents->runs > 1)
             page_note(stream, "The scores cover all runs; plots against time show the longest.");
         if (i == 0 && contents->shown.outputs > MOST_SHOWN_CHANNELS)
             page_note(stream, "The scores cover all outputs; plots show the first of them.");
-        charts_write(stream, page.charts, page.count);
     }
     page_element(stream, "h2", "The model");
     page_element(stream, "pre", contents->description);
