@@ -106,7 +106,7 @@ typedef enum uni_first_order_figure {
 
 /** The first-order model with dead time whose step response is nearest in least squares. Writes the
  * first `count` of its figures. All but the gain are NaN where there is none: for a gain of 0, or
- * two integrators in series. */
+ * an integrator in series with another or with an unstable pole. */
 UNI_API uni_status uni_analysis_first_order(const uni_analysis *analysis, size_t output,
                                             size_t input, size_t count, double *figures);
 

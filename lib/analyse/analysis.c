@@ -14,7 +14,8 @@ enum {
  * for a little longer. */
 static const double SETTLED = 0.01, SHOWN_BEYOND = 1.25;
 
-/* The frequencies reach this factor past the poles, and at most this lag, in radians, of a delay. */
+/* The frequencies reach this factor past the poles, and at most this lag, in radians, of a delay.
+ */
 static const double FREQUENCY_MARGIN = 30, LONGEST_LAG = 4 * M_PI;
 
 uni_status uni_analysis_members(uni_member **members, uni_pool *pool, const uni_analysis *analysis)
@@ -74,7 +75,7 @@ static uni_status linearise(uni_analysis *self, uni_member *members)
     const size_t count = self->model->member_count, channels = members->outputs * members->inputs;
     self->system_count = count + (count > 1);
     self->systems = UNI_TAKE(&self->pool, uni_linear, self->system_count);
-    self->asymptotes = UNI_TAKE(&self->pool, uni_asymptote, self->system_count *channels);
+    self->asymptotes = UNI_TAKE(&self->pool, uni_asymptote, self->system_count * channels);
     UNI_TRY(self->pool.status);
     uni_linear *own = self->systems + (count > 1);
     for (size_t k = 0; k < count; k++)
@@ -256,10 +257,11 @@ static uni_status analyse(uni_analysis **analysis, uni_model **model, const uni_
     UNI_TRY(uni_find_operating_point(&self->point, &self->pool, members, request));
     UNI_TRY(linearise(self, members));
     UNI_TRY(export_matrices(self));
-    UNI_TRY(uni_linear_poles(&self->poles, &self->pool, self->systems, UNI_JACOBIAN_PRECISION));
+    UNI_TRY(uni_linear_poles(&self->poles, &self->pool, self->systems));
     const double span = uni_transient_span(self->systems, self->poles);
     if (m > 0)
-        UNI_TRY(uni_transient_init(&self->transient, &self->pool, self->systems, self->poles, span));
+        UNI_TRY(
+            uni_transient_init(&self->transient, &self->pool, self->systems, self->poles, span));
     UNI_TRY(choose_times(self, span));
     UNI_TRY(choose_frequencies(self, span));
     UNI_TRY(write_notices(self, request));

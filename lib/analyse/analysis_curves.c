@@ -44,8 +44,9 @@ uni_status uni_analysis_step_response(const uni_analysis *analysis, uni_band ban
     return UNI_OK;
 }
 
-uni_status uni_analysis_frequency_response(const uni_analysis *analysis, uni_band band, size_t count,
-                                           const double *frequencies, double *gain, double *phase)
+uni_status uni_analysis_frequency_response(const uni_analysis *analysis, uni_band band,
+                                           size_t count, const double *frequencies, double *gain,
+                                           double *phase)
 {
     UNI_MASK_TRAPS();
     UNI_REQUIRE_GIVEN(analysis);
@@ -186,7 +187,7 @@ static uni_status note_instability(uni_member *member, const double *z, unsigned
     uni_linear system;
     uni_roots poles;
     UNI_TRY(uni_member_linearise(&system, &pool, member, z));
-    UNI_TRY(uni_linear_poles(&poles, &pool, &system, UNI_JACOBIAN_PRECISION));
+    UNI_TRY(uni_linear_poles(&poles, &pool, &system));
     *unstable |= uni_stability_of(poles) == UNI_STABILITY_UNSTABLE;
     return UNI_OK;
 }

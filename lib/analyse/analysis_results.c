@@ -20,8 +20,8 @@ static void give(double *place, double value)
         *place = value;
 }
 
-static const char *describe(const uni_analysis *analysis, size_t channel, double *value, double *low,
-                            double *high)
+static const char *describe(const uni_analysis *analysis, size_t channel, double *value,
+                            double *low, double *high)
 {
     const uni_range range = analysis->model->signals.ranges[channel];
     give(value, analysis->point.values[channel]);
@@ -68,9 +68,11 @@ int uni_analysis_has_band(const uni_analysis *analysis)
 double uni_analysis_gain(const uni_analysis *analysis, uni_band band, size_t output, size_t input)
 {
     UNI_MASK_TRAPS();
-    if (output >= uni_analysis_output_count(analysis) || input >= uni_analysis_input_count(analysis))
+    if (output >= uni_analysis_output_count(analysis) ||
+        input >= uni_analysis_input_count(analysis))
         return NAN;
-    const uni_asymptote *channel = analysis->asymptotes + output + input * analysis->systems->outputs;
+    const uni_asymptote *channel =
+        analysis->asymptotes + output + input * analysis->systems->outputs;
     double gain = uni_asymptote_gain(*channel);
     for (size_t k = 1; k < analysis->system_count; k++) {
         const double own = uni_asymptote_gain(channel[k * uni_linear_channels(analysis->systems)]);
@@ -172,13 +174,21 @@ uni_status uni_analysis_first_order(const uni_analysis *analysis, size_t output,
     UNI_REQUIRE_GIVEN(figures);
     UNI_REQUIRE(count <= UNI_FIRST_ORDER_FIGURES, "%zu figures are asked for, and there are %d",
                 count, UNI_FIRST_ORDER_FIGURES);
-    UNI_TRY(check_channels(analysis, (uni_indices){1, &output}, (uni_indices){1, &input}));
+    const uni_indices to = {1, &output}, from = {1, &input};
+    UNI_TRY(check_channels(analysis, to, from));
     const uni_linear *system = analysis->systems;
     const size_t channel = output + input * system->outputs;
+    UNI_SCOPED_POOL(pool);
+    uni_roots poles = {0};
+    if (uni_stability_of(analysis->poles) == UNI_STABILITY_UNSTABLE) {
+        uni_linear part;
+        UNI_TRY(uni_linear_between(&part, &pool, system, to, from));
+        UNI_TRY(uni_linear_poles(&poles, &pool, &part));
+    }
     double all[UNI_FIRST_ORDER_FIGURES];
     uni_fit_first_order(&analysis->transient, channel, uni_linear_channels(system),
                         analysis->asymptotes[channel],
-                        uni_stability_of(analysis->poles) == UNI_STABILITY_UNSTABLE, all);
+                        uni_stability_of(poles) == UNI_STABILITY_UNSTABLE, all);
     all[UNI_FIRST_ORDER_DEAD_TIME] += system->delays[input];
     uni_copy(count, all, figures);
     return UNI_OK;

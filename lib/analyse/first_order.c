@@ -92,38 +92,35 @@ static double cost_of_dead_time(lag_fit *fit, double v)
 }
 
 /* The dead time ends before the response has come half of its way for good. */
-static double fit_lag(lag_fit *fit, double sign)
+static void fit_lag(lag_fit *fit, double sign)
 {
     const double *t = fit->transient->t;
     size_t k = fit->transient->count - 1;
     while (k > 1 && fit->y[(k - 1) * fit->stride] / fit->gain * sign > 0.5)
         k--;
     fit->time_constant = sign;
-    const double cost = minimise(fit, cost_of_dead_time, 0, asinh(t[k] / t[1]));
-    if (fit->dead_time < 1e-6 * t[1])
+    minimise(fit, cost_of_dead_time, 0, asinh(t[k] / t[1]));
+    if (fit->dead_time < 1e-4 * t[1])
         fit->dead_time = 0;
     fit->slope = fit->gain / fit->time_constant;
-    return cost;
 }
 
 void uni_fit_first_order(const uni_transient *transient, size_t channel, size_t channels,
-                               uni_asymptote asymptote, bool may_grow,
-                               double figures[UNI_FIRST_ORDER_FIGURES])
+                         uni_asymptote asymptote, bool grows,
+                         double figures[UNI_FIRST_ORDER_FIGURES])
 {
-    lag_fit fit = {transient, transient->y + channel, channels, .gain = uni_asymptote_gain(asymptote)};
+    lag_fit fit = {transient, transient->y + channel, channels,
+                   .gain = uni_asymptote_gain(asymptote)};
     uni_fill(UNI_FIRST_ORDER_FIGURES, NAN, figures);
     figures[UNI_FIRST_ORDER_GAIN] = fit.gain;
-    if (asymptote.integrators > 1 || fit.gain == 0)
+    if (asymptote.integrators + grows > 1 || fit.gain == 0)
         return;
     if (asymptote.integrators == 1) { /* the response tends to slope (t - L) */
         fit.slope = asymptote.leading;
         fit.time_constant = INFINITY;
         fit.dead_time = fmax(-asymptote.constant / fit.slope, 0);
     } else {
-        lag_fit growing = fit;
-        const double cost = fit_lag(&fit, 1);
-        if (may_grow && fit_lag(&growing, -1) < cost)
-            fit = growing;
+        fit_lag(&fit, grows ? -1 : 1);
     }
     double worst = 0, peak = 0;
     for (size_t k = 0; k < transient->count; k++) {

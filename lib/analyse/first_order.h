@@ -4,10 +4,10 @@
 
 #include "analyse/responses.h"
 
-/* Of one among the transient's `channels`. Its own delay is not in the figures. With `may_grow`, an
- * unstable model is tried too. */
+/* Of one among the transient's `channels`. Its own delay is not in the figures. If it `grows`, so
+ * does the model. */
 void uni_fit_first_order(const uni_transient *transient, size_t channel, size_t channels,
-                               uni_asymptote asymptote, bool may_grow,
-                               double figures[UNI_FIRST_ORDER_FIGURES]);
+                         uni_asymptote asymptote, bool grows,
+                         double figures[UNI_FIRST_ORDER_FIGURES]);
 
 #endif

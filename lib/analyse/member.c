@@ -55,8 +55,8 @@ uni_status uni_member_init(uni_member *self, uni_pool *pool, const uni_model *mo
     const size_t m = model->signals.inputs, p = model->signals.outputs;
     const bool continuous = model->member_count == 1 && uni_scheme_has_derivative(source) &&
                             source->validity == UNI_AT_ANY_STEP;
-    *self = (uni_member){model, index, *source, .inputs = m, p, continuous ? 0 : model->dt, t,
-                         model->state_ranges};
+    *self = (uni_member){
+        model, index, *source, .inputs = m, p, continuous ? 0 : model->dt, t, model->state_ranges};
     for (size_t k = 0; k < index; k++)
         self->core_ranges += uni_scheme_states(&model->members[k]);
     self->scheme.input_channels = UNI_COPY(pool, uni_input_channel, source->input_channels, m);
@@ -130,12 +130,12 @@ uni_status uni_member_differentiate(uni_member *self, const double *z)
     const size_t directions = directions_of(self);
     const double *along_input = self->identity + self->program.states * directions;
     set_arguments(self, &self->frame, z);
-    UNI_TRY(uni_frame_tangent(&self->frame,
-                              &(uni_tangent){.directions = directions,
-                                             .state = self->identity,
-                                             .input = along_input,
-                                             .next_input = along_input + m * directions,
-                                             .results = self->tangents}));
+    UNI_TRY(
+        uni_frame_tangent(&self->frame, &(uni_tangent){.directions = directions,
+                                                       .state = self->identity,
+                                                       .input = along_input,
+                                                       .next_input = along_input + m * directions,
+                                                       .results = self->tangents}));
     take_values(self, z);
     for (size_t i = 0; i < rows; i++) {
         const double *slopes = self->tangents + i * directions;
@@ -168,11 +168,11 @@ uni_status uni_member_linearise(uni_linear *system, uni_pool *pool, uni_member *
     for (size_t i = 0; i < whole.ld; i++)
         for (size_t j = 0; j < n + m; j++)
             *uni_linear_at(&whole, i, j) = self->tangents[i * directions + j];
-    uni_gemm('N', 'T', whole.ld, m, n, 1, whole.matrix, whole.ld, self->tangents + n + m, directions,
-             1, uni_linear_b(&whole), whole.ld);
+    uni_gemm('N', 'T', whole.ld, m, n, 1, whole.matrix, whole.ld, self->tangents + n + m,
+             directions, 1, uni_linear_b(&whole), whole.ld);
     for (size_t j = 0; j < m; j++)
-        whole.delays[j] = (double)self->model->members[self->index].input_channels[j].dead_time *
-                          self->model->dt;
+        whole.delays[j] =
+            (double)self->model->members[self->index].input_channels[j].dead_time * self->model->dt;
     if (self->dt > 0)
         return uni_linear_without_idle_states(system, pool, &whole);
     *system = whole;

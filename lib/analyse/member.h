@@ -1,6 +1,6 @@
-/* One member of a model at a frozen time and without its dead times, as two functions of z = (x, u):
- * a residual r, which is zero in a steady state, and the outputs y. r is f where that holds at any
- * step, and otherwise the change of x in one step. It serves one thread. */
+/* One member of a model at a frozen time and without its dead times, as two functions of z = (x,
+ * u): a residual r, which is zero in a steady state, and the outputs y. r is f where that holds at
+ * any step, and otherwise the change of x in one step. It serves one thread. */
 #ifndef UNI_ANALYSE_MEMBER_H
 #define UNI_ANALYSE_MEMBER_H
 

@@ -23,7 +23,8 @@ typedef struct truncation {
     uni_transient transient;
     uni_asymptote *asymptotes;
     size_t rank;
-    double *left, *right; /* states x rank: left' x are the balanced states, and `right` undoes it */
+    double *left,
+        *right; /* states x rank: left' x are the balanced states, and `right` undoes it */
 } truncation;
 
 /* P = sum of A^k B B' A'^k, and Q likewise of A' and C', by doubling the number of terms. */
@@ -89,7 +90,8 @@ static uni_status project(uni_linear *kept, uni_pool *pool, const truncation *se
     UNI_TRY(uni_linear_init(kept, pool, order, whole));
     uni_gemm('N', 'N', rows, order, n, 1, whole->matrix, whole->ld, self->right, n, 0, half, rows);
     uni_copy_block(rows, m, uni_linear_b(whole), whole->ld, half + order * rows, rows);
-    uni_gemm('T', 'N', order, order + m, n, 1, self->left, n, half, rows, 0, kept->matrix, kept->ld);
+    uni_gemm('T', 'N', order, order + m, n, 1, self->left, n, half, rows, 0, kept->matrix,
+             kept->ld);
     uni_copy_block(p, order + m, half + n, rows, uni_linear_c(kept), kept->ld);
     uni_copy(m, whole->delays, kept->delays);
     return UNI_OK;
@@ -132,7 +134,7 @@ static uni_status judge(bool *faithful, const uni_linear *kept, uni_pool *pool,
 {
     uni_roots poles;
     uni_transient transient;
-    UNI_TRY(uni_linear_poles(&poles, pool, kept, UNI_JACOBIAN_PRECISION));
+    UNI_TRY(uni_linear_poles(&poles, pool, kept));
     UNI_TRY(uni_transient_init(&transient, pool, kept, poles, self->span));
     const size_t p = kept->outputs, m = kept->inputs;
     *faithful = !self->stable || uni_stability_of(poles) == UNI_STABILITY_STABLE;
@@ -155,7 +157,7 @@ static uni_status truncation_init(truncation *self, uni_pool *pool, const uni_li
     *self = (truncation){.scales = scales,
                          .asymptotes = UNI_TAKE(pool, uni_asymptote, uni_linear_channels(mean))};
     UNI_TRY(uni_linear_balanced(&self->whole, pool, mean));
-    UNI_TRY(uni_linear_poles(&poles, pool, mean, UNI_JACOBIAN_PRECISION));
+    UNI_TRY(uni_linear_poles(&poles, pool, mean));
     UNI_TRY(uni_linear_asymptotes(mean, self->asymptotes));
     self->stable = uni_stability_of(poles) == UNI_STABILITY_STABLE;
     self->span = uni_transient_span(mean, poles);
@@ -182,7 +184,8 @@ uni_status uni_linear_merge(uni_linear *merged, uni_pool *pool, size_t count,
     /* From the order of the simplest member, up to the first that is faithful. */
     truncation self;
     UNI_TRY(truncation_init(&self, &scratch, merged, scales));
-    for (order = uni_max(uni_min(order, self.rank), 1); order <= self.rank; order += 1 + order / 16) {
+    for (order = uni_max(uni_min(order, self.rank), 1); order <= self.rank;
+         order += 1 + order / 16) {
         UNI_SCOPED_POOL(trial);
         uni_linear kept;
         bool faithful;

@@ -65,17 +65,17 @@ static uni_status try_attempt(const point_search *self, attempt how, bool *found
     for (size_t i = 0; i < channels; i++) {
         const uni_range range = model->signals.ranges[i];
         const double slack = 1e-9 * uni_scale_of(range);
-        point->inside &= !uni_range_is_known(range) ||
-                         uni_range_holds((uni_range){range.low - slack, range.high + slack},
-                                         point->values[i]);
+        point->inside &=
+            !uni_range_is_known(range) ||
+            uni_range_holds((uni_range){range.low - slack, range.high + slack}, point->values[i]);
     }
     return UNI_OK;
 }
 
 /* Takes the first attempt that finds a steady state within the ranges, or else the first that finds
  * any. With `any`, ranges do not count. */
-static uni_status take_best(const point_search *self, size_t count, const attempt *attempts, bool any,
-                            bool *found)
+static uni_status take_best(const point_search *self, size_t count, const attempt *attempts,
+                            bool any, bool *found)
 {
     size_t first = count;
     for (size_t i = 0; i < count; i++) {
@@ -113,10 +113,11 @@ uni_status uni_find_operating_point(uni_operating_point *point, uni_pool *pool, 
     } else {
         /* Once the user has named an input, the others move only if they must. */
         static const attempt attempts[] = {RUN_FORWARD, FIND_NEAREST, BALANCE};
-        UNI_TRY(take_best(&self, UNI_COUNT(attempts) - (movable == 0 || movable < m), attempts, false,
-                          &found));
+        UNI_TRY(take_best(&self, UNI_COUNT(attempts) - (movable == 0 || movable < m), attempts,
+                          false, &found));
     }
     static const attempt last[] = {BALANCE, LET_DRIFT, STAY};
     const size_t skipped = movable == 0 || (held == 0 && movable == m);
-    return found ? UNI_OK : take_best(&self, UNI_COUNT(last) - skipped, last + skipped, true, &found);
+    return found ? UNI_OK
+                 : take_best(&self, UNI_COUNT(last) - skipped, last + skipped, true, &found);
 }

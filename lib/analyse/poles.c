@@ -8,6 +8,9 @@
 #include "kernel/lu.h"
 #include "kernel/svd.h"
 
+/* Of a Jacobian by the chain rule, relative to its norm. */
+static const double PRECISION = 1e-13;
+
 /* Of the size of its terms: a smaller coefficient is their rounding. */
 static const double NEGLIGIBLE_RESIDUE = 1e-11, NEGLIGIBLE_GAIN = 1e-14;
 
@@ -37,7 +40,7 @@ static void rotate_states(const uni_linear *system, size_t first, double *vt, do
 }
 
 static uni_status staircase_init(staircase *form, uni_pool *pool, const uni_linear *source,
-                                 double shift, double precision)
+                                 double shift, double size)
 {
     const size_t n = source->states;
     *form = (staircase){0};
@@ -45,7 +48,7 @@ static uni_status staircase_init(staircase *form, uni_pool *pool, const uni_line
     double *u = UNI_TAKE(pool, double, (2 * n + 1) * n);
     UNI_TRY(uni_linear_balanced(&form->system, pool, source));
     const uni_linear *system = &form->system;
-    double *vt = u + n * n, *values = vt + n * n, norm = source->dt > 0;
+    double *vt = u + n * n, *values = vt + n * n, norm = fmax(size, source->dt > 0);
     for (size_t i = 0; i < n; i++)
         *uni_linear_at(system, i, i) -= shift;
     while (form->null < n) {
@@ -53,10 +56,10 @@ static uni_status staircase_init(staircase *form, uni_pool *pool, const uni_line
         uni_copy_block(k, k, uni_linear_at(system, first, first), system->ld, room, k);
         UNI_TRY(uni_svd(k, k, room, u, values, vt));
         norm = fmax(norm, values[0]);
-        if (values[k - 1] > precision * norm)
+        if (values[k - 1] > PRECISION * norm)
             break;
         rotate_states(system, first, vt, room);
-        for (size_t i = k; i-- > 0 && values[i] <= precision * norm;)
+        for (size_t i = k; i-- > 0 && values[i] <= PRECISION * norm;)
             uni_fill(k, 0, uni_linear_at(system, first, form->null++));
         form->depth++;
     }
@@ -64,12 +67,11 @@ static uni_status staircase_init(staircase *form, uni_pool *pool, const uni_line
 }
 
 /* Makes the eigenvalues that are `point` to within the precision exactly that. */
-static uni_status snap(const uni_linear *system, double point, double precision,
-                       double complex *values)
+static uni_status snap(const uni_linear *system, double point, double size, double complex *values)
 {
     UNI_SCOPED_POOL(pool);
     staircase form;
-    UNI_TRY(staircase_init(&form, &pool, system, point, precision));
+    UNI_TRY(staircase_init(&form, &pool, system, point, size));
     for (size_t done = 0; done < form.null; done++) {
         size_t nearest = done;
         for (size_t i = done; i < system->states; i++)
@@ -88,8 +90,7 @@ static int compare_roots(const void *a, const void *b)
     return by_real ? by_real : (cimag(first) < cimag(second)) - (cimag(first) > cimag(second));
 }
 
-uni_status uni_linear_poles(uni_roots *poles, uni_pool *pool, const uni_linear *system,
-                            double precision)
+uni_status uni_linear_roots(uni_roots *roots, uni_pool *pool, const uni_linear *system, double size)
 {
     const size_t n = system->states;
     const bool sampled = system->dt > 0;
@@ -106,17 +107,17 @@ uni_status uni_linear_poles(uni_roots *poles, uni_pool *pool, const uni_linear *
     for (size_t i = 0; i < n; i++)
         exact += values[i] == 0;
     if (sampled && exact == 0)
-        UNI_TRY(snap(system, 0, precision, values));
-    UNI_TRY(snap(system, sampled, precision, values));
+        UNI_TRY(snap(system, 0, size, values));
+    UNI_TRY(snap(system, sampled, size, values));
 
-    *poles = (uni_roots){0, values};
+    *roots = (uni_roots){0, values};
     for (size_t i = 0; i < n; i++) {
-        if (sampled && cabs(values[i]) <= precision)
+        if (sampled && cabs(values[i]) <= PRECISION)
             continue;
         const double complex s = sampled ? clog(values[i]) / system->dt : values[i];
-        values[poles->count++] = fabs(creal(s)) > LEAST_DAMPING * cabs(s) ? s : s - creal(s);
+        values[roots->count++] = fabs(creal(s)) > LEAST_DAMPING * cabs(s) ? s : s - creal(s);
     }
-    qsort(values, poles->count, sizeof *values, compare_roots);
+    qsort(values, roots->count, sizeof *values, compare_roots);
     return UNI_OK;
 }
 
@@ -140,8 +141,8 @@ static double norm_of(size_t count, const double *values, size_t stride)
     return norm;
 }
 
-/* With v = x2, x1 = w + Y v separates the two parts if Y R = X + N Y. Since N is nilpotent, iterating
- * that equation ends. Y is `null` x k. */
+/* With v = x2, x1 = w + Y v separates the two parts if Y R = X + N Y. Since N is nilpotent,
+ * iterating that equation ends. Y is `null` x k. */
 static uni_status separate(const staircase *form, uni_pool *pool, double *y)
 {
     const uni_linear *system = &form->system;
@@ -195,7 +196,7 @@ uni_status uni_linear_asymptotes(const uni_linear *source, uni_asymptote *asympt
 {
     UNI_SCOPED_POOL(pool);
     staircase form;
-    UNI_TRY(staircase_init(&form, &pool, source, source->dt > 0, UNI_JACOBIAN_PRECISION));
+    UNI_TRY(staircase_init(&form, &pool, source, source->dt > 0, 0));
     const uni_linear *system = &form.system;
     const size_t n = system->states, null = form.null, k = n - null, p = system->outputs;
     double *factors = UNI_TAKE(&pool, double, (n * k) + 2 * n + p);

@@ -13,13 +13,16 @@ typedef struct uni_roots {
     double complex *values;
 } uni_roots;
 
-/* The eigenvalues of A. One that is 0 to within the relative `precision` of A is exactly that, even
- * where a multiple one would be scattered by a root of the precision. */
-uni_status uni_linear_poles(uni_roots *poles, uni_pool *pool, const uni_linear *system,
-                            double precision);
+/* The eigenvalues of an A that was computed from terms of `size`, if that exceeds its norm. One
+ * that is 0 but for rounding is exactly that, even where a multiple one would be scattered. */
+uni_status uni_linear_roots(uni_roots *roots, uni_pool *pool, const uni_linear *system,
+                            double size);
 
-/* Of a Jacobian by the chain rule. */
-#define UNI_JACOBIAN_PRECISION 1e-13
+static inline uni_status uni_linear_poles(uni_roots *poles, uni_pool *pool,
+                                          const uni_linear *system)
+{
+    return uni_linear_roots(poles, pool, system, 0);
+}
 
 uni_stability uni_stability_of(uni_roots poles);
 

@@ -1,5 +1,6 @@
-/* A stretch of time under held inputs is x += E [x; u], with E = [exp(A h) - I, its integral times B]
- * of states x (states + inputs). Leaving out the identity keeps slow modes accurate beside fast ones.
+/* A stretch of time under held inputs is x += E [x; u], with E = [exp(A h) - I, its integral times
+ * B] of states x (states + inputs). Leaving out the identity keeps slow modes accurate beside fast
+ * ones.
  */
 #include "analyse/responses.h"
 
@@ -20,8 +21,8 @@ static const double DECAY_SPAN = 10, GROWTH_SPAN = 3, SWINGS = 10;
 
 typedef struct propagator {
     uni_linear system;
-    size_t size;       /* of E */
-    double span;       /* that it covers */
+    size_t size; /* of E */
+    double span; /* that it covers */
     double *e;
     double *power, *room;
     double *x; /* states x inputs: after a step of each */
@@ -166,10 +167,11 @@ uni_status uni_transient_init(uni_transient *transient, uni_pool *pool, const un
     double fastest = 1 / span;
     for (size_t i = 0; i < poles.count; i++)
         fastest = fmax(fastest, cabs(poles.values[i]));
-    double h = system->dt > 0 ? system->dt
-                              : fmax(1 / fastest, ldexp(span, -MOST_OCTAVES)) / OCTAVE_POINTS;
+    double h =
+        system->dt > 0 ? system->dt : fmax(1 / fastest, ldexp(span, -MOST_OCTAVES)) / OCTAVE_POINTS;
     const size_t channels = uni_linear_channels(system);
-    const size_t most = OCTAVE_POINTS * (2 + (size_t)uni_clamp(log2(span / h), 0, 2 * MOST_OCTAVES));
+    const size_t most =
+        OCTAVE_POINTS * (2 + (size_t)uni_clamp(log2(span / h), 0, 2 * MOST_OCTAVES));
     UNI_TRY(uni_check_memory((double)sizeof(double) * (double)(most * channels), "the responses"));
     double *t = UNI_TAKE(pool, double, most *(1 + channels));
     UNI_TRY(pool->status);

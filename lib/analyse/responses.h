@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-/* For how long a delayed step has acted at time t. With a dt, that is in whole samples, forgiving the
- * rounding of t. */
+/* For how long a delayed step has acted at time t. With a dt, that is in whole samples, forgiving
+ * the rounding of t. */
 static inline double uni_time_since(double dt, double delay, double t)
 {
     return dt > 0 ? floor(t / dt * (1 + 1e-12) + 1e-9) - round(delay / dt) : t - delay;

@@ -12,11 +12,12 @@ enum {
     MOST_STALLS = 3
 };
 
-/* Of the size of its terms: a residual that is rounding, and one that will do if it falls no more. */
+/* Of the size of its terms: a residual that is rounding, and one that will do if it falls no more.
+ */
 static const double CONVERGED = 1e-15, ACCEPTABLE = 1e-10;
 
-/* In scales from its start, a state has run away; and in half-ranges, a learnt one has left all that
- * training showed. */
+/* In scales from its start, a state has run away; and in half-ranges, a learnt one has left all
+ * that training showed. */
 static const double RUNAWAY = 1e12, FAR_BEYOND_TRAINING = 10;
 
 /* The first pseudo-time step, in units of the fastest rate; and its factor after each trial. */
@@ -42,8 +43,8 @@ static double length_of(const uni_member *member, const double *z, size_t count,
 {
     double length = 0;
     for (size_t i = 0; i < count; i++)
-        length = fmax(length, isnan(move[i]) ? INFINITY
-                                             : fabs(move[i]) / (fabs(z[i]) + member->scales[i]));
+        length = fmax(length,
+                      isnan(move[i]) ? INFINITY : fabs(move[i]) / (fabs(z[i]) + member->scales[i]));
     return length;
 }
 
@@ -58,7 +59,8 @@ static bool is_credible(const uni_member *member, const double *z)
         if (!uni_range_has_width(range))
             continue;
         const double distance = fabs(z[i] - uni_range_middle(range)) / uni_range_half_width(range);
-        if (distance > reach || (scheme->clip > 0 && distance > 1 && member->jacobian[i * (rows + 1)] == -1))
+        if (distance > reach ||
+            (scheme->clip > 0 && distance > 1 && member->jacobian[i * (rows + 1)] == -1))
             return false;
     }
     return true;
@@ -170,8 +172,8 @@ uni_status uni_settle_member(uni_member *member, uni_settling how, double *z, bo
         size = fmax(size, scale / member->scales[i]);
     }
     double h = FIRST_STEP / rate;
-    for (int trial = 0, stalls = 0; trial < MOST_TRIALS && error > CONVERGED && stalls < MOST_STALLS;
-         trial++) {
+    for (int trial = 0, stalls = 0;
+         trial < MOST_TRIALS && error > CONVERGED && stalls < MOST_STALLS; trial++) {
         bool accepted;
         UNI_TRY(try_step(&self, h, how == UNI_SETTLE_FORWARD, &accepted));
         h *= accepted ? STEP_FACTOR : 1 / (2 * STEP_FACTOR);
@@ -226,8 +228,8 @@ static uni_status search_line(const trimming *self, double *z, const double *mov
 }
 
 /* Gauss-Newton steps, each the shortest in scaled variables. */
-uni_status uni_trim_member(uni_member *member, const bool *movable, const double *targets, double *z,
-                           bool *found)
+uni_status uni_trim_member(uni_member *member, const bool *movable, const double *targets,
+                           double *z, bool *found)
 {
     const size_t n = member->states, rows = n + member->outputs, size = n + member->inputs;
     UNI_SCOPED_POOL(pool);
@@ -243,9 +245,10 @@ uni_status uni_trim_member(uni_member *member, const bool *movable, const double
             const double terms = size_of_row(member, z, i);
             self.weights[i] = i >= n && isnan(targets[i - n]) ? 0 : terms > 0 ? 1 / terms : 1;
             for (size_t j = 0; j < size; j++)
-                scaled[i + j * rows] = j < n || movable[j - n] ? self.weights[i] * member->scales[j] *
-                                                                  member->jacobian[i + j * rows]
-                                                            : 0;
+                scaled[i + j * rows] =
+                    j < n || movable[j - n]
+                        ? self.weights[i] * member->scales[j] * member->jacobian[i + j * rows]
+                        : 0;
         }
         if ((error = weigh_errors(&self)) <= CONVERGED)
             break;

@@ -1,6 +1,6 @@
 /* The reduction of Emami-Naeini and Van Dooren (1982): orthogonal changes of coordinates remove
- * states and outputs, but no zeros, until D has full row rank. After the same on the dual system, D is
- * square and regular, and the zeros are the eigenvalues of A - B D^-1 C. */
+ * states and outputs, but no zeros, until D has full row rank. After the same on the dual system, D
+ * is square and regular, and the zeros are the eigenvalues of A - B D^-1 C. */
 #include "analyse/zeros.h"
 
 #include "base/numbers.h"
@@ -30,8 +30,8 @@ static view transposed(view matrix)
 typedef struct pencil {
     view matrix;
     size_t states, inputs, outputs;
-    double tolerance;
-    double *v; /* a Householder vector */
+    double size; /* of A, as it was at first */
+    double *v;   /* a Householder vector */
 } pencil;
 
 static double norm_down(view matrix, size_t first, size_t count, size_t column)
@@ -52,7 +52,7 @@ static bool find_reflection(pencil *self, view matrix, size_t first, size_t coun
     for (size_t j = first_column; j < first_column + columns; j++)
         if (norm_down(matrix, first, count, j) > norm)
             norm = norm_down(matrix, first, count, longest = j);
-    if (norm <= self->tolerance)
+    if (norm <= PRECISION * self->size)
         return false;
     for (size_t i = 0; i < count; i++)
         self->v[i] = *entry(matrix, first + i, longest);
@@ -119,8 +119,8 @@ static void reduce(pencil *self)
 
 static void take_dual(pencil *self)
 {
-    *self = (pencil){transposed(self->matrix), self->states, self->outputs, self->inputs,
-                     self->tolerance,          self->v};
+    *self = (pencil){
+        transposed(self->matrix), self->states, self->outputs, self->inputs, self->size, self->v};
 }
 
 static void normalise_columns(view matrix, size_t rows, size_t first, size_t count, double wanted)
@@ -142,7 +142,7 @@ static void equilibrate(pencil *self)
     size = size > 0 ? size : 1;
     normalise_columns(self->matrix, n + self->outputs, n, self->inputs, size);
     normalise_columns(transposed(self->matrix), n + self->inputs, n, self->outputs, size);
-    self->tolerance = PRECISION * size;
+    self->size = size;
 }
 
 /* A becomes A - B D^-1 C. */
@@ -194,11 +194,11 @@ uni_status uni_linear_zeros(uni_roots *zeros, uni_pool *pool, const uni_linear *
     rest.inputs = self.inputs;
     rest.outputs = self.outputs;
     UNI_TRY(close_loop(&rest, pool));
-    UNI_TRY(uni_linear_poles(zeros, pool, &rest, UNI_JACOBIAN_PRECISION));
+    UNI_TRY(uni_linear_roots(zeros, pool, &rest, self.size));
     if (uni_linear_channels(system) > 1 || zeros->count == 0)
         return UNI_OK;
     uni_roots poles;
-    UNI_TRY(uni_linear_poles(&poles, pool, system, UNI_JACOBIAN_PRECISION));
+    UNI_TRY(uni_linear_poles(&poles, pool, system));
     cancel(zeros, poles);
     return UNI_OK;
 }

@@ -57,8 +57,8 @@ static bool find_zeros(roots *zeros, const findings *found, size_t output_count,
     const size_t capacity = uni_analysis_state_count(found->analysis);
     double *parts = TAKE(found->memory, double, 2 * capacity);
     zeros->parts = parts;
-    TRY_UNI(uni_analysis_zeros(found->analysis, output_count, outputs, input_count, inputs, capacity,
-                               parts, &zeros->count));
+    TRY_UNI(uni_analysis_zeros(found->analysis, output_count, outputs, input_count, inputs,
+                               capacity, parts, &zeros->count));
     return true;
 }
 

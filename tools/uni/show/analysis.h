@@ -68,13 +68,13 @@ const char *operating_point_text(const findings *found);
 text_table pole_table(const findings *found);
 text_table gain_table(const findings *found);
 text_table first_order_table(const findings *found);
-const char *transmission_zeros_text(const findings *found); /* NULL for a single pair */
+const char *transmission_zeros_text(const findings *found); /* NULL unless the system is square */
 void say_findings(const invocation *call, const findings *found);
 
 json_t *findings_summary(const findings *found);
 
 /* A, B, C, D, dt and input_delay: as a MAT-file if the name ends so, and otherwise as JSON. */
-bool state_space_write(const findings *found, const char *path);
+bool state_space_write(const findings *found, const char *file);
 
 bool analysis_report_write(FILE *stream, const findings *found, const char *name);
 bool analysis_plot_charts(figure *page, const findings *found);

@@ -40,8 +40,14 @@ static void add_curve(chart *plot, const findings *found, size_t count, const do
                       const strided y[BANDS])
 {
     if (found->bands > 1)
-        chart_add(plot, (series){"members", STYLE_BAND, COLOUR_BLUE, count, {x, 1},
-                                 y[UNI_BAND_LOWER], y[UNI_BAND_UPPER], .may_leave = true});
+        chart_add(plot, (series){"members",
+                                 STYLE_BAND,
+                                 COLOUR_BLUE,
+                                 count,
+                                 {x, 1},
+                                 y[UNI_BAND_LOWER],
+                                 y[UNI_BAND_UPPER],
+                                 .may_leave = true});
     chart_add(plot, (series){"model", STYLE_LINE, COLOUR_BLUE, count, {x, 1}, .y = *y});
 }
 
@@ -56,15 +62,20 @@ static strided rescaled(arena *memory, size_t count, strided values, double fact
 
 static bool add_step_responses(figure *page, const findings *found)
 {
-    for (const channel_pair *pair = found->pairs; pair < found->pairs + drawn_pairs(found); pair++) {
+    for (const channel_pair *pair = found->pairs; pair < found->pairs + drawn_pairs(found);
+         pair++) {
         chart plot = pair_chart(found, pair, time_axis(found), "change");
         add_curve(&plot, found, found->time_count, found->times, pair->step);
         if (has_first_order(pair)) {
             double *y = TAKE(found->memory, double, found->time_count);
             for (size_t k = 0; k < found->time_count; k++)
                 y[k] = uni_first_order_step(pair->first_order, found->times[k]);
-            chart_add(&plot, (series){"first order", STYLE_DASHED, COLOUR_ORANGE, found->time_count,
-                                      {found->times, 1}, .y = {y, 1}});
+            chart_add(&plot, (series){"first order",
+                                      STYLE_DASHED,
+                                      COLOUR_ORANGE,
+                                      found->time_count,
+                                      {found->times, 1},
+                                      .y = {y, 1}});
         }
         APPEND(found->memory, page->charts, page->count, plot);
     }
@@ -101,8 +112,10 @@ static bool add_simulated_step(chart *plots, const findings *found, size_t input
 {
     arena *memory = found->memory;
     const channel_list *inputs = &found->inputs;
-    const double from = inputs->values[input], low = inputs->lows[input], high = inputs->highs[input];
-    const double change = sign * fmin(STEP_SHARE * (high - low), sign > 0 ? high - from : from - low);
+    const double from = inputs->values[input], low = inputs->lows[input],
+                 high = inputs->highs[input];
+    const double change =
+        sign * fmin(STEP_SHARE * (high - low), sign > 0 ? high - from : from - low);
     if (!isfinite(change) || !(change * sign > 0))
         return true;
     double *y[BANDS];
@@ -111,13 +124,21 @@ static bool add_simulated_step(chart *plots, const findings *found, size_t input
     for (size_t k = input; *y && k < drawn_pairs(found); k += inputs->detailed) {
         const channel_pair *pair = &found->pairs[k];
         const size_t i = found->outputs.indices[pair->output];
-        const series line = {arena_printf(memory, "to %.4g", from + change), STYLE_LINE,
-                             sign > 0 ? COLOUR_BLUE : COLOUR_GREEN, count, {found->times, 1},
+        const series line = {arena_printf(memory, "to %.4g", from + change),
+                             STYLE_LINE,
+                             sign > 0 ? COLOUR_BLUE : COLOUR_GREEN,
+                             count,
+                             {found->times, 1},
                              .y = {*y + i, stride}};
         if (y[UNI_BAND_LOWER])
-            chart_add(&plots[k], (series){plots[k].count ? NULL : "90% interval", STYLE_BAND,
-                                          line.colour, count, line.x, {y[UNI_BAND_LOWER] + i, stride},
-                                          {y[UNI_BAND_UPPER] + i, stride}, .may_leave = true});
+            chart_add(&plots[k], (series){plots[k].count ? NULL : "90% interval",
+                                          STYLE_BAND,
+                                          line.colour,
+                                          count,
+                                          line.x,
+                                          {y[UNI_BAND_LOWER] + i, stride},
+                                          {y[UNI_BAND_UPPER] + i, stride},
+                                          .may_leave = true});
         chart_add(&plots[k], line);
         chart_add(&plots[k], (series){NULL, STYLE_DASHED, COLOUR_GREY, count, line.x,
                                       rescaled(memory, count, *pair->step, change,
@@ -134,7 +155,8 @@ bool figure_add_simulated_steps(figure *page, const findings *found)
         plots[k] = pair_chart(found, &found->pairs[k], time_axis(found),
                               found->outputs.names[found->pairs[k].output]);
     for (size_t input = 0; input < found->inputs.detailed; input++)
-        TRY(add_simulated_step(plots, found, input, 1) && add_simulated_step(plots, found, input, -1));
+        TRY(add_simulated_step(plots, found, input, 1) &&
+            add_simulated_step(plots, found, input, -1));
     for (size_t k = 0; k < drawn_pairs(found); k++)
         if (plots[k].count)
             APPEND(found->memory, page->charts, page->count, plots[k]);
@@ -145,7 +167,8 @@ static bool add_frequency_responses(figure *page, const findings *found)
 {
     const size_t count = found->frequency_count;
     const axis frequency = {"frequency (radians per unit of time)", .logarithmic = true};
-    for (const channel_pair *pair = found->pairs; pair < found->pairs + drawn_pairs(found); pair++) {
+    for (const channel_pair *pair = found->pairs; pair < found->pairs + drawn_pairs(found);
+         pair++) {
         if (!(strided_at(*pair->magnitude, count / 2) > 0))
             continue;
         chart gain = pair_chart(found, pair, frequency, "gain"),
@@ -165,7 +188,8 @@ static bool add_frequency_responses(figure *page, const findings *found)
 
 static bool add_static_curves(figure *page, const findings *found)
 {
-    for (const channel_pair *pair = found->pairs; pair < found->pairs + drawn_pairs(found); pair++) {
+    for (const channel_pair *pair = found->pairs; pair < found->pairs + drawn_pairs(found);
+         pair++) {
         size_t steady = 0, unstable = 0;
         for (size_t k = 0; pair->levels && k < STATIC_POINTS; k++) {
             steady += !isnan(strided_at(*pair->steady, k));
@@ -176,10 +200,17 @@ static bool add_static_curves(figure *page, const findings *found)
         chart plot = pair_chart(found, pair, (axis){.label = found->inputs.names[pair->input]},
                                 found->outputs.names[pair->output]);
         if (unstable)
-            chart_add(&plot, (series){"unstable", STYLE_SHADE, COLOUR_RED, STATIC_POINTS,
-                                      {pair->levels, 1}, .flags = pair->unstable});
+            chart_add(&plot, (series){"unstable",
+                                      STYLE_SHADE,
+                                      COLOUR_RED,
+                                      STATIC_POINTS,
+                                      {pair->levels, 1},
+                                      .flags = pair->unstable});
         add_curve(&plot, found, STATIC_POINTS, pair->levels, pair->steady);
-        chart_add(&plot, (series){"operating point", STYLE_DOTS, COLOUR_ORANGE, 1,
+        chart_add(&plot, (series){"operating point",
+                                  STYLE_DOTS,
+                                  COLOUR_ORANGE,
+                                  1,
                                   {found->inputs.values + pair->input, 1},
                                   .y = {found->outputs.values + pair->output, 1}});
         APPEND(found->memory, page->charts, page->count, plot);
@@ -191,12 +222,22 @@ static bool add_pole_map(figure *page, const findings *found)
 {
     const roots poles = found->poles, zeros = found->transmission_zeros;
     chart plot = {.x.label = "real part", .y.label = "imaginary part", .height = MAP_HEIGHT};
-    chart_add(&plot, (series){NULL, STYLE_DOTS, COLOUR_GREY, 1, .y = {TAKE(found->memory, double, 1)}});
-    chart_add(&plot, (series){"poles", STYLE_DOTS, COLOUR_BLUE, poles.count, {poles.parts, 2},
+    chart_add(&plot,
+              (series){NULL, STYLE_DOTS, COLOUR_GREY, 1, .y = {TAKE(found->memory, double, 1)}});
+    chart_add(&plot, (series){"poles",
+                              STYLE_DOTS,
+                              COLOUR_BLUE,
+                              poles.count,
+                              {poles.parts, 2},
                               .y = {poles.parts + 1, 2}});
     if (zeros.count)
-        chart_add(&plot, (series){"zeros", STYLE_DOTS, COLOUR_ORANGE, zeros.count, {zeros.parts, 2},
-                                  .y = {zeros.parts + 1, 2}, .may_leave = true});
+        chart_add(&plot, (series){"zeros",
+                                  STYLE_DOTS,
+                                  COLOUR_ORANGE,
+                                  zeros.count,
+                                  {zeros.parts, 2},
+                                  .y = {zeros.parts + 1, 2},
+                                  .may_leave = true});
     if (poles.count)
         APPEND(found->memory, page->charts, page->count, plot);
     return true;
@@ -211,7 +252,8 @@ static const struct {
     {"Frequency responses", NULL, add_frequency_responses},
     {"Static curves", "The steady state over each input's range, with the other inputs held.",
      add_static_curves},
-    {"Poles and zeros", "A mode grows if its pole lies to the right of the grey origin.", add_pole_map},
+    {"Poles and zeros", "A mode grows if its pole lies to the right of the grey origin.",
+     add_pole_map},
 };
 
 bool analysis_report_write(FILE *stream, const findings *found, const char *name)

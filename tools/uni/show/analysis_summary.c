@@ -14,7 +14,8 @@ static json_t *numbers(size_t count, strided values)
     return list;
 }
 
-static json_t *rows_of(size_t rows, size_t columns, const double *values, size_t down, size_t across)
+static json_t *rows_of(size_t rows, size_t columns, const double *values, size_t down,
+                       size_t across)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < rows; i++)
@@ -70,10 +71,11 @@ static json_t *state_space_summary(const findings *found)
     json_t *object = json_object();
     for (int which = 0; which < MATRICES; which++) {
         const named_matrix matrix = matrix_of(found, which);
-        json_object_set_new(object, matrix.name,
-                            which == UNI_MATRIX_INPUT_DELAY
-                                ? numbers(matrix.columns, (strided){matrix.values, 1})
-                                : rows_of(matrix.rows, matrix.columns, matrix.values, 1, matrix.rows));
+        json_object_set_new(
+            object, matrix.name,
+            which == UNI_MATRIX_INPUT_DELAY
+                ? numbers(matrix.columns, (strided){matrix.values, 1})
+                : rows_of(matrix.rows, matrix.columns, matrix.values, 1, matrix.rows));
     }
     json_object_set_new(object, "dt", summary_number(uni_analysis_dt(found->analysis)));
     return object;
@@ -83,18 +85,19 @@ static json_t *state_space_summary(const findings *found)
  * tells the byte order, and that it holds doubles. */
 static void write_mat_variable(FILE *stream, named_matrix matrix)
 {
-    const int32_t header[] = {__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 1000 : 0, (int32_t)matrix.rows,
-                              (int32_t)matrix.columns, 0, (int32_t)strlen(matrix.name) + 1};
+    const int32_t header[] = {__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 1000 : 0,
+                              (int32_t)matrix.rows, (int32_t)matrix.columns, 0,
+                              (int32_t)strlen(matrix.name) + 1};
     fwrite(header, sizeof header, 1, stream);
     fwrite(matrix.name, 1, strlen(matrix.name) + 1, stream);
     fwrite(matrix.values, sizeof *matrix.values, matrix.rows * matrix.columns, stream);
 }
 
-bool state_space_write(const findings *found, const char *path)
+bool state_space_write(const findings *found, const char *file)
 {
     FILE *stream;
-    TRY(output_open(&stream, path));
-    if (has_extension(path, ".mat")) {
+    TRY(output_open(&stream, file));
+    if (has_extension(file, ".mat")) {
         for (int which = 0; which < MATRICES; which++)
             write_mat_variable(stream, matrix_of(found, which));
         write_mat_variable(stream,
@@ -124,11 +127,11 @@ static json_t *pair_summary(const findings *found, const channel_pair *pair)
     json_t *first_order = json_object();
     for (int k = 0; k < UNI_FIRST_ORDER_FIGURES; k++)
         json_object_set_new(first_order, figures[k], summary_number(pair->first_order[k]));
-    json_t *object = json_pack(
-        "{so so so so so so}", "output", summary_text(found->outputs.names[pair->output]), "input",
-        summary_text(found->inputs.names[pair->input]), "gain", summary_number(*pair->gain),
-        "dead_time", summary_number(pair->dead_time), "zeros", roots_summary(pair->zeros),
-        "first_order", first_order);
+    json_t *object =
+        json_pack("{so so so so so so}", "output", summary_text(found->outputs.names[pair->output]),
+                  "input", summary_text(found->inputs.names[pair->input]), "gain",
+                  summary_number(*pair->gain), "dead_time", summary_number(pair->dead_time),
+                  "zeros", roots_summary(pair->zeros), "first_order", first_order);
     if (found->bands > 1) {
         json_object_set_new(object, "gain_lower", summary_number(pair->gain[UNI_BAND_LOWER]));
         json_object_set_new(object, "gain_upper", summary_number(pair->gain[UNI_BAND_UPPER]));
@@ -140,7 +143,8 @@ static json_t *pair_summary(const findings *found, const channel_pair *pair)
         json_t *unstable = json_array();
         for (size_t k = 0; k < STATIC_POINTS; k++)
             json_array_append_new(unstable, json_boolean(pair->unstable[k]));
-        json_object_set_new(object, "static_input", numbers(STATIC_POINTS, (strided){pair->levels, 1}));
+        json_object_set_new(object, "static_input",
+                            numbers(STATIC_POINTS, (strided){pair->levels, 1}));
         set_curve(object, found, "static_output", STATIC_POINTS, pair->steady);
         json_object_set_new(object, "static_unstable", unstable);
     }

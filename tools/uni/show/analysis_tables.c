@@ -47,9 +47,9 @@ const char *operating_point_text(const findings *found)
     arena *memory = found->memory;
     channel_list inputs; /* also those that are not shown otherwise */
     channel_list_init(&inputs, memory, found->analysis, true, 0, NULL);
-    char *text = arena_printf(memory, "%s, %s",
-                              uni_analysis_is_steady(found->analysis) ? "Steady state" : "Not steady",
-                              stability_name(found));
+    char *text = arena_printf(
+        memory, "%s, %s", uni_analysis_is_steady(found->analysis) ? "Steady state" : "Not steady",
+        stability_name(found));
     text = append_values(memory, text, "\n  inputs:  ", &inputs);
     text = append_values(memory, text, "\n  outputs: ", &found->outputs);
     return arena_append(memory, text, "\n%s", uni_analysis_notices(found->analysis));
@@ -61,7 +61,8 @@ static const char *root_text(arena *memory, const double *root)
                         : arena_printf(memory, "%.4g +/- %.4gi", root[0] + 0.0, root[1]);
 }
 
-/* One of each complex pair. Zeros at the Nyquist frequency come of sampling, and not of the plant. */
+/* One of each complex pair. Zeros at the Nyquist frequency come of sampling, and not of the plant.
+ */
 static const char *zeros_text(const findings *found, roots zeros)
 {
     char *text = arena_printf(found->memory, "%s", "");
@@ -79,7 +80,7 @@ static const char *zeros_text(const findings *found, roots zeros)
 
 const char *transmission_zeros_text(const findings *found)
 {
-    return found->inputs.count > 1 && found->outputs.count > 1
+    return found->inputs.count > 1 && found->outputs.count == found->inputs.count
                ? arena_printf(found->memory, "Transmission zeros: %s",
                               zeros_text(found, found->transmission_zeros))
                : NULL;

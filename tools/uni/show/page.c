@@ -52,7 +52,8 @@ void page_table(FILE *stream, text_table table)
     for (size_t i = 0; i < table.rows; i++) {
         fputs(i == 0 ? "<table class=\"plain\">\n<thead><tr>" : "<tr>", stream);
         for (size_t j = 0; j < table.columns; j++)
-            page_element(stream, i == 0 || j == 0 ? "th" : "td", table.cells[i * table.columns + j]);
+            page_element(stream, i == 0 || j == 0 ? "th" : "td",
+                         table.cells[i * table.columns + j]);
         fputs(i == 0 ? "</tr></thead>\n<tbody>" : "</tr>\n", stream);
     }
     fputs("</tbody>\n</table>\n", stream);
