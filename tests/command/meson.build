@@ -10,8 +10,9 @@ if command_python.found() and meson.can_run_host_binaries() and not meson.is_cro
   foreach name : scripts
     test('uni-' + name, command_python, args: ['-B', files('test_@0@.py'.format(name))],
          env: {'UNI_COMMAND': uni_command.full_path(), 'UNI_HAS_GSL': gsl.found().to_string(),
-               'UNI_HAS_MATIO': matio.found().to_string()},
-         depends: [uni_command, matlab_module, get_variable('libuni_export', [])],
+               'UNI_HAS_MATIO': matio.found().to_string(),
+               'UNI_HAS_ZIP': libzip.found().to_string()},
+         depends: [uni_command, matlab_module, zip_module, get_variable('libuni_export', [])],
          suite: 'command', timeout: 600)
   endforeach
 endif

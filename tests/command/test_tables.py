@@ -108,7 +108,7 @@ class Tables(CommandTest):
         self.refused("is repeated", "info", log, "--time", "t")
         self.refused("line 3: it has a NUL byte", "info", self.write("log.csv", "y\n1\n\0\0\n2\n"))
         self.refused("cannot read .", "info", ".")
-        self.refused("save its sheet as CSV", "info", self.write("log.xlsx", "PK"))
+        self.refused("save it as .xlsx or as CSV", "info", self.write("log.ods", "PK"))
 
     def test_a_name_cannot_command_the_terminal(self):
         self.assertNotIn("\x1b", self.uni("info", self.write("log.csv", "\x1b[2J,y\n1,2\n")).stdout)

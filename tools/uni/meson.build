@@ -1,4 +1,6 @@
 libcsv = cc.find_library('csv', has_headers: 'csv.h')
+zlib = dependency('zlib', version: '>=1.2.9')
+expat = dependency('expat')
 libdl = cc.find_library('dl', required: false)
 
 module_folder = get_option('libdir') / 'uni'
@@ -6,7 +8,12 @@ matio = dependency('matio', required: get_option('matio'))
 matlab_module = []
 if matio.found()
   matlab_module = shared_module('uni-matlab', 'table/matlab_module.c', name_prefix: '',
-    dependencies: [matio, dependency('zlib')], install: true, install_dir: module_folder)
+    dependencies: [matio, zlib], install: true, install_dir: module_folder)
+endif
+zip_module = []
+if libzip.found()
+  zip_module = shared_module('uni-zip', 'table/zip_module.c', name_prefix: '',
+    dependencies: libzip, install: true, install_dir: module_folder)
 endif
 
 # What reads, writes and draws. The tests and the benchmarks use it too.
@@ -14,18 +21,20 @@ command_parts = static_library('command-parts', '../../lib/base/draft.c',
   files(
     'common/arena.c', 'common/failure.c', 'common/input.c', 'common/output.c',
     'draw/chart.c', 'draw/marks.c', 'draw/scale.c',
-    'table/cell.c', 'table/clock_jumps.c', 'table/comments.c', 'table/header.c', 'table/matlab.c',
+    'table/archive.c', 'table/arrays.c', 'table/cell.c', 'table/clock_jumps.c', 'table/comments.c',
+    'table/formats.c', 'table/header.c', 'table/matlab.c', 'table/module.c', 'table/numpy.c',
     'table/order.c', 'table/origin.c', 'table/read.c', 'table/recording.c', 'table/records.c',
-    'table/results.c', 'table/sections.c', 'table/separator.c', 'table/spelling.c',
-    'table/stamps.c', 'table/table.c', 'table/widen.c', 'table/words.c',
+    'table/results.c', 'table/sections.c', 'table/separator.c', 'table/sheets.c',
+    'table/spelling.c', 'table/stamps.c', 'table/table.c', 'table/widen.c', 'table/words.c',
+    'table/workbook.c', 'table/workbook_sheet.c', 'table/xml.c',
     'text/calendar.c', 'text/date_scan.c', 'text/number.c',
   ),
   c_args: ['-DMODULE_FOLDER="@0@"'.format(get_option('prefix') / module_folder),
            '-DMODULE_FOLDER_FROM_BIN="@0@"'.format('..' / module_folder)],
-  include_directories: [public_headers, '../../lib'], dependencies: [libcsv, libm])
+  include_directories: [public_headers, '../../lib'], dependencies: [libcsv, zlib, expat, libm])
 command_parts_dep = declare_dependency(
   link_with: command_parts, include_directories: ['.', public_headers, '../../lib'],
-  dependencies: [libcsv, libdl, libm])
+  dependencies: [libcsv, zlib, expat, libdl, libm])
 
 command_sources = files(run_command('sh', '-c', 'ls main.c cli/*.c commands/*.c loop/*.c show/*.c',
                                     check: true).stdout().split())

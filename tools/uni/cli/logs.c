@@ -14,6 +14,7 @@ static const double clock_jitter = 0.03, most_jitter = 0.1;
 
 const option_spec table_reading_options[] = {
     ENCODING_OPTION,
+    OPTION("sheet", OPTION_TEXT, "NAME", "The sheet of a workbook, or the file in a zip archive (default: the one that has the columns)"),
     OPTION("separator", OPTION_CHOICE, "comma|semicolon|tab|bar|spaces",
            "What stands between cells (default: found from the file)"),
     OPTION("decimal", OPTION_CHOICE, "point|comma",
@@ -43,6 +44,7 @@ table_options table_options_from(const invocation *call)
 {
     return (table_options){
         .encoding = option_text(call, "encoding"),
+        .sheet = option_text(call, "sheet"),
         .separator = "\0,;\t| "[1 + option_choice(call, "separator", -1)],
         .decimal = "\0.,"[1 + option_choice(call, "decimal", -1)],
         .dates = (date_order)(1 + option_choice(call, "dates", -1)),

@@ -20,7 +20,15 @@ void input_close(FILE **stream);
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration */
 #define SCOPED_INPUT(name) __attribute__((cleanup(input_close))) FILE *name = NULL
 
+/* A file that gzip has compressed is unpacked as it is read. */
 bool input_open(FILE **stream, const char *path);
+
+/* Directly after a read, refuses a stream that has failed. */
+bool input_check(FILE *stream, const char *name);
+
+/* The most bytes that a compressed file of this size may unpack to, and the refusal of more. */
+size_t unpacked_limit(size_t packed);
+bool refuse_unpacked_size(const char *name);
 
 /* Whether a path ends in this extension, such as ".mat", in any case. */
 bool has_extension(const char *path, const char *extension);
@@ -32,6 +40,9 @@ const char *input_name(const char *path);
  * NULL if it is UTF-8 already. */
 bool input_read_text(span *text, arena *memory, FILE *stream, const char *name,
                      const char *encoding, size_t limit);
+
+/* Replaces text in this encoding by UTF-8 with a NUL after it. */
+bool input_convert(span *text, arena *memory, const char *name, const char *encoding);
 
 span without_byte_order_mark(span text);
 

@@ -1,12 +1,9 @@
-/* The rows of a table. */
+/* The rows of a table in text. */
 #include "table/layout.h"
 
 #include "table/spelling.h"
-#include "table/widen.h"
-#include "text/number.h"
 
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -105,7 +102,7 @@ static bool check_for_totals(table *read)
     return true;
 }
 
-static bool read_utf8(table *read, FILE *stream, size_t most_bytes, const table_options *options)
+bool table_read_text(table *read, FILE *stream, size_t most_bytes, const table_options *options)
 {
     SCOPED_ARENA(memory);
     layout found;
@@ -123,67 +120,28 @@ static bool read_utf8(table *read, FILE *stream, size_t most_bytes, const table_
     return true;
 }
 
+static bool open_text(FILE **stream, const char *name, span text)
+{
+    REQUIRE(text.length, "%s is empty", name);
+    *stream = fmemopen((void *)text.start, text.length, "r");
+    return *stream || FAIL("cannot read %s: %s", name, strerror(errno));
+}
+
 bool table_parse(table *read, const char *name, span text, const table_options *options)
 {
     read->name = name;
-    REQUIRE(text.length, "%s is empty", name);
     SCOPED_INPUT(stream);
-    stream = fmemopen((void *)text.start, text.length, "r");
-    REQUIRE(stream, "cannot read %s: %s", name, strerror(errno));
-    return read_utf8(read, stream, text.length, options);
+    return open_text(&stream, name, text) && table_read_text(read, stream, text.length, options);
 }
 
-/* A number that marks missing values does so however it is spelt: -999 is also -999.0. */
-static void clear_marked_values(table *read, const char *missing)
-{
-    double mark;
-    if (!missing || !number_parse(missing, &mark))
-        return;
-    for (column *each = read->columns; each < read->columns + read->count; each++)
-        for (size_t row = 0; each->kind == COLUMN_NUMBERS && row < each->length; row++)
-            if (each->values[row] == mark)
-                each->values[row] = NAN;
-}
-
-static bool check_extension(const char *path)
-{
-    static const char workbook[] = "a workbook; save its sheet as CSV";
-    static const char packed[] = "compressed; unpack it, or pipe it in and name the file -";
-    static const char *const others[][2] = {
-        {".xlsx", workbook},
-        {".xls", workbook},
-        {".ods", workbook},
-        {".gz", packed},
-        {".zip", packed},
-        {".bz2", packed},
-        {".xz", packed},
-        {".zst", packed},
-        {".parquet", "not text; save it as CSV"},
-        {".ode", "an equation file, where a table belongs; 'uni learn' makes a model of it"}};
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        REQUIRE(!has_extension(path, others[i][0]), "%s is %s", path, others[i][1]);
-    return true;
-}
-
-bool table_read_stream(table *read, FILE *stream, const char *path, const table_options *options)
+bool table_probe(size_t *names_held, span text, const table_options *options)
 {
     SCOPED_ARENA(memory);
-    span text;
-    read->name = input_name(path);
-    TRY(check_extension(path));
-    if (has_extension(path, ".mat"))
-        TRY(table_read_matlab(read, path));
-    else if (!options->encoding)
-        TRY(read_utf8(read, stream, SIZE_MAX, options));
-    else
-        TRY(input_read_text(&text, &memory, stream, read->name, options->encoding, SIZE_MAX) &&
-            table_parse(read, read->name, text, options));
-    clear_marked_values(read, options->missing);
-    return table_widen(read, options);
-}
-
-bool table_read(table *read, const char *path, const table_options *options)
-{
     SCOPED_INPUT(stream);
-    return input_open(&stream, path) && table_read_stream(read, stream, path, options);
+    lines source;
+    layout found;
+    TRY(open_text(&stream, "", text) && lines_open(&source, &memory, stream, "", text.length) &&
+        layout_find(&found, &memory, &source, options));
+    *names_held = layout_names_held(&found, options);
+    return found.first_row < found.seen.count;
 }

@@ -1,7 +1,6 @@
 #include "table/records.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <string.h>
 
 enum {
@@ -17,7 +16,7 @@ static bool lines_refill(lines *source)
     const size_t kept = source->filled - (size_t)(source->next - buffer);
     memmove(buffer, source->next, kept);
     source->filled = kept + fread(buffer + kept, 1, source->room - kept, source->stream);
-    REQUIRE(!ferror(source->stream), "cannot read %s: %s", source->name, strerror(errno));
+    TRY(input_check(source->stream, source->name));
     buffer[source->filled] = '\0';
     source->next = buffer;
     source->end = buffer + source->filled;

@@ -19,6 +19,7 @@ enum {
 /* What the user has said about a file. Zeros leave it to the reader. */
 typedef struct table_options {
     const char *encoding;
+    const char *sheet; /* of a workbook, or a file in a zip archive */
     char separator, decimal;
     date_order dates;
     const char *missing; /* a further word or number that marks a missing value */
@@ -54,7 +55,7 @@ typedef struct table_column {
     const char *alias;       /* what another row of the header calls it, or NULL */
     column_kind kind;
     double *values;             /* NaN where one is missing */
-    size_t length;              /* less than the table's rows only in MATLAB files */
+    size_t length;              /* less than the table's rows only in files of arrays */
     unsigned spelling;          /* the marks of its numbers, or the forms of its dates */
     const char *fault;          /* why it cannot be used, or NULL */
     const char *spelling_fault; /* the same, leaving aside cells of words */
@@ -74,7 +75,7 @@ typedef struct data_table {
     column *columns;
     size_t runs; /* the number from 1 of the column that marks runs, or 0 */
     size_t word_count;
-    char separator; /* 0 in MATLAB files */
+    char separator; /* 0 if the file is not text */
     bool decimal_comma;
     size_t header_line; /* 0 if there is none */
     line_map lines;
@@ -89,7 +90,12 @@ void table_free(table *read);
 bool table_read(table *read, const char *path, const table_options *options);
 bool table_read_stream(table *read, FILE *stream, const char *path, const table_options *options);
 bool table_parse(table *read, const char *name, span text, const table_options *options);
-bool table_read_matlab(table *read, const char *path);
+
+/* The same from UTF-8, into a table that has its name. `most_bytes` is what the stream can hold. */
+bool table_read_text(table *read, FILE *stream, size_t most_bytes, const table_options *options);
+
+/* Whether a text has rows of numbers, and how many of the wanted names stand above them. */
+bool table_probe(size_t *names_held, span text, const table_options *options);
 
 /* The column with this name, in any case and with or without its unit, or this number from 1. */
 bool table_find(column **found, const table *read, const char *name);

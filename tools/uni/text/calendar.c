@@ -57,6 +57,11 @@ bool date_exists(civil_date date)
            date.day <= days_in_month(date.year, date.month);
 }
 
+bool date_is_writable(double seconds)
+{
+    return seconds >= year_0 && seconds < year_10000;
+}
+
 double time_of_day(double seconds)
 {
     return seconds - SECONDS_PER_DAY * floor(seconds / SECONDS_PER_DAY);
@@ -181,7 +186,7 @@ static char *write_field(char *text, char before, long value, int digits)
 char *calendar_format(char *text, const calendar *dates, double stamp)
 {
     const double exact = calendar_seconds(dates, stamp);
-    if (dates->clock == UNI_CLOCK_PLAIN || !(exact >= year_0 && exact < year_10000))
+    if (dates->clock == UNI_CLOCK_PLAIN || !date_is_writable(exact))
         return number_format(text, stamp);
     const long rounded = lround((exact - floor(exact)) * MICROSECONDS);
     const double seconds = floor(exact) + (rounded == MICROSECONDS);

@@ -54,6 +54,7 @@ long year_of_two_digits(int digits);
 civil_date date_of(double seconds);
 double seconds_of(civil_date date);
 bool date_exists(civil_date date);
+bool date_is_writable(double seconds); /* in four digits of the year */
 double time_of_day(double seconds);
 
 /* From 0 for Monday. */
