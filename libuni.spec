@@ -22,6 +22,7 @@ BuildRequires:  make
 BuildRequires:  meson >= 0.61
 BuildRequires:  pkgconfig(%{blas})
 BuildRequires:  pkgconfig(check)
+BuildRequires:  pkgconfig(expat)
 BuildRequires:  pkgconfig(gsl)
 BuildRequires:  pkgconfig(jansson)
 BuildRequires:  pkgconfig(lapacke)
