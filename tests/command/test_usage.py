@@ -113,7 +113,7 @@ class Usage(CommandTest):
 
     def test_a_file_of_the_wrong_kind_is_named(self):
         fit = ["--outputs", "y", "--dt", 1, "-o", "a.json"]
-        self.refused("is compressed", "fit", self.write("a.csv.gz", "y\n1\n"), *fit)
+        self.refused("unpack it", "fit", self.write("a.csv.xz", "y\n1\n"), *fit)
         self.refused("is an equation file", "fit", PENDULUM, *fit)
         self.refused("end the name in .svg", "fit", "a.csv", *fit, "--plot", "a.png")
         self.refused("the model comes first", "validate", "a.csv", "a.json", "--warmup", 1)

@@ -106,7 +106,7 @@ cell cell_read(const char *text, const table_options *options, date_order order)
         read.value = NAN;
     else if (read_number(&read, text, options->decimal))
         read.kind = COLUMN_NUMBERS;
-    else if (is_digit(*text) && ends_cell(date_scan(text, order, &read.value, &read.spelling)))
+    else if (ends_cell(date_scan(text, order, &read.value, &read.spelling)))
         read.kind = COLUMN_DATES;
     else if (is_digit(*text) && ends_cell(time_scan(text, &read.value)))
         read.kind = COLUMN_TIMES;

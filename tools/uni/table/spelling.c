@@ -39,7 +39,7 @@ static bool is_accounting_negative(const char *text)
     return end && strcmp(end, *text == '(' ? ")" : "-") == 0;
 }
 
-static const char *cause_of_fault(const column *within, const char *text)
+const char *spelling_cause(const column *within, const char *text)
 {
     if (within->kind == COLUMN_DATES)
         return "is not a date in the calendar; write dates as 2024-01-31 or 2024-01-31T12:00:00";
@@ -139,7 +139,7 @@ void spelling_store(table *read, column *into, const char *text, const table_opt
         into->first_text_row = read->rows;
         if (!into->fault)
             into->fault = arena_printf(&read->memory, "%s %s", quote_cell(read, into, text),
-                                       cause_of_fault(into, text));
+                                       spelling_cause(into, text));
     } else if (found.spelling & ~into->spelling) {
         take_spelling(read, into, text, found.spelling, options);
     }

@@ -15,6 +15,9 @@ static inline date_order date_order_of(const column *dates, const table_options 
 /* Reads a cell into the row that is being added. A bad one becomes the column's fault. */
 void spelling_store(table *read, column *into, const char *text, const table_options *options);
 
+/* Why a cell of words does not belong in its column, and the remedy. */
+const char *spelling_cause(const column *within, const char *text);
+
 /* After the last row, gives a fault to each column that could still be read in two ways. */
 void spelling_check_ambiguity(table *read, const table_options *options);
 

@@ -1,6 +1,7 @@
 #include "table/widen.h"
 
 #include "table/order.h"
+#include "table/spelling.h"
 #include "table/stamps.h"
 #include "table/words.h"
 
@@ -95,12 +96,25 @@ static bool choose_values(tag_request *request, const long_table *in)
     return true;
 }
 
+/* T and t may be two tags, or one that was typed in two ways. */
+static void note_other_spellings(const long_table *in, const bool *wanted, unsigned tag)
+{
+    const word_list *words = &in->tags->words;
+    for (size_t i = 0; i < words->count; i++)
+        if (!wanted[i + 1] && same_but_for_case(words->texts[i], words->texts[tag - 1]))
+            notice("%s: the rows of '%s' are read, and not those of '%s'; if both are one tag, "
+                   "spell it in one way",
+                   in->read->name, words->texts[tag - 1], words->texts[i]);
+}
+
 static bool list_entries(long_table *in)
 {
     table *read = in->read;
     bool *wanted = TAKE(in->memory, bool, in->tags->words.count + 1);
     for (size_t i = 0; i < in->request_count; i++)
         wanted[in->requests[i].tag] = true;
+    for (size_t i = 0; i < in->request_count; i++)
+        note_other_spellings(in, wanted, in->requests[i].tag);
     for (size_t row = 0, run = 0, end = 0; row < read->rows; row++) {
         const unsigned tag = words_at(in->tags, row);
         if (row == end) {
@@ -203,13 +217,12 @@ static column column_of_tag(const long_table *in, const tag_request *request)
             continue;
         added.values[each->wide_row] = from->values[each->row];
         const unsigned word = words_at(from, each->row);
-        if (word && !added.fault)
-            added.fault = arena_printf(
-                &read->memory,
-                "%s, column %s: the value '%.40s' of %s is not a finite number; correct it, or if "
-                "it marks a missing value say so with --missing",
-                table_place(read, each->row), from->name,
-                word == UNLISTED_WORD ? "..." : from->words.texts[word - 1], added.name);
+        if (!word || added.fault)
+            continue;
+        const char *text = word == UNLISTED_WORD ? "..." : from->words.texts[word - 1];
+        added.fault = arena_printf(&read->memory, "%s, column %s: the value '%.40s' of %s %s",
+                                   table_place(read, each->row), from->name, text, added.name,
+                                   spelling_cause(from, text));
     }
     return added;
 }

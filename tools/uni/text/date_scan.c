@@ -96,6 +96,16 @@ static const char *scan_year_last(const char *text, date_order order, civil_date
     return end;
 }
 
+/* Jan 31, 2024 or January 31 2024 */
+static const char *scan_name_first(const char *text, civil_date *date, unsigned *forms)
+{
+    const char *end = scan_character(scan_month_name(text, &date->month), ' ');
+    end = scan_integer(end, 1, 2, &date->day);
+    *forms |= DATE_ONE_WAY | DATE_WITH_DAY;
+    return end ? scan_year(scan_character(end + (*end == ','), ' '), false, &date->year, forms)
+               : NULL;
+}
+
 const char *time_scan(const char *text, double *seconds)
 {
     int hour = 0, minute = 0;
@@ -142,13 +152,15 @@ const char *date_scan(const char *text, date_order order, double *seconds, unsig
 {
     civil_date date = {0};
     unsigned form = 0;
-    const char *end = scan_year_first(text, order, &date, &form);
+    const char *end = is_digit(*text) ? scan_year_first(text, order, &date, &form)
+                                      : scan_name_first(text, &date, &form);
     if (!end && order != ORDER_YEAR_FIRST)
         end = scan_year_last(text, order, &date, &form);
     if (!end || !date_exists(date))
         return NULL;
     double time = 0, offset = 0;
-    const char *time_end = *end == 'T' || *end == ' ' ? time_scan(end + 1, &time) : NULL;
+    const size_t between = *end == 'T' ? 1 : *end == ',' && end[1] == ' ' ? 2 : strspn(end, " ");
+    const char *time_end = between ? time_scan(end + between, &time) : NULL;
     if (time_end) {
         end = scan_zone(time_end, &offset);
         form |= end != time_end ? DATE_WITH_ZONE : DATE_LOCAL_TIME;
