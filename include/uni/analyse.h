@@ -27,7 +27,9 @@ typedef struct uni_analysis uni_analysis;
 UNI_API uni_status uni_analyse(uni_analysis **analysis, const uni_model *model, size_t count,
                                const char *const *names, const double *values);
 
-/** The same for a system, which needs no ranges. A state that has a start begins there. */
+/** The same for a system, which needs no ranges. Its outputs are its states, and then its `output`
+ * lines. A state that has a start begins there. If an input acts after two different delays, the
+ * system is sampled at a 32nd of its longest delay. */
 UNI_API uni_status uni_analyse_system(uni_analysis **analysis, const uni_system *system,
                                       size_t count, const char *const *names, const double *values);
 

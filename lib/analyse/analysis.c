@@ -1,14 +1,18 @@
 /* Making an analysis: the operating point, the linear model there, and what follows from that. */
 #include "analyse/analysis.h"
 
+#include "analyse/dead_time.h"
 #include "analyse/merge.h"
 #include "base/numbers.h"
 #include "data/system.h"
 
 enum {
     TIMES = 400,
-    FREQUENCIES = 240
+    FREQUENCIES = 240,
+    STEPS_IN_DELAY = 32 /* of equations that have to be sampled */
 };
+
+static const double STEP_TOLERANCE = 1e-7;
 
 /* A response has settled within this share of its largest distance from its asymptote. It is shown
  * for a little longer. */
@@ -241,7 +245,7 @@ static uni_status analyse(uni_analysis **analysis, uni_model **model, const uni_
                                        UNI_TAKE(&scratch, bool, p + m)};
     UNI_TRY(scratch.status);
     self->t = uni_signals_middle(signals, request.values, request.values + p);
-    for (size_t i = 0; system && i < p; i++)
+    for (size_t i = 0; system && i < system->signals.outputs; i++)
         if (uni_range_is_known(system->starts[i]))
             request.values[i] = uni_range_middle(system->starts[i]);
     for (size_t j = 0; system && j < m; j++) {
@@ -281,14 +285,45 @@ uni_status uni_analyse(uni_analysis **analysis, const uni_model *model, size_t c
     return analyse(analysis, &copy, NULL, count, names, values);
 }
 
+/* Its outputs are the states, and then the `output` lines, which get no ranges. */
+static uni_status model_of_system(uni_model **model, const uni_system *system, double dt,
+                                  size_t substeps)
+{
+    const size_t n = system->signals.outputs;
+    const size_t count = n + uni_equations_output_count(system->rhs.equations);
+    if (count == n)
+        return uni_model_from_system(model, system, dt, substeps, NULL);
+    UNI_SCOPED_POOL(pool);
+    const char **names = UNI_TAKE(&pool, const char *, count);
+    UNI_TRY(pool.status);
+    for (size_t i = 0; i < count; i++)
+        names[i] = i < n ? system->signals.names[i] : uni_system_output(system, i - n);
+    UNI_OWNED(uni_model) plain = NULL;
+    UNI_TRY(uni_model_from_system(&plain, system, dt, substeps, NULL));
+    UNI_TRY(uni_model_with_outputs(model, plain, count, names));
+    for (size_t i = n; i < count; i++)
+        (*model)->signals.ranges[i] = UNI_NO_RANGE;
+    return UNI_OK;
+}
+
 uni_status uni_analyse_system(uni_analysis **analysis, const uni_system *system, size_t count,
                               const char *const *names, const double *values)
 {
     UNI_MASK_TRAPS();
     UNI_REQUIRE_GIVEN(analysis);
     UNI_REQUIRE_GIVEN(system);
-    UNI_OWNED(uni_model) model = NULL; /* only its f is used, so any step will do */
-    UNI_TRY(uni_model_from_system(&model, system, 1, 1, NULL));
+    double longest = 0, delay;
+    for (size_t k = 0; uni_system_delay(system, k, &delay); k++)
+        longest = fmax(longest, delay);
+    const double dt = longest > 0 ? longest / STEPS_IN_DELAY : 1;
+    UNI_OWNED(uni_model) model = NULL;
+    UNI_TRY(model_of_system(&model, system, dt, 1));
+    if (uni_has_staggered_delays(model->members)) { /* only then is a step ever taken */
+        size_t substeps;
+        UNI_TRY(uni_system_substeps(system, dt, STEP_TOLERANCE, NULL, &substeps));
+        uni_model_free(UNI_MOVE(model));
+        UNI_TRY(model_of_system(&model, system, dt, substeps));
+    }
     return analyse(analysis, &model, system, count, names, values);
 }
 

@@ -123,8 +123,8 @@ static uni_status run_on(member_run *run, double span)
     return UNI_OK;
 }
 
-/* Adds the member's share to y. `delay` is its own. */
-static uni_status simulate_member(member_run *run, size_t input, double change, double delay,
+/* Adds the member's share to y. */
+static uni_status simulate_member(member_run *run, size_t input, double change,
                                   size_t count, const double *t, double *y)
 {
     uni_member *member = run->member;
@@ -137,7 +137,7 @@ static uni_status simulate_member(member_run *run, size_t input, double change, 
     const double after = run->z[n + input] + change;
     double reached = 0;
     for (size_t k = 0; k < count; k++, y += p) {
-        const double now = uni_time_since(member->dt, delay, t[k]);
+        const double now = uni_time_since(member->dt, member->delays[input], t[k]);
         if (now >= 0)
             run->z[n + input] = run->point[n + input] = after;
         if (now > reached)
@@ -163,8 +163,7 @@ static uni_status simulate_step(const uni_analysis *analysis, size_t input, doub
         member_run run = {&members[k], .z = UNI_COPY(&pool, double, analysis->point.z[k], size),
                           .point = UNI_COPY(&pool, double, analysis->point.z[k], size)};
         UNI_TRY(pool.status);
-        const double delay = analysis->systems[k + (analysis->system_count > 1)].delays[input];
-        UNI_TRY(simulate_member(&run, input, change, delay, count, t, y));
+        UNI_TRY(simulate_member(&run, input, change, count, t, y));
     }
     return UNI_OK;
 }

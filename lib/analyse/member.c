@@ -1,5 +1,6 @@
 #include "analyse/member.h"
 
+#include "analyse/dead_time.h"
 #include "base/numbers.h"
 #include "kernel/blas.h"
 
@@ -54,15 +55,14 @@ uni_status uni_member_init(uni_member *member, uni_pool *pool, const uni_model *
     const uni_scheme *source = &model->members[index];
     const size_t m = model->signals.inputs, p = model->signals.outputs;
     const bool continuous = model->member_count == 1 && uni_scheme_has_derivative(source) &&
-                            source->validity == UNI_AT_ANY_STEP;
-    *member = (uni_member){
-        model, index, *source, .inputs = m, p, continuous ? 0 : model->dt, t, model->state_ranges};
+                            source->validity == UNI_AT_ANY_STEP && !uni_has_staggered_delays(source);
+    *member = (uni_member){model, *source, .inputs = m, .outputs = p, .dt = continuous ? 0 : model->dt,
+                           .t = t, .core_ranges = model->state_ranges, .delays = UNI_TAKE(pool, double, m)};
     for (size_t k = 0; k < index; k++)
         member->core_ranges += uni_scheme_states(&model->members[k]);
-    member->scheme.input_channels = UNI_COPY(pool, uni_input_channel, source->input_channels, m);
-    UNI_TRY(pool->status);
+    UNI_TRY(uni_remove_dead_times(&member->scheme, pool, !continuous, member->delays));
     for (size_t j = 0; j < m; j++)
-        member->scheme.input_channels[j].dead_time = 0;
+        member->delays[j] *= model->dt;
     const size_t all = uni_scheme_states(&member->scheme);
     const size_t n = member->states = continuous ? uni_scheme_core(source) : all;
     if (n * model->member_count > UNI_MOST_ANALYSED_STATES)
@@ -107,6 +107,10 @@ uni_status uni_member_start(uni_member *member, const double *y, double *z)
     uni_copy(member->outputs, y, frame.measured);
     UNI_TRY(uni_frame_run(&frame));
     uni_copy(member->states, frame.results, z);
+    const uni_scheme *scheme = &member->scheme;
+    for (size_t k = 0; uni_scheme_has_known_states(scheme) && k < member->outputs; k++)
+        if (scheme->output_channels[k].measures < scheme->order) /* whatever the other outputs say */
+            z[scheme->output_channels[k].measures] = y[k];
     return UNI_OK;
 }
 
@@ -171,9 +175,7 @@ uni_status uni_member_linearise(uni_linear *system, uni_pool *pool, uni_member *
             *uni_linear_at(&whole, i, j) = member->tangents[i * directions + j];
     uni_gemm('N', 'T', whole.ld, m, n, 1, whole.matrix, whole.ld, member->tangents + n + m,
              directions, 1, uni_linear_b(&whole), whole.ld);
-    for (size_t j = 0; j < m; j++)
-        whole.delays[j] =
-            (double)member->model->members[member->index].input_channels[j].dead_time * member->model->dt;
+    uni_copy(m, member->delays, whole.delays);
     if (member->dt > 0)
         return uni_linear_without_idle_states(system, pool, &whole);
     *system = whole;

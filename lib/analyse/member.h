@@ -14,12 +14,12 @@ enum {
 
 typedef struct uni_member {
     const uni_model *model;
-    size_t index;
     uni_scheme scheme;
     size_t states, inputs, outputs;
     double dt; /* 0 if r is f */
     double t;
     const uni_range *core_ranges;
+    double *delays; /* of each input, in units of time */
     double *scales; /* the usual size of each entry of z, and then of y */
 
     double *values;   /* r, then y */

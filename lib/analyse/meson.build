@@ -3,6 +3,7 @@ sources += files(
   'analysis_curves.c',
   'analysis_results.c',
   'baselines.c',
+  'dead_time.c',
   'first_order.c',
   'horizons.c',
   'linear.c',

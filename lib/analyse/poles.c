@@ -178,7 +178,7 @@ static void find_integrators(const staircase *form, double *b, double size, doub
     double growth = 0;
     for (size_t j = 0; j < null; j++)
         growth = hypot(growth, norm_of(null, uni_linear_at(system, 0, j), 1));
-    for (size_t order = 1; order <= form->depth; order++, size *= growth) {
+    for (size_t order = 1; order <= form->depth; order++) {
         uni_gemv('N', system->outputs, null, 1, uni_linear_c(system), system->ld, b, 0, room);
         for (size_t i = 0; i < system->outputs; i++)
             if (fabs(room[i]) >
@@ -188,6 +188,7 @@ static void find_integrators(const staircase *form, double *b, double size, doub
             }
         uni_gemv('N', null, null, 1, system->matrix, system->ld, b, 0, room);
         uni_copy(null, room, b);
+        size *= growth;
     }
 }
 

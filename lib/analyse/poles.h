@@ -38,6 +38,6 @@ static inline double uni_asymptote_gain(uni_asymptote asymptote)
 }
 
 /* Writes outputs x inputs of them. */
-uni_status uni_linear_asymptotes(const uni_linear *system, uni_asymptote *asymptotes);
+uni_status uni_linear_asymptotes(const uni_linear *source, uni_asymptote *asymptotes);
 
 #endif

@@ -18,7 +18,7 @@ uni_status uni_linear_step_response(const uni_linear *system, size_t count, cons
                                     double *response);
 
 /* At rising frequencies, with the delays. The phase is continuous from one to the next. */
-uni_status uni_linear_frequency_response(const uni_linear *system, size_t count,
+uni_status uni_linear_frequency_response(const uni_linear *source, size_t count,
                                          const double *frequencies, double *gain, double *phase);
 
 /* A step response without the delays, at times from 0 whose spacing doubles in each octave, so that

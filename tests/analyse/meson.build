@@ -1,2 +1,4 @@
 suites += ['validate']
 suites += ['step_errors']
+suites += ['analysis', 'linearisation']
+suite_dependencies += zoo

@@ -40,6 +40,7 @@ void findings_list_pairs(findings *found)
 {
     const uni_analysis *analysis = found->analysis;
     found->bands = uni_analysis_has_band(analysis) ? BANDS : 1;
+    found->transmission_zeros.parts = TAKE(found->memory, double, 0);
     found->poles.parts = uni_analysis_poles(analysis, &found->poles.count);
     const double *times = uni_analysis_times(analysis, &found->time_count);
     found->times = memcpy(TAKE(found->memory, double, found->time_count), times,

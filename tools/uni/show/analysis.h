@@ -63,6 +63,9 @@ const char *pair_name(const findings *found, const channel_pair *pair);
 /* Whether its first-order model is a fair likeness. */
 bool has_first_order(const channel_pair *pair);
 
+/* Whether a zero lies at the Nyquist frequency, and so says nothing of the plant. */
+bool comes_of_sampling(const findings *found, const double *zero);
+
 const char *stability_name(const findings *found);
 const char *operating_point_text(const findings *found);
 text_table pole_table(const findings *found);

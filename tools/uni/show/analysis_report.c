@@ -4,6 +4,7 @@
 #include "text/date.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     MOST_DRAWN_PAIRS = 32,
@@ -220,24 +221,19 @@ static bool add_static_curves(figure *page, const findings *found)
 
 static bool add_pole_map(figure *page, const findings *found)
 {
+    static const double origin = 0;
     const roots poles = found->poles, zeros = found->transmission_zeros;
     chart plot = {.x.label = "real part", .y.label = "imaginary part", .height = MAP_HEIGHT};
-    chart_add(&plot,
-              (series){NULL, STYLE_DOTS, COLOUR_GREY, 1, .y = {TAKE(found->memory, double, 1)}});
-    chart_add(&plot, (series){"poles",
-                              STYLE_DOTS,
-                              COLOUR_BLUE,
-                              poles.count,
-                              {poles.parts, 2},
+    chart_add(&plot, (series){NULL, STYLE_DOTS, COLOUR_GREY, 1, .y = {&origin, 1}});
+    chart_add(&plot, (series){"poles", STYLE_DOTS, COLOUR_BLUE, poles.count, {poles.parts, 2},
                               .y = {poles.parts + 1, 2}});
-    if (zeros.count)
-        chart_add(&plot, (series){"zeros",
-                                  STYLE_DOTS,
-                                  COLOUR_ORANGE,
-                                  zeros.count,
-                                  {zeros.parts, 2},
-                                  .y = {zeros.parts + 1, 2},
-                                  .may_leave = true});
+    double *shown = TAKE(found->memory, double, 2 * zeros.count);
+    size_t count = 0;
+    for (const double *zero = zeros.parts; zero < zeros.parts + 2 * zeros.count; zero += 2)
+        if (!comes_of_sampling(found, zero))
+            memcpy(shown + 2 * count++, zero, 2 * sizeof *zero);
+    if (count)
+        chart_add(&plot, (series){"zeros", STYLE_DOTS, COLOUR_ORANGE, count, {shown, 2}, .y = {shown + 1, 2}});
     if (poles.count)
         APPEND(found->memory, page->charts, page->count, plot);
     return true;

@@ -115,7 +115,7 @@ static void set_curve(json_t *object, const findings *found, const char *key, si
                       const strided curves[BANDS])
 {
     static const char *const endings[BANDS] = {"", "_lower", "_upper"};
-    for (int band = 0; band < found->bands; band++)
+    for (int band = 0; band < (found->bands > 1 ? BANDS : 1); band++)
         json_object_set_new(object, arena_printf(found->memory, "%s%s", key, endings[band]),
                             numbers(count, curves[band]));
 }

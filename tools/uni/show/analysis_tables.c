@@ -61,14 +61,18 @@ static const char *root_text(arena *memory, const double *root)
                         : arena_printf(memory, "%.4g +/- %.4gi", root[0] + 0.0, root[1]);
 }
 
-/* One of each complex pair. Zeros at the Nyquist frequency come of sampling, and not of the plant.
- */
+bool comes_of_sampling(const findings *found, const double *zero)
+{
+    return zero[1] * uni_analysis_dt(found->analysis) > M_PI * (1 - 1e-9);
+}
+
+/* One of each complex pair. */
 static const char *zeros_text(const findings *found, roots zeros)
 {
     char *text = arena_printf(found->memory, "%s", "");
     size_t shown = 0;
     for (const double *root = zeros.parts; root < zeros.parts + 2 * zeros.count; root += 2) {
-        if (root[1] < 0 || root[1] * uni_analysis_dt(found->analysis) > M_PI * (1 - 1e-9))
+        if (root[1] < 0 || comes_of_sampling(found, root))
             continue;
         if (shown++ == MOST_ZEROS)
             return arena_append(found->memory, text, " and more");
