@@ -21,7 +21,7 @@ if grep gslcblas needs; then exit 1; fi
 
 cc -std=c99 $flags pendulum.c -o from-c $(pkg-config --cflags --libs uni) -lm
 swings ./from-c
-c++ -std=c++11 $flags pendulum.cpp -o from-c++ $(pkg-config --cflags --libs uni)
+c++ -std=c++17 $flags pendulum.cpp -o from-c++ $(pkg-config --cflags --libs uni)
 swings ./from-c++
 if grep -q jansson needs; then # there is a static library
     cc $flags pendulum.c -o from-archive $(pkg-config --cflags uni) \
