@@ -50,7 +50,7 @@ Requires:       %{name}%{?_isa} = %{version}-%{release}
 Requires:       %{name}-export%{?_isa} = %{version}-%{release}
 
 %description devel
-The headers, and the pkg-config and CMake files.
+The C and C++ headers, the Fortran module, and the pkg-config and CMake files.
 
 %package -n uni
 Summary:        Learn, simulate and control dynamic systems from the command line

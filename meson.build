@@ -32,11 +32,23 @@ mpi = dependency('mpi', language: 'c', required: get_option('mpi'))
 
 public_headers = include_directories('include')
 install_subdir('include/uni', install_dir: get_option('includedir'),
-               exclude_files: (mpi.found() ? [] : ['mpi.h']) + (libzip.found() ? [] : ['export.h']),
+               exclude_files: ['cpp/.clang-format'] + (mpi.found() ? [] : ['mpi.h']) +
+                              (libzip.found() ? [] : ['export.h']),
                install_tag: 'devel')
 
 subdir('lib')
 subdir('pkgconfig')
+
+# Python's and Fortran's declarations are made from the headers, so neither can fall behind.
+declare = files('tools/bindings/declare.py')
+declared_headers = files('include/uni/uni.h', libzip.found() ? 'include/uni/export.h' : [])
+subdir('fortran')
+
+host_python = import('python').find_installation('python3', modules: 'cffi',
+  required: get_option('python').require(libzip.found(), error_message: 'it needs -Dexport'))
+if host_python.found()
+  subdir('python')
+endif
 
 # A subproject builds only the libraries, unless more is asked for.
 with_command = get_option('command').disable_auto_if(meson.is_subproject()).allowed()

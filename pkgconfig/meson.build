@@ -7,6 +7,7 @@ packages = [{
   'name': 'uni',
   'description': 'Universal numerical integrator: learn, simulate and control systems',
   'requires': [],
+  'variables': ['fortran_source=${includedir}/uni/uni.f90'],
   'static_requires': [lapacke, blas, jansson],
   'static_flags': (gsl.found() ? ['-L' + gsl_folder, '-lgsl'] : []) + ['-pthread', '-lm'],
 }]
@@ -22,6 +23,7 @@ endif
 
 foreach package : packages
   import('pkgconfig').generate(name: package['name'], description: package['description'],
+    variables: package.get('variables', []),
     libraries: ['-L${libdir}', '-l' + package['name'], has_shared ? [] : package['static_flags']],
     requires: [package['requires'], has_shared ? [] : package['static_requires']],
     libraries_private: has_shared and has_static ? package['static_flags'] : [],

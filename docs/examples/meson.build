@@ -26,21 +26,6 @@ if gsl.found() and mpi.found()
        suite: 'examples', timeout: 600)
 endif
 
-# Other languages call the shared library as it is.
-if (gsl.found() and get_option('default_library') != 'static' and
-    get_option('b_sanitize') == 'none' and not meson.is_cross_build())
-  python3 = find_program('python3', required: false)
-  if python3.found()
-    test('ctypes', python3, args: [files('pendulum.py'), libuni], suite: 'examples', timeout: 600)
-  endif
-  if add_languages('fortran', required: false, native: false)
-    test('fortran',
-         executable('example-fortran', 'pendulum.f90', link_with: libuni,
-                    override_options: 'warning_level=0'),
-         suite: 'examples', timeout: 600)
-  endif
-endif
-
 if gsl.found() and libzip.found() and not meson.is_cross_build()
   learnt_plant = custom_target(input: 'systems/driven-pendulum.ode', output: 'plant.json',
     command: [uni_command, 'learn', '@INPUT@', '--dt', '0.1', '--hidden', '12', '--forward-only',
