@@ -7,6 +7,7 @@ libsvm = cc.find_library('svm', has_headers: 'libsvm/svm.h', required: false)
 with_libsvm = declare_dependency(dependencies: libsvm, compile_args: '-DHAVE_LIBSVM')
 benchmarks += {'support_vectors': libsvm.found() ? [with_libsvm] : []}
 benchmarks += {'terms': []}
+benchmarks += {'from_python': []}
 benchmarks += {'tables': [command_parts_dep], 'readers': []}
 if gsl.found()
   cvode = cc.find_library('sundials_cvode', has_headers: 'cvode/cvode.h', required: false)
