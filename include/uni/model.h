@@ -127,6 +127,14 @@ UNI_API int uni_model_takes_uneven_steps(const uni_model *model);
 /** The separate backward model of a mean derivative, or NULL. */
 UNI_API const uni_model *uni_model_backward(const uni_model *model);
 
+/** The single model that stands for an ensemble in control and export, where uni_fit() has saved
+ * one; otherwise the model itself. */
+UNI_API const uni_model *uni_model_representative(const uni_model *model);
+
+/** One turn of an output that is a wrapped angle, such as 360; otherwise 0. The model works on the
+ * unwrapped angle, and uni_predictor_run() takes and gives the wrapped one. */
+UNI_API double uni_model_output_turn(const uni_model *model, size_t index);
+
 /** Figures of training. Errors are mean squares in the units of uni_options_set_target_mse(). */
 typedef enum uni_figure {
     UNI_FIGURE_TRAINING_MSE = 0,
@@ -141,7 +149,11 @@ typedef enum uni_figure {
      * is the largest share of the range. */
     UNI_FIGURE_TYPICAL_ERROR = 6,
     UNI_FIGURE_WORST_ERROR = 7,
-    UNI_FIGURE_TYPICAL_CHANGE = 8
+    UNI_FIGURE_TYPICAL_CHANGE = 8,
+
+    /** From uni_fit(): the root mean square error to expect on a new log like the old, over all
+     * outputs and in their units, of free runs or of the forecasts that were asked for. */
+    UNI_FIGURE_EXPECTED_RMSE = 9
 } uni_figure;
 
 /** NaN where the figure is not known. */

@@ -237,6 +237,31 @@ UNI_API uni_status uni_options_set_ahead(uni_options *options, size_t steps);
 /** uni_fit(): the number of members in the ensemble. */
 UNI_API uni_status uni_options_set_members(uni_options *options, size_t members);
 
+/** What may be known of an output of a log. */
+typedef enum uni_output_kind {
+    /** It wraps after one turn: 2 pi if its values span no more, and otherwise 360. */
+    UNI_OUTPUT_ANGLE = 0,
+    /** It is an integral, such as a position or a level: no rate depends on it. */
+    UNI_OUTPUT_INTEGRAL = 1,
+    /** It is never below zero. */
+    UNI_OUTPUT_NON_NEGATIVE = 2
+} uni_output_kind;
+
+/** uni_fit(): declares what an output, or UNI_ALL, is. It may be of several kinds. */
+UNI_API uni_status uni_options_set_output_kind(uni_options *options, size_t output,
+                                               uni_output_kind kind);
+
+/** uni_fit(): the outputs repeat after so many rows. Default: 0, for the day, week or year of dated
+ * stamps, or else what a series shows. */
+UNI_API uni_status uni_options_set_period(uni_options *options, double rows);
+
+/** uni_fit(): whether the inputs came from feedback of the outputs. Default: as the log shows. */
+UNI_API uni_status uni_options_set_closed_loop(uni_options *options, int closed);
+
+/** uni_fit(): whether spikes, sentinels, and frozen or held readings are set aside, and wrapped
+ * angles looked for. Default: 1. */
+UNI_API uni_status uni_options_set_screening(uni_options *options, int screening);
+
 /** uni_fit(): multiplies the work that the search may do. Default: 1, or no limit on work under a
  * time limit. */
 UNI_API uni_status uni_options_set_effort(uni_options *options, double effort);

@@ -48,7 +48,25 @@ typedef enum uni_notice_kind {
      * over the true change. */
     UNI_NOTICE_UNUSABLE = 12,
     /** The model is less accurate than plain Euler on the equations. */
-    UNI_NOTICE_WORSE_THAN_EULER = 13
+    UNI_NOTICE_WORSE_THAN_EULER = 13,
+
+    /* From uni_fit() */
+
+    /** Values of the channel were set aside: their uni_fault and their number. uni_model_fault()
+     * has the rows. */
+    UNI_NOTICE_SET_ASIDE = 14,
+    /** The channel, an output, is a wrapped angle: one turn. */
+    UNI_NOTICE_ANGLE = 15,
+    /** The channel, an input, moves together with another: that channel, and their correlation. */
+    UNI_NOTICE_COLLINEAR_INPUTS = 16,
+    /** The log was taken under feedback. */
+    UNI_NOTICE_FEEDBACK = 17,
+    /** The channel, an input, shows little: the number of its levels, and of its moves. */
+    UNI_NOTICE_FEW_LEVELS = 18,
+    /** Uneven stamps were put on a grid, for the sake of a dead time: its step. */
+    UNI_NOTICE_RESAMPLED = 19,
+    /** Many outputs were modelled through their principal components: the number of those. */
+    UNI_NOTICE_PRINCIPAL_COMPONENTS = 20
 } uni_notice_kind;
 
 /** The channel of a notice that is about none. */
@@ -70,6 +88,24 @@ UNI_API size_t uni_model_notice_channel(const uni_model *model, size_t index);
 
 /** The `*count` values that the notice's kind lists; `count` may be NULL. */
 UNI_API const double *uni_model_notice_values(const uni_model *model, size_t index, size_t *count);
+
+/* What uni_fit() set aside */
+
+typedef enum uni_fault {
+    UNI_FAULT_NONE = 0,
+    UNI_FAULT_SPIKE = 1,    /**< The signal leaps away and comes straight back. */
+    UNI_FAULT_SENTINEL = 2, /**< A value far from all others, such as -9999. */
+    UNI_FAULT_FROZEN = 3,   /**< A noisy sensor stays at one value. */
+    UNI_FAULT_HELD = 4      /**< Each reading is repeated; only the repeats are set aside. */
+} uni_fault;
+
+/** As the model file and `--json` spell it; NULL for a value that has no name. */
+UNI_API const char *uni_fault_name(uni_fault fault);
+
+/** The fault of `*rows` successive rows of a channel, from row `*first` of the data's run `*run`,
+ * both counted from 0. UNI_FAULT_NONE past the last index, or if a pointer is NULL. */
+UNI_API uni_fault uni_model_fault(const uni_model *model, size_t index, size_t *channel,
+                                  size_t *run, size_t *first, size_t *rows);
 
 /* The structure of each member, counted from 0. Past the last member or channel, a query gives 0,
  * AUTO or NaN. */

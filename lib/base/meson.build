@@ -4,6 +4,7 @@ sources += files(
   'names.c',
   'options.c',
   'options_by_name.c',
+  'options_log.c',
   'options_tolerance.c',
   'random.c',
   'status.c',

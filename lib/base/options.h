@@ -24,6 +24,21 @@ typedef struct uni_tolerance_options {
     const double *points; /* a column each: y, u and, if `timed`, t */
 } uni_tolerance_options;
 
+/* Of the output with the name or, if it is NULL, with the index. */
+typedef struct uni_declared_output {
+    const char *name;
+    size_t output;
+    uni_output_kind kind;
+    const struct uni_declared_output *earlier;
+} uni_declared_output;
+
+/* What the user knows of a log. */
+typedef struct uni_log_options {
+    const uni_declared_output *outputs;
+    double period; /* in rows */
+    uni_choice closed_loop, screening;
+} uni_log_options;
+
 /* A plain copy of the struct is a valid set of options for as long as the original lives. */
 struct uni_options {
     uni_pool pool;
@@ -38,6 +53,7 @@ struct uni_options {
     uni_optimiser optimiser;
     double target_mse, time_limit, effort;
     uni_tolerance_options tolerance;
+    uni_log_options log;
     double work; /* if not 0, a network's budget of operations in place of the default */
     size_t max_iterations, horizon, ahead, members;
     bool penalty_given;
@@ -68,6 +84,12 @@ bool uni_tolerance_is_given(const uni_options *options);
 
 /* For the calls that learn from data. */
 uni_status uni_refuse_tolerance(const uni_options *options);
+
+/* For all calls but uni_fit(). */
+uni_status uni_refuse_log_options(const uni_options *options);
+
+/* Its name must live in the options' pool. */
+uni_status uni_options_declare_output(uni_options *options, uni_declared_output declared);
 
 /* Its name must live in the options' pool. */
 uni_status uni_options_add_absolute(uni_options *options, uni_absolute_tolerance added);

@@ -164,6 +164,40 @@ static uni_status set_step_range(uni_options *options, const char *text)
     return uni_options_set_step_range(options, low, high);
 }
 
+static uni_status copy_item(char **copy, uni_options *options, item text)
+{
+    *copy = UNI_TAKE(&options->pool, char, text.length + 1);
+    UNI_TRY(uni_pool_recover(&options->pool));
+    memcpy(*copy, text.start, text.length);
+    return UNI_OK;
+}
+
+static uni_status declare_outputs(uni_options *options, uni_output_kind kind, const char *names)
+{
+    for (size_t count = count_items(names, ','); count > 0; count--) {
+        char *name = NULL;
+        UNI_TRY(copy_item(&name, options, next_item(&names, ',')));
+        UNI_TRY(
+            uni_options_declare_output(options, (uni_declared_output){.name = name, .kind = kind}));
+    }
+    return UNI_OK;
+}
+
+static uni_status set_angles(uni_options *options, const char *names)
+{
+    return declare_outputs(options, UNI_OUTPUT_ANGLE, names);
+}
+
+static uni_status set_integrals(uni_options *options, const char *names)
+{
+    return declare_outputs(options, UNI_OUTPUT_INTEGRAL, names);
+}
+
+static uni_status set_non_negative(uni_options *options, const char *names)
+{
+    return declare_outputs(options, UNI_OUTPUT_NON_NEGATIVE, names);
+}
+
 /* A number for all states, or NAME=NUMBER for one. */
 static uni_status add_absolute(uni_options *options, item text)
 {
@@ -178,9 +212,8 @@ static uni_status add_absolute(uni_options *options, item text)
     const char *rest = equals + 1, *start = text.start;
     const item name = next_item(&start, '=');
     UNI_TRY(read_real(next_item(&rest, ','), &value));
-    char *copy = UNI_TAKE(&options->pool, char, name.length + 1);
-    UNI_TRY(uni_pool_recover(&options->pool));
-    memcpy(copy, name.start, name.length);
+    char *copy = NULL;
+    UNI_TRY(copy_item(&copy, options, name));
     return uni_options_add_absolute(options,
                                     (uni_absolute_tolerance){.name = copy, .value = value});
 }
@@ -324,6 +357,12 @@ static const option table[] = {
     {"penalty", .set_real = uni_options_set_penalty},
     {"ahead", .set_count = uni_options_set_ahead},
     {"members", .set_count = uni_options_set_members},
+    {"angle", .set_text = set_angles},
+    {"integral", .set_text = set_integrals},
+    {"non-negative", .set_text = set_non_negative},
+    {"period", .set_real = uni_options_set_period},
+    {"loop", .set_word = uni_options_set_closed_loop, .words = {"open", "closed"}},
+    {"screening", .set_word = uni_options_set_screening, .words = {"no", "yes"}},
     {"effort", .set_real = uni_options_set_effort},
     {"time-limit", .set_real = uni_options_set_time_limit},
     {"seed", .set_text = set_seed},

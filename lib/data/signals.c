@@ -41,6 +41,8 @@ uni_status uni_signals_copy(uni_signals *signals, uni_pool *pool, const uni_sign
     *signals = *source;
     signals->names = UNI_TAKE(pool, const char *, channels);
     signals->ranges = UNI_COPY(pool, uni_range, source->ranges, channels);
+    if (source->circles)
+        signals->circles = UNI_COPY(pool, uni_range, source->circles, source->outputs);
     signals->time_name = uni_pool_string(pool, source->time_name);
     UNI_TRY(pool->status);
     for (size_t i = 0; i < channels; i++)

@@ -16,6 +16,7 @@ typedef struct uni_signals {
     size_t outputs, inputs;
     const char **names;
     uni_range *ranges;
+    uni_range *circles; /* NULL, or for each output: the turn that it is wrapped into, if any */
     uni_clock clock;
     const char *time_name;
     uni_range time;
@@ -69,6 +70,14 @@ static inline void uni_range_include(uni_range *range, double value)
 static inline bool uni_range_has_width(uni_range range)
 {
     return range.high > range.low && isfinite(range.high - range.low);
+}
+
+/* One turn of an output that is a wrapped angle; otherwise 0. */
+static inline double uni_turn_of(const uni_signals *signals, size_t output)
+{
+    return signals->circles && uni_range_has_width(signals->circles[output])
+               ? signals->circles[output].high - signals->circles[output].low
+               : 0;
 }
 
 /* The usual size and value of a channel, with or without a range. */

@@ -92,7 +92,8 @@ static bool outputs_lead_state(const uni_model *model)
     const uni_scheme *member = &model->members[0];
     bool lead = model->member_count == 1 && member->order == 0;
     for (size_t i = 0; i < member->outputs; i++)
-        lead &= member->output_channels[i].transform == UNI_TRANSFORM_NONE;
+        lead &= member->output_channels[i].transform == UNI_TRANSFORM_NONE &&
+                !member->output_channels[i].non_negative;
     return lead;
 }
 

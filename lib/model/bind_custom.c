@@ -6,7 +6,7 @@
 /* Checks or binds the approximators of this name, and counts them. */
 static uni_status visit(const uni_model *model, const uni_custom *custom, bool bind, size_t *count)
 {
-    for (; model; model = model->backward)
+    for (; model; model = uni_model_next_part(model))
         for (size_t i = 0; i < 2 * model->member_count; i++) {
             const uni_scheme *member = &model->members[i / 2];
             uni_approximator *slot = i % 2 == 0 ? member->dynamics : member->output_map;

@@ -30,6 +30,7 @@ void uni_model_free(uni_model *model)
         uni_flow_free(model->members[i].flow);
     }
     uni_model_free(model->backward);
+    uni_model_free(model->representative);
     uni_report_release(&model->report);
     uni_pool_free(&model->program_pool);
     uni_pool_free(&model->pool);
@@ -119,6 +120,8 @@ uni_status uni_model_copy(uni_model **model, const uni_model *source)
         UNI_TRY(uni_model_add_member(made, &source->members[i]));
     if (source->backward)
         UNI_TRY(uni_model_copy(&made->backward, source->backward));
+    if (source->representative)
+        UNI_TRY(uni_model_copy(&made->representative, source->representative));
     UNI_TRY(uni_model_assemble(made));
     *model = UNI_MOVE(made);
     return UNI_OK;
@@ -134,7 +137,7 @@ static uni_status bind_callback(uni_model *model, uni_callback callback)
                 "the model keeps its own equations, and needs nothing bound");
     UNI_REQUIRE(strcmp(slot, name) == 0, "the model's known part is called '%s', not '%s'", slot,
                 name);
-    for (; model; model = model->backward)
+    for (; model; model = uni_model_next_part(model))
         for (size_t i = 0; i < model->member_count; i++) {
             uni_callback *part = &model->members[i].known_part;
             callback.name = part->name;

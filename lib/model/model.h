@@ -30,6 +30,7 @@ struct uni_model {
     size_t member_count;
     uni_scheme *members; /* they own their approximators */
     uni_model *backward;
+    uni_model *representative; /* one model that stands for the ensemble; or NULL */
     const char *why_forward_only;
     uni_report report;
     uni_uncertainty uncertainty;
@@ -88,6 +89,13 @@ static inline bool uni_model_has_latent_states(const uni_model *model)
     for (size_t i = 0; i < model->member_count; i++)
         any |= model->members[i].order > 0;
     return any;
+}
+
+/* The next of the models that one file holds: none has both a backward half and a representative.
+ */
+static inline uni_model *uni_model_next_part(const uni_model *model)
+{
+    return model->backward ? model->backward : model->representative;
 }
 
 /* The longest of any member and input, in steps. */

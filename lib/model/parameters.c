@@ -68,5 +68,6 @@ uni_status uni_model_set_parameters(uni_model *model, size_t count, const double
                     parameters[i]);
     if (count > 0)
         uni_model_scatter_parameters(model, parameters);
+    uni_model_free(UNI_MOVE(model->representative)); /* it stood for the old parameters */
     return UNI_OK;
 }

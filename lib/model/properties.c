@@ -106,6 +106,16 @@ uni_status uni_model_input_range(const uni_model *model, size_t index, double *l
     return get_range(model, true, index, low, high);
 }
 
+const uni_model *uni_model_representative(const uni_model *model)
+{
+    return model && model->representative ? model->representative : model;
+}
+
+double uni_model_output_turn(const uni_model *model, size_t index)
+{
+    return model && index < model->signals.outputs ? uni_turn_of(&model->signals, index) : 0;
+}
+
 const uni_model *uni_model_backward(const uni_model *model)
 {
     return model ? model->backward : NULL;

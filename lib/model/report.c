@@ -27,6 +27,13 @@ static const struct {
     [UNI_NOTICE_UNSTABLE_METHOD] = {"unstable_method", false, 1},
     [UNI_NOTICE_UNUSABLE] = {"unusable", false, 2},
     [UNI_NOTICE_WORSE_THAN_EULER] = {"worse_than_euler", false, 0},
+    [UNI_NOTICE_SET_ASIDE] = {"set_aside", true, 2},
+    [UNI_NOTICE_ANGLE] = {"angle", true, 1},
+    [UNI_NOTICE_COLLINEAR_INPUTS] = {"collinear_inputs", true, 2},
+    [UNI_NOTICE_FEEDBACK] = {"feedback", false, 0},
+    [UNI_NOTICE_FEW_LEVELS] = {"few_levels", true, 2},
+    [UNI_NOTICE_RESAMPLED] = {"resampled", false, 1},
+    [UNI_NOTICE_PRINCIPAL_COMPONENTS] = {"principal_components", false, 1},
 };
 
 const char *uni_notice_kind_name(uni_notice_kind kind)
@@ -75,6 +82,8 @@ uni_status uni_report_copy(uni_report *report, uni_pool *pool, const uni_report 
     *report = (uni_report){.stop = source->stop, .curve_length = source->curve_length};
     uni_copy(UNI_FIGURE_COUNT, source->figures, report->figures);
     report->curve = UNI_COPY(pool, double, source->curve, 2 * source->curve_length);
+    report->fault_count = source->fault_count;
+    report->faults = UNI_COPY(pool, uni_faulty_rows, source->faults, source->fault_count);
     for (size_t i = 0; i < source->notice_count; i++) {
         const uni_notice notice = source->notice_list[i];
         UNI_TRY(uni_report_notice_line(report, notice, notice.text, strlen(notice.text)));
@@ -88,6 +97,25 @@ void uni_report_release(uni_report *report)
         uni_release(report->notice_list[i].text);
     uni_release(report->notice_list);
     uni_release(report->notices.characters);
+}
+
+const char *uni_fault_name(uni_fault fault)
+{
+    static const char *const names[] = {"none", "spike", "sentinel", "frozen", "held"};
+    return (size_t)fault < UNI_COUNT(names) ? names[fault] : NULL;
+}
+
+uni_fault uni_model_fault(const uni_model *model, size_t index, size_t *channel, size_t *run,
+                          size_t *first, size_t *rows)
+{
+    if (!model || index >= model->report.fault_count || !channel || !run || !first || !rows)
+        return UNI_FAULT_NONE;
+    const uni_faulty_rows found = model->report.faults[index];
+    *channel = found.channel;
+    *run = found.run;
+    *first = found.first;
+    *rows = found.rows;
+    return found.fault;
 }
 
 double uni_model_figure(const uni_model *model, uni_figure figure)

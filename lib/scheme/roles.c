@@ -235,8 +235,11 @@ static void write_output(const uni_part *part, uni_value *y)
         map_latent_states(part, y);
     else
         memcpy(y, part->x, scheme->outputs * sizeof *y);
-    for (size_t i = 0; i < scheme->outputs; i++)
+    for (size_t i = 0; i < scheme->outputs; i++) {
         y[i] = restore(part->writer, &scheme->output_channels[i], y[i]);
+        if (scheme->output_channels[i].non_negative)
+            y[i] = uni_clip(part->writer, y[i], 0, INFINITY);
+    }
 }
 
 static void write_correction(const uni_part *part, uni_value *x)

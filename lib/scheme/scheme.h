@@ -19,6 +19,7 @@ typedef struct uni_output_channel {
     uni_transform transform;
     double shift;
     size_t measures; /* with known states: one of those or, after them, an `output` line */
+    bool non_negative; /* the output is the greater of zero and what the state gives */
 } uni_output_channel;
 
 typedef struct uni_input_channel {

@@ -53,6 +53,8 @@ static void serialise_output_channels(const uni_place *in, uni_scheme *scheme)
         uni_serialise_real(&at, "shift", &channel->shift);
         if (uni_scheme_has_known_states(scheme))
             uni_serialise_count(&at, "measures", &channel->measures, SIZE_MAX);
+        if (uni_serialise_if(&at, "non_negative", channel->non_negative))
+            uni_serialise_flag(&at, "non_negative", &channel->non_negative);
     }
 }
 
@@ -195,6 +197,10 @@ static void serialise_signals(const uni_place *in, uni_signals *signals)
                                  : uni_serialise_item(&inputs, i - signals->outputs);
         uni_serialise_string(&at, "name", &signals->names[i], UNI_MAX_NAME);
         serialise_range(&at, "range", &signals->ranges[i]);
+        if (i < signals->outputs && uni_serialise_if(&at, "circle", uni_turn_of(signals, i) > 0) &&
+            (signals->circles ||
+             uni_serialise_room(in, &signals->circles, signals->outputs, sizeof(uni_range))))
+            serialise_range(&at, "circle", &signals->circles[i]);
     }
     const uni_place time = uni_serialise_object(in, "time");
     uni_serialise_optional_string(&time, "name", &signals->time_name, UNI_MAX_NAME);
@@ -273,11 +279,28 @@ static bool mirrors(const uni_model *backward, const uni_model *forward)
            backward->states == forward->states && (backward->dt < 0) != (forward->dt < 0);
 }
 
+static void serialise_representative(const uni_place *document, uni_model *model)
+{
+    if (!uni_serialise_if(document, "representative", model->representative != NULL))
+        return;
+    const uni_place at = uni_serialise_object(document, "representative");
+    serialise_one_direction(at, &model->representative);
+    const uni_model *single = model->representative;
+    if (single && uni_place_is_loading(&at) &&
+        (single->signals.outputs != model->signals.outputs ||
+         single->signals.inputs != model->signals.inputs || single->dt != model->dt))
+        uni_place_refuse(&at, "it must have the ensemble's channels and step");
+}
+
 void uni_serialise_model(const uni_place *document, uni_model **model)
 {
     serialise_one_direction(*document, model);
-    if (!*model || !uni_serialise_if(document, "backward", (*model)->backward != NULL))
+    if (!*model)
         return;
+    if (!uni_serialise_if(document, "backward", (*model)->backward != NULL)) {
+        serialise_representative(document, *model);
+        return;
+    }
     const uni_place at = uni_serialise_object(document, "backward");
     serialise_one_direction(at, &(*model)->backward);
     const uni_model *backward = (*model)->backward;

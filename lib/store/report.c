@@ -5,7 +5,31 @@
 
 UNI_DEFINE_NAMER(stop_name, "none", "target", "converged", "validation", "budget", "cancelled")
 UNI_DEFINE_NAMER(figure_name, "training_mse", "validation_mse", "test_mse", "iterations",
-                 "patterns", NULL, "typical_error", "worst_error", "typical_change")
+                 "patterns", NULL, "typical_error", "worst_error", "typical_change",
+                 "expected_rmse")
+
+static const char *fault_name(unsigned number)
+{
+    return uni_fault_name((uni_fault)number);
+}
+
+static void serialise_faults(const uni_place *at, uni_report *report)
+{
+    if (!uni_serialise_if(at, "set_aside", report->fault_count > 0))
+        return;
+    const uni_place list = uni_serialise_list(at, "set_aside", &report->fault_count, SIZE_MAX);
+    if (!uni_serialise_room(at, &report->faults, report->fault_count, sizeof *report->faults))
+        return;
+    for (size_t i = 0; i < report->fault_count; i++) {
+        const uni_place item = uni_serialise_item(&list, i);
+        uni_faulty_rows *rows = &report->faults[i];
+        UNI_SERIALISE_NAME(&item, "fault", &rows->fault, fault_name);
+        uni_serialise_count(&item, "channel", &rows->channel, 2 * UNI_MAX_CHANNELS - 1);
+        uni_serialise_count(&item, "run", &rows->run, SIZE_MAX);
+        uni_serialise_count(&item, "first", &rows->first, SIZE_MAX);
+        uni_serialise_count(&item, "rows", &rows->rows, SIZE_MAX);
+    }
+}
 
 /* A kind that a later release has added is read as "other". */
 static void serialise_notice(const uni_place *at, uni_notice *notice)
@@ -56,6 +80,7 @@ void uni_serialise_report(const uni_place *in, uni_report *report)
             uni_serialise_real(&at, figure_name(figure), &report->figures[figure]);
 
     serialise_notices(&at, report);
+    serialise_faults(&at, report);
     size_t errors = 2 * report->curve_length;
     uni_serialise_real_list(&at, "curve", &report->curve, &errors);
     if (!uni_place_is_loading(&at))

@@ -39,8 +39,8 @@ static const double *input_at(uni_field *field, double tau)
 static void record_fault(uni_field *field, int code, double t, const double *y, const double *u,
                          const double *slope)
 {
-    uni_fault *fault = &field->fault;
-    *fault = (uni_fault){.seen = true, .code = code, .t = t, .point = fault->point};
+    uni_rhs_fault *fault = &field->fault;
+    *fault = (uni_rhs_fault){.seen = true, .code = code, .t = t, .point = fault->point};
     while (code == 0 && isfinite(slope[fault->state]))
         fault->state++;
     fault->slope = slope[fault->state];
@@ -125,7 +125,7 @@ const char *uni_field_name_point(const uni_field *field, const double *y, const 
 
 uni_status uni_field_explain(const uni_field *field)
 {
-    const uni_fault *fault = &field->fault;
+    const uni_rhs_fault *fault = &field->fault;
     const char *point = uni_field_name_point(field, fault->point, fault->point + field->states);
     if (fault->code != 0)
         return UNI_FAIL(UNI_ERR_CALLBACK, "the right-hand side returned %d at t = %g, %s",

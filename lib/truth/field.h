@@ -11,13 +11,13 @@
 #include "interpreter/evaluator.h"
 
 /* The latest point at which f failed or was not finite. */
-typedef struct uni_fault {
+typedef struct uni_rhs_fault {
     bool seen;
     int code;     /* the callback's, if not 0 */
     size_t state; /* otherwise: whose derivative was not finite */
     double t, slope;
     double *point; /* y, then u */
-} uni_fault;
+} uni_rhs_fault;
 
 typedef struct uni_field {
     const uni_system *system;
@@ -25,7 +25,7 @@ typedef struct uni_field {
     double *scales; /* the width of each state's range, or 1 */
     double t, dt;
     const double *u, *u_next; /* the latter is NULL if the input is held */
-    uni_fault fault;
+    uni_rhs_fault fault;
     uni_evaluator evaluator;
     double *input, *perturbed;
 } uni_field;

@@ -79,7 +79,8 @@ static void set_up(problem *self, variant kind, size_t rows)
     uni_scheme scheme;
     assert_ok(uni_scheme_init(&scheme, &self->pool, OUTPUTS, 1, &options.fixed));
     for (size_t i = 0; i < OUTPUTS; i++)
-        scheme.output_channels[i] = (uni_output_channel){kind.lags, kind.error_lags, 0, 0, 0};
+        scheme.output_channels[i] =
+            (uni_output_channel){.lags = kind.lags, .error_lags = kind.error_lags};
     scheme.input_channels[0].dead_time = kind.dead_time;
     uni_random random = uni_random_stream(3, 0);
     UNI_OWNED(uni_approximator) dynamics =

@@ -47,6 +47,7 @@ static uni_status check_source(const uni_scheme *scheme, const uni_data *data,
  * options, which they then meet already. */
 static uni_status check_foreign(const uni_data *data, const uni_options *options)
 {
+    UNI_TRY(uni_refuse_log_options(options));
     UNI_REQUIRE(options->members <= 1,
                 "an ensemble is made from a log, by uni_fit(); set no members");
     UNI_REQUIRE(options->ahead == 0,

@@ -100,6 +100,7 @@ static uni_status check_options(const uni_options *options)
                   {options->horizon > 1 || options->ahead > 0, "a horizon"},
                   {options->members > 1, "an ensemble"},
                   {options->reduction != NULL, "training across ranks"}};
+    UNI_TRY(uni_refuse_log_options(options));
     for (size_t i = 0; i < UNI_COUNT(others); i++)
         UNI_REQUIRE(!others[i].given,
                     "%s does not apply to a step with a tolerance; leave out one or the other",

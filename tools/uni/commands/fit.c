@@ -83,6 +83,18 @@ static const option_spec options[] = {
     {0},
 };
 
+static const option_spec knowledge_options[] = {
+    OPTION("angle", OPTION_TEXT, "A,B", "Outputs that wrap after 360 degrees or 2 pi"),
+    OPTION("integral", OPTION_TEXT, "A,B", "Outputs that are integrals, such as a position"),
+    OPTION("non-negative", OPTION_TEXT, "A,B", "Outputs that are never below zero"),
+    OPTION("period", OPTION_NUMBER, "ROWS", "The outputs repeat after so many rows"),
+    OPTION("loop", OPTION_CHOICE, "open|closed",
+           "Whether the inputs came from feedback (default: as the log shows)"),
+    OPTION("screening", OPTION_CHOICE, "no|yes",
+           "Set aside spikes, sentinels, and frozen or held readings (default: yes)"),
+    {0},
+};
+
 const command fit_command = {
     .name = "fit",
     .summary = "Identify a model from logs",
@@ -106,6 +118,9 @@ const command fit_command = {
           "uni fit log.csv --equations plant.ode --inputs u --outputs y --dt 0.1 -o plant.json"}},
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .groups = {{"Columns and files", options}, EQUATIONS_GROUP, FIT_GROUPS, READING_GROUP},
+    .groups = {{"Columns and files", options},
+               {"What you know", knowledge_options},
+               FIT_GROUPS,
+               READING_GROUP},
     .run = run,
 };

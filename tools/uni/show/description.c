@@ -59,6 +59,7 @@ static void say_figures(const invocation *call, const uni_model *model, const ch
         int digits;
         const char *before, *after;
     } shown[] = {
+        {UNI_FIGURE_EXPECTED_RMSE, 3, "expected RMSE ", ""},
         {UNI_FIGURE_VALIDATION_MSE, 3, "validation MSE ", ""},
         {UNI_FIGURE_TEST_MSE, 3, "test MSE ", ""},
         {UNI_FIGURE_PATTERNS, 15, "", " patterns"},
@@ -111,7 +112,8 @@ static json_t *training_summary(const uni_model *model)
                                        [UNI_FIGURE_SECONDS] = "train_seconds",
                                        [UNI_FIGURE_TYPICAL_ERROR] = "typical_error",
                                        [UNI_FIGURE_WORST_ERROR] = "worst_error",
-                                       [UNI_FIGURE_TYPICAL_CHANGE] = "typical_change"};
+                                       [UNI_FIGURE_TYPICAL_CHANGE] = "typical_change",
+                                       [UNI_FIGURE_EXPECTED_RMSE] = "expected_rmse"};
     json_t *summary =
         json_pack("{s:I, s:s?}", "parameters", (json_int_t)uni_model_parameter_count(model), "stop",
                   uni_stop_name(uni_model_stop_reason(model)));
