@@ -120,6 +120,7 @@ const command fit_command = {
     .most_operands = SIZE_MAX,
     .groups = {{"Columns and files", options},
                {"What you know", knowledge_options},
+               EQUATIONS_GROUP,
                FIT_GROUPS,
                READING_GROUP},
     .run = run,
