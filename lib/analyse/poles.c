@@ -8,8 +8,8 @@
 #include "kernel/lu.h"
 #include "kernel/svd.h"
 
-/* Of a Jacobian by the chain rule, relative to its norm. */
-static const double PRECISION = 1e-13;
+/* Of a Jacobian by the chain rule, relative to its norm; and a condition number far from that. */
+static const double PRECISION = 1e-13, PLAIN_CONDITION = 1e9;
 
 /* Of the size of its terms: a smaller coefficient is their rounding. */
 static const double NEGLIGIBLE_RESIDUE = 1e-11, NEGLIGIBLE_GAIN = 1e-14;
@@ -39,6 +39,24 @@ static void rotate_states(const uni_linear *system, size_t first, double *vt, do
     uni_copy_block(rows, k, room, rows, uni_linear_at(system, 0, first), ld);
 }
 
+/* A cheap test, where singular values would cost thirty times as much: two steps of inverse iteration
+ * on A, which is destroyed, fall short of the norm of its inverse by no great factor. */
+static bool is_plainly_regular(size_t n, double *a, int *pivots, double *x, double size)
+{
+    size = fmax(size, sqrt(uni_dot(n * n, a, a)));
+    if (!uni_lu(n, a, pivots))
+        return false;
+    for (size_t i = 0; i < n; i++)
+        x[i] = cos((double)(i * i));
+    bool regular = true;
+    for (int step = 0; step < 2; step++) {
+        const double before = sqrt(uni_dot(n, x, x));
+        uni_lu_solve(n, a, pivots, x);
+        regular &= sqrt(uni_dot(n, x, x)) * size < PLAIN_CONDITION * before;
+    }
+    return regular;
+}
+
 static uni_status staircase_init(staircase *form, uni_pool *pool, const uni_linear *source,
                                  double shift, double size)
 {
@@ -46,6 +64,7 @@ static uni_status staircase_init(staircase *form, uni_pool *pool, const uni_line
     *form = (staircase){0};
     double *room = UNI_TAKE(pool, double, n *(n + uni_max(source->inputs, source->outputs)));
     double *u = UNI_TAKE(pool, double, (2 * n + 1) * n);
+    int *pivots = UNI_TAKE(pool, int, n);
     UNI_TRY(uni_linear_balanced(&form->system, pool, source));
     const uni_linear *system = &form->system;
     double *vt = u + n * n, *values = vt + n * n, norm = fmax(size, source->dt > 0);
@@ -54,6 +73,8 @@ static uni_status staircase_init(staircase *form, uni_pool *pool, const uni_line
     while (form->null < n) {
         const size_t first = form->null, k = n - first;
         uni_copy_block(k, k, uni_linear_at(system, first, first), system->ld, room, k);
+        if (first == 0 && is_plainly_regular(k, memcpy(u, room, k * k * sizeof *u), pivots, vt, norm))
+            break;
         UNI_TRY(uni_svd(k, k, room, u, values, vt));
         norm = fmax(norm, values[0]);
         if (values[k - 1] > PRECISION * norm)
