@@ -1,91 +1,115 @@
-"""Runs every example of the manual as printed: pages.py ROOT BUILD PAGE
+"""Runs every example of the manual as printed.
 
-- In a `console` block, each `$ ` line runs, and must print the lines under it. Numbers may differ
-  as they do between processors, times and errors freely; `...` stands for any text.
+- In a `console` block, each `$ ` line runs, and must print the lines under it: see printed.py.
 - In an `sh` block, each command that starts with `uni` or `./` runs, and must succeed.
 - A `c` block must stand, line for line, in a file of docs/examples, all of which are tests.
 
 The blocks of a page run in order, in one folder, where `cc` finds the library through pkg-config.
 """
 
+import argparse
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
-MEASURED = re.compile(r"MSE|[Ee]rror|iterations|perceptron|\d ?[mµun]?s\b")
+from printed import factor_of, refreshed, same_output
+
+BLOCK = re.compile(r"^(?:<!-- (within .*?) -->\n+)?```(\w*)\n((?s:.*?))^```", re.M)
+COMMAND = re.compile(r"^(\$ ((?:.*\\\n)*.*)\n)((?:(?!\$ ).*\n)*)", re.M)
 
 
-def same_line(shown, printed):
-    words = [re.escape(part) for part in re.split(NUMBER, " ".join(shown.split()))]
-    pattern = f"({NUMBER})".join(words).replace(re.escape("..."), ".*")
-    found = re.fullmatch(pattern, " ".join(printed.split()))
-    if not found:
-        return False
-    pairs = zip(map(float, re.findall(NUMBER, shown)), map(float, found.groups()), strict=True)
-    return bool(MEASURED.search(shown)) or all(abs(a - b) <= 0.05 * abs(a) + 1e-3 for a, b in pairs)
+def stripped(text):
+    return "\n".join(line.strip() for line in text.splitlines() if line.strip())
 
 
-def same_lines(shown, printed):
-    if not shown:
-        return not printed
-    if shown[0].strip() == "...":
-        return any(same_lines(shown[1:], printed[skip:]) for skip in range(len(printed) + 1))
-    return bool(printed) and same_line(shown[0], printed[0]) and same_lines(shown[1:], printed[1:])
+class Page:
+    """Each method runs a part of the page, notes its faults, and returns what it should say."""
 
+    def __init__(self, root, build, folder, refresh):
+        self.root, self.folder, self.refresh = root, folder, refresh
+        self.faults = []
+        self.environment = os.environ | {
+            "PATH": f"{build}/tools/uni:{os.environ['PATH']}",
+            "PKG_CONFIG_PATH": f"{build}/meson-uninstalled",
+            "CPATH": f"{root}/include",
+            "LIBRARY_PATH": f"{build}/lib",
+            "LD_LIBRARY_PATH": f"{build}/lib",
+        }
+        (folder / "docs").symlink_to(root / "docs")
+        (folder / "build").symlink_to(build)
 
-def filled(text):
-    return [line.strip() for line in text.splitlines() if line.strip()]
+    def run(self, command):
+        """What it printed, or None if it failed."""
+        done = subprocess.run(
+            ["sh", "-c", command],
+            cwd=self.folder,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        if done.returncode:
+            self.faults.append(f"$ {command}\ngave status {done.returncode}:\n{done.stdout}")
+        return None if done.returncode else done.stdout
 
+    def console_command(self, found, factor):
+        prompt, command, shown = found.groups()
+        printed = self.run(command)
+        if printed is not None and not same_output(shown, printed, factor):
+            if self.refresh:
+                shown = refreshed(shown, printed, factor)
+            if not same_output(shown, printed, factor):
+                self.faults.append(f"$ {command}\nis shown with:\n{shown}but printed:\n{printed}")
+        return prompt + shown
 
-def commands(language, block):
-    """Each command, with what it prints if the page shows that."""
-    block = block.replace("\\\n", "")
-    if language == "console":
-        for part in re.split(r"^\$ ", block, flags=re.M)[1:]:
-            command, _, shown = part.partition("\n")
-            yield command, filled(shown)
-    elif language == "sh":
-        yield from ((line, None) for line in filled(block) if line.startswith(("uni ", "./")))
-
-
-def check_page(root, page, folder, environment):
-    examples = [filled(path.read_text()) for path in (root / "docs/examples").glob("*.c")]
-    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.M | re.S):
+    def block(self, found):
+        comment, language, text = found.groups()
         if language == "c":
-            excerpts = ["\n".join(filled(part)) for part in block.split("/* ... */")]
-            if not any(all(part in "\n".join(lines) for part in excerpts) for lines in examples):
-                yield f"this C is in no file of docs/examples:\n{block}"
-        for command, shown in commands(language, block):
-            done = subprocess.run(
-                ["sh", "-c", command],
-                cwd=folder,
-                env=environment,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                text=True,
-            )
-            as_shown = shown is None or same_lines(shown, filled(done.stdout))
-            if done.returncode or not as_shown:
-                yield f"$ {command}\ngave status {done.returncode} and printed:\n{done.stdout}"
+            excerpts = [stripped(part) for part in text.split("/* ... */")]
+            examples = (stripped(c.read_text()) for c in (self.root / "docs/examples").glob("*.c"))
+            if not any(all(part in example for part in excerpts) for example in examples):
+                self.faults.append(f"this C is in no file of docs/examples:\n{text}")
+        elif language == "sh":
+            for line in stripped(text.replace("\\\n", "")).splitlines():
+                if line.startswith(("uni ", "./")):
+                    self.run(line)
+        elif language == "console":
+            text = COMMAND.sub(lambda part: self.console_command(part, factor_of(comment)), text)
+        return found.string[found.start() : found.start(3)] + text + "```"
+
+    def whole(self, path):
+        text = BLOCK.sub(self.block, path.read_text())
+        if not self.refresh:
+            return
+        path.write_text(text)
+        for picture in re.findall(r"!\[.*?\]\(([\w-]+\.svg)\)", text):
+            if (self.folder / picture).exists():
+                shutil.copyfile(self.folder / picture, path.parent / picture)
 
 
 def main():
-    root, build, page = map(Path, sys.argv[1:])
-    environment = os.environ | {
-        "PATH": f"{build}/tools/uni:{os.environ['PATH']}",
-        "PKG_CONFIG_PATH": f"{build}/meson-uninstalled",
-        "CPATH": f"{root}/include",
-        "LIBRARY_PATH": f"{build}/lib",
-        "LD_LIBRARY_PATH": f"{build}/lib",
-    }
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "docs").symlink_to(root / "docs")
-        Path(folder, "build").symlink_to(build)
-        faults = list(check_page(root, root / page, folder, environment))
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("root", type=Path, help="the source tree")
+    parser.add_argument("build", type=Path)
+    parser.add_argument("pages", nargs="+", metavar="page", help="a path within the source tree")
+    parser.add_argument(
+        "--refresh",
+        action="store_true",
+        help="rewrite the outputs that are wrong, and the pictures that the page's commands draw",
+    )
+    given = parser.parse_args()
+    faults = []
+    for name in given.pages:
+        with tempfile.TemporaryDirectory() as folder:
+            page = Page(given.root.resolve(), given.build.resolve(), Path(folder), given.refresh)
+            page.whole(given.root / name)
+        faults += [f"{name}: {fault}" for fault in page.faults]
     print(*faults, sep="\n\n")
     return bool(faults)
 
