@@ -8,6 +8,7 @@ trap 'rm -rf "$work"' EXIT
 unset LD_LIBRARY_PATH PYTHONPATH
 python3 -m venv "$work/fresh"
 cd "$work"
+fresh/bin/pip install --quiet --no-compile 'pip>=23.1' # for -C
 fresh/bin/pip wheel --quiet --no-deps "$@" "$root"
 fresh/bin/pip install --quiet --no-compile libuni-*.whl
 cp "$root/docs/examples/pendulum.py" .
