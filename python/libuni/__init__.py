@@ -28,7 +28,7 @@ from ._library import (
 )
 from ._model import Model, load
 from ._observer import Observer
-from ._properties import Notice
+from ._properties import Fault, Notice
 from ._stepping import Stepper
 from ._system import System
 from ._validation import Assessment, Validation
@@ -46,6 +46,7 @@ __all__ = [
     "Error",
     "Estimate",
     "Estimates",
+    "Fault",
     "FileError",
     "FormatError",
     "Model",

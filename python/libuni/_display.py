@@ -2,6 +2,17 @@
 
 from html import escape
 
+MOST_LINES, MOST_CHARACTERS = 12, 1200
+
+
+def shortened(description: str) -> str:
+    """Of a long one, the first lines of the structure, without the indented formulas."""
+    lines = description.splitlines()
+    if len(lines) <= MOST_LINES and len(description) <= MOST_CHARACTERS:
+        return description
+    kept = [line for line in lines if not line.startswith(" ")][: MOST_LINES // 2]
+    return "\n".join([*kept, "... (the model's description has it all)"])
+
 
 def cell(value: object) -> str:
     if isinstance(value, float | complex):
@@ -20,7 +31,7 @@ class Summary:
         rows = [list(map(cell, row)) for row in table]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-        return "\n".join([words, *lines])
+        return "\n".join([words, *lines]).lstrip("\n")
 
     def _repr_html_(self) -> str:
         words, table = self._summary()

@@ -3,13 +3,14 @@
 import math
 import warnings
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ._analysis import Analysis
-from ._dates import is_temporal
+from ._dates import SECOND, is_temporal
 from ._estimates import Estimates
 from ._library import ArgumentError, Pointer, call, create, lib, strings, whole
 from ._logs import FITTING_JITTER, INDEX_NAME, Log, Timing, as_tables
@@ -17,6 +18,8 @@ from ._model import Model
 from ._options import Progress, make_options, set_states, train
 from ._system import Channels, Equations, System, as_ranges
 from ._tables import Names, Table, as_names, columns, has_names, is_frame
+
+FEWEST_STATES = 100  # in a table that describes a region; fewer pairs are ranges
 
 
 def as_system(equations: Equations) -> System:
@@ -27,7 +30,9 @@ def is_region(states: Table) -> bool:
     """Whether it is a table of states, and not their names or their ranges."""
     if isinstance(states, Mapping):
         return any(np.size(each) > 2 for each in states.values())
-    return has_names(states) or np.ndim(states) == 2
+    if has_names(states):
+        return True
+    return np.ndim(states) == 2 and (np.shape(states)[1] != 2 or len(states) >= FEWEST_STATES)
 
 
 def warn_of_misses(model: Model, target: float | None) -> None:
@@ -64,9 +69,9 @@ def learn(
     Ctrl-C raises KeyboardInterrupt, whose `model` is the best so far, or None.
     """
     region = states if is_region(states) else None
-    if region is not None:
-        others = {*as_ranges(inputs), "t"}
-        states = [name for name in columns(region) if name not in others]
+    if region is not None and callable(equations) and not isinstance(equations, System):
+        region, others = columns(region), {*as_ranges(inputs, "u"), "t"}
+        states = [name for name in region if name not in others]
     if isinstance(equations, System) or not callable(equations):
         if len(inputs) or vectorized or region is None and len(states):
             raise ArgumentError("these equations declare their own states and inputs")
@@ -127,7 +132,7 @@ def fit(
     *,
     outputs: Names | None = None,
     inputs: Names = (),
-    dt: float | None = None,
+    dt: float | timedelta | None = None,
     time: str | int | None = None,
     runs: str | None = None,
     equations: Equations | None = None,
@@ -149,6 +154,8 @@ def fit(
     first = as_tables(data)[0]
     if time is not None and dt is not None:
         raise ArgumentError("give either time or dt, not both")
+    if isinstance(dt, timedelta | np.timedelta64):
+        dt = float(np.timedelta64(dt) / SECOND)
     if time is None and dt is None:
         if not (is_frame(first) and is_temporal(first.index)):
             raise ArgumentError("say when the rows were taken: with time, dt, or an index of dates")

@@ -1,6 +1,7 @@
 """Tables as the runs of a uni_data."""
 
 import warnings
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -90,6 +91,8 @@ class Log:
         self.outputs, self.inputs, self.timing = outputs, inputs, timing
         self.handle: Pointer = create("data", lib.uni_data_create, len(outputs), len(inputs))
         self.rows = 0
+        if twice := [name for name, n in Counter([*outputs, *inputs]).items() if n > 1]:
+            raise ArgumentError(f"the column {twice[0]!r} is named twice")
         if not timing.time and not 0 < timing.dt < np.inf:
             raise ArgumentError(f"dt is {timing.dt}; the step between rows must be positive")
         for index, name in enumerate(outputs):
@@ -160,7 +163,11 @@ class Log:
 
     def unused_step(self, table: Table) -> float:
         """The usual step of an index of times that `dt` has overruled; otherwise 0."""
-        if self.timing.time or not (dated := dated_index(table)):
+        if self.timing.time:
+            return 0
+        if not (dated := dated_index(table)):
+            if is_frame(table) and dated_index(table.iloc[::-1]):
+                raise ArgumentError("the index runs back in time; sort the rows with sort_index()")
             return 0
         step, gaps, _ = spacing(dated[0])
         if gaps:

@@ -7,7 +7,7 @@ from ._analysis import Analysis
 from ._callbacks import interruptibly
 from ._controller import Controller
 from ._dates import UNIT_NAMES
-from ._display import Summary
+from ._display import Summary, shortened
 from ._estimates import Estimates
 from ._export import export
 from ._library import NULL, ArgumentError, Path, call, create, encode, lib, new_text, whole
@@ -222,7 +222,7 @@ class Model(Stepping, Summary):
     def _summary(self) -> tuple[str, list[list[object]]]:
         unit = UNIT_NAMES.get(lib.uni_model_clock(self._handle), "")
         plural = "s" * (self.dt != 1 and len(unit) > 1)
-        lines = [self.description, f"Step: {self.dt:.9g} {unit}{plural}".rstrip()]
+        lines = [shortened(self.description), f"Step: {self.dt:.9g} {unit}{plural}".rstrip()]
         if self.estimates is not None:
             lines.append(repr(self.estimates))
         lines += [notice.text for notice in self.notices]

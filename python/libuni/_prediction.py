@@ -11,7 +11,17 @@ from ._dates import is_temporal, read_times
 from ._library import ArgumentError, Array, Flags, call, copied, create, ffi, lib, whole
 from ._logs import INDEX_NAME, RUNNING_JITTER, Log, Timing, as_tables, time_column
 from ._properties import Properties
-from ._tables import Table, Values, columns, frame, has_names, inputs_for, is_frame, unused_name
+from ._tables import (
+    Table,
+    Values,
+    columns,
+    frame,
+    has_names,
+    inputs_for,
+    is_frame,
+    rows_of,
+    unused_name,
+)
 
 USUAL_WARMUP = 50  # rows, or a tenth of a short log
 
@@ -40,6 +50,11 @@ def read_log(
     log = Log(model.outputs, model.inputs, timing)
     fitted_at = lib.uni_model_unused_step(model._handle)
     for table in tables:
+        if measured and model._knows_errors and columns(table).keys().isdisjoint(model.outputs):
+            raise ArgumentError(
+                f"the log has none of the outputs {', '.join(model.outputs)}; to simulate from its "
+                "inputs alone, give warmup=0"
+            )
         log.add(table, runs, measured)
         step = log.unused_step(table)
         if dt is None and step and fitted_at and abs(step / fitted_at - 1) > RUNNING_JITTER:
@@ -126,8 +141,13 @@ def plan_ahead(model: Properties, log: Log, steps: int | None, inputs: Values) -
         if steps is None:
             raise ArgumentError("give the steps to forecast, or the inputs to come")
         return whole(steps, "steps")
+    if steps is None and is_frame(inputs):
+        steps = len(inputs)
     if steps is None:
-        steps = np.size(next(iter(columns(inputs).values()), ()))
+        planned = rows_of(inputs, model.inputs, "inputs")
+        if planned.ndim == 1:
+            raise ArgumentError("give the steps for which these inputs are held")
+        steps = len(planned)
     u, _ = inputs_for(inputs, model.inputs, whole(steps, "steps"))
     has_times = has_names(inputs) and time in columns(inputs)
     if time and (has_times or is_frame(inputs) and is_temporal(inputs.index)):

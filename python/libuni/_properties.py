@@ -34,6 +34,16 @@ class Notice:
     text: str
 
 
+@dataclass(frozen=True)
+class Fault:
+    """Rows that fit() set aside, as a "spike", a "sentinel", or "frozen" or "held" readings."""
+
+    kind: str
+    channel: str
+    run: int
+    rows: range
+
+
 class Properties:
     outputs: tuple[str, ...]
     inputs: tuple[str, ...]
@@ -60,6 +70,11 @@ class Properties:
         self._call: Callable[..., None] = self._callbacks.call if self._callbacks else call
 
     @property
+    def handle(self) -> Pointer:
+        """The `uni_model *`, for the functions of libuni.lib that only read a model."""
+        return self._handle
+
+    @property
     def method(self) -> str:
         return text(lib.uni_method_name(lib.uni_model_method(self._handle)))
 
@@ -83,7 +98,7 @@ class Properties:
 
     @property
     def figures(self) -> dict[str, float]:
-        """Those figures of training that are known, such as "validation_mse"."""
+        """Those figures of training that are known, such as "expected_rmse"."""
         kinds = enumerators("figure", "UNI_FIGURE_")
         found = {name: lib.uni_model_figure(self._handle, kind) for name, kind in kinds.items()}
         return {name: value for name, value in found.items() if not math.isnan(value)}
@@ -105,6 +120,20 @@ class Properties:
             tuple(values[i] for i in range(count)),
             text(lib.uni_model_notice_text(self._handle, index)),
         )
+
+    @property
+    def faults(self) -> list[Fault]:
+        found: list[Fault] = []
+        while True:
+            kind, channel, run, first, rows = written(
+                lib.uni_model_fault, self._handle, len(found), kinds="size_t " * 4
+            )
+            if kind == lib.UNI_FAULT_NONE:
+                return found
+            name = (self.outputs + self.inputs)[channel]
+            found.append(
+                Fault(text(lib.uni_fault_name(kind)), name, run, range(first, first + rows))
+            )
 
     @property
     def parameters(self) -> Array:

@@ -26,13 +26,15 @@ from ._library import (
 from ._tables import Values, as_names, inputs_for, rows_of
 
 Range: TypeAlias = tuple[float, float]
-Channels: TypeAlias = Mapping[str, Range | None] | Sequence[str]
+Channels: TypeAlias = Mapping[str, Range | None] | Sequence[str] | Sequence[Range]
 Function: TypeAlias = Callable[..., Any]
 
 
-def as_ranges(channels: Channels) -> dict[str, Range | None]:
+def as_ranges(channels: Any, letter: str) -> dict[str, Range | None]:
     if isinstance(channels, Mapping):
         return dict(channels)
+    if np.ndim(channels) == 2:
+        return {f"{letter}{number}": bounds for number, bounds in enumerate(channels, 1)}
     if len(ranges := dict.fromkeys(as_names(channels))) < len(as_names(channels)):
         raise ArgumentError(f"a name stands twice in {', '.join(as_names(channels))}")
     return ranges
@@ -63,9 +65,9 @@ class System:
     each other in u. It returns dy/dt, or NaN outside its domain. An exception ends the call that
     was under way, and is raised there.
 
-    `states`, `inputs` and `parameters` map names to (low, high), or are names alone. A parameter is
-    an input that stays constant. With `starts`, a value or a range for each state, and a `span`,
-    the region is what those paths reach. `time` is the range of t, if f depends on it.
+    `states` and `inputs` map names to (low, high), or list either alone. `parameters` are inputs
+    that stay constant. With `starts`, a value or a range for each state, and a `span`, the
+    region is what those paths reach. `time` is the range of t, if f depends on it.
     `jacobian` takes f's arguments and returns [df/dy df/du]. If `vectorized`, f gets many points
     at once: t has a value and y and u have a column for each, as in SciPy's solve_ivp.
     """
@@ -88,7 +90,7 @@ class System:
         if callable(equations):
             if constants:
                 raise ArgumentError("only equations in text have constants")
-            ranges = as_ranges(states), as_ranges(inputs), dict(parameters or {})
+            ranges = as_ranges(states, "y"), as_ranges(inputs, "u"), dict(parameters or {})
             self._from_function(equations, *ranges, vectorized)
         elif len(states) or len(inputs) or parameters or jacobian or vectorized:
             raise ArgumentError("equations in text declare their own states, inputs and parameters")

@@ -97,7 +97,7 @@ def rows_of(values: Values, names: Sequence[str], what: str, ndim: int = 2) -> A
     if not 1 <= rows.ndim <= ndim or rows.shape[-1] != len(names):
         raise ArgumentError(
             f"the {what} have the shape {rows.shape}, and a row must have {len(names)}: "
-            + ", ".join(names)
+            + (", ".join(names) or "there are none")
         )
     return np.ascontiguousarray(rows)
 

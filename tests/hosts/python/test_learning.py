@@ -40,6 +40,11 @@ def test_equations_in_every_form(form):
     np.testing.assert_allclose(model.step([1, 2], 3), exact_step([1, 2], 3), atol=1e-6)
 
 
+def test_ranges_need_no_names():
+    model = libuni.learn(lambda t, y: -y[0], DT, states=[(0, 1)], **SMALL)
+    assert model.outputs == ("y1",) and model.step(1.0) == pytest.approx(np.exp(-DT))
+
+
 def test_a_table_of_states_and_a_tolerance():
     table = pd.DataFrame(np.random.default_rng(1).uniform(1, 2, (200, 3)), columns=["u", "b", "a"])
     model = libuni.learn(LAGS, DT, states=table, rtol=1e-4, atol={"a": 1e-6}, method="rodas4")
@@ -47,6 +52,10 @@ def test_a_table_of_states_and_a_tolerance():
         model.step(table), exact_step(table[["a", "b"]].values, table.u), 1e-3
     )
     assert model.assess(table[:20]).is_met
+    called = libuni.learn(
+        rates, DT, states=table[["u", "a", "b"]], inputs="u", vectorized=True, method="rk4"
+    )
+    np.testing.assert_allclose(called.step(table), model.step(table), 1e-2)
 
 
 def test_the_jacobian_is_used_in_its_layout():

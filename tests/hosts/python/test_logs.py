@@ -20,6 +20,13 @@ def test_a_free_run_follows_a_new_log(plant):
     assert not plant.simulate(log, warmup=20, ahead=1).equals(result)
 
 
+def test_a_run_from_inputs_alone(plant):
+    inputs = pd.DataFrame({"u": np.full(80, 0.5)})
+    with pytest.raises(ValueError, match="warmup=0"):
+        plant.simulate(inputs)
+    assert plant.simulate(inputs, warmup=0)["y"].iloc[-1] == pytest.approx(1, abs=0.02)
+
+
 def test_every_form_of_table_gives_the_same(plant):
     log = make_log(seed=2)
     log.loc[5, "y"] = np.nan
@@ -85,6 +92,8 @@ def test_an_index_that_dt_overrules():
     assert list(model.forecast(log, 2).index) == list(minutes[ROWS : ROWS + 2])
     with pytest.raises(ValueError, match="step of 120"):
         model.simulate(log.set_axis(minutes[::2]))
+    with pytest.raises(ValueError, match="runs back in time"):
+        model.simulate(log[::-1])
     with pytest.warns(UserWarning, match="1 gap"):
         model.simulate(log.drop(minutes[9]))
 
@@ -108,6 +117,7 @@ def test_mistakes_name_their_cause():
     log = make_log()
     for words, table, options in [
         ("no 'v' among 'u', 'y'", log, {"inputs": "v", "dt": 1}),
+        ("named twice", log, {"inputs": "y", "outputs": "y", "dt": 1}),
         ("say when", log, {}),
         ("not both", log, {"dt": 1, "time": "u"}),
         ("must be positive", log, {"dt": 0}),

@@ -1,3 +1,4 @@
+import signal
 import threading
 import tracemalloc
 
@@ -106,6 +107,17 @@ def test_threads_share_a_model(lags):
     for act in threading.Thread.start, threading.Thread.join:
         list(map(act, threads))
     assert ends == pytest.approx({1: 1, 2: 2, 3: 3})
+
+
+@pytest.mark.parametrize("call", ["step", "simulate"])
+def test_ctrl_c_ends_a_long_run(lags, call):
+    states, steps = (np.ones((10**6, 2)), 100) if call == "step" else (np.ones(2), 2 * 10**6)
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, 0.01)
+    with pytest.raises(KeyboardInterrupt):
+        getattr(lags, call)(states, 0, steps=steps, **({"out": states} if call == "step" else {}))
+    signal.signal(signal.SIGALRM, previous)
+    assert states.flat[-1] == 1
 
 
 def test_paths(lags):

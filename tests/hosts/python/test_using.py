@@ -63,7 +63,7 @@ def test_exports(lags):
     subprocess.run(["cc", "-fsyntax-only", "lags.c"], check=True)
     lags.export(Path("lags.fmu"), compiler="")
     assert "modelDescription.xml" in zipfile.ZipFile("lags.fmu").namelist()
-    lags.export("graph", "onnx", dt=2 * DT / 2)
+    lags.export("graph", "onnx", dt=DT)
     assert b"x_next" in Path("graph").read_bytes()
     with pytest.raises(ValueError, match="c, fmu, onnx"):
         lags.export("lags.txt")
