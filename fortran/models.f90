@@ -13,7 +13,7 @@ module uni_models
     procedure :: learn, from_system, fit, load, save
     procedure :: output_count, input_count, state_count, output_name, input_name, dt, describe
     procedure :: simulate, predict
-    procedure :: free
+    procedure :: free => model_free
   end type
 
 contains
@@ -154,8 +154,9 @@ contains
     if (present(dt)) step = dt
     stepper = c_null_ptr
     status = uni_stepper_create(stepper, self%handle)
-    if (status == UNI_OK) status = uni_stepper_run(stepper, 0.0_dp, step, count - 1_sz, vector(y0), &
-                                                   matrix(u), leading(u), matrix(path), c_null_ptr)
+    if (status == UNI_OK) &
+      status = uni_stepper_run(stepper, 0.0_dp, step, count - 1_sz, vector(y0), matrix(u), &
+                               leading(u), matrix(path), c_null_ptr)
     call uni_stepper_free(stepper)
     call check(status, stat, errmsg)
   end subroutine
@@ -195,7 +196,7 @@ contains
     end subroutine
   end subroutine
 
-  subroutine free(self)
+  subroutine model_free(self)
     class(uni_model), intent(inout) :: self
     call uni_model_free(self%handle)
     call release(self%rhs)

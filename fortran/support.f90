@@ -103,7 +103,8 @@ contains
     if (size(x, 2) /= 1 .or. .not. one_serves_all) columns = size(x, 2)
   end function
 
-  ! The addresses of contiguous targets; null for one that is absent or empty.
+  ! The address of the first element; null for an array that is absent or empty. The dummies are not
+  ! `contiguous`, since a compiler may then pass a copy.
   type(c_ptr) function vector(x)
     real(dp), intent(in), optional, target :: x(:)
     vector = c_null_ptr
@@ -127,6 +128,7 @@ contains
   integer(sz) function leading_in_place(x) result(ld)
     real(dp), intent(in), target :: x(:, :)
     ld = size(x, 1)
+    if (size(x) == 0) return
     if (size(x, 2) > 1) ld = distance(c_loc(x(1, 1)), c_loc(x(1, 2)))
     if (ld < size(x, 1)) ld = 0
     if (size(x, 1) == 1) return

@@ -204,10 +204,12 @@ contains
     if (present(inputs)) self%inputs = size(inputs)
     status = uni_data_create(self%handle, int(self%outputs, sz), int(self%inputs, sz))
     do i = 1, self%outputs
-      if (status == UNI_OK) status = uni_data_set_output_name(self%handle, channel(i), to_c(outputs(i)))
+      if (status == UNI_OK) &
+        status = uni_data_set_output_name(self%handle, channel(i), to_c(outputs(i)))
     end do
     do i = 1, self%inputs
-      if (status == UNI_OK) status = uni_data_set_input_name(self%handle, channel(i), to_c(inputs(i)))
+      if (status == UNI_OK) &
+        status = uni_data_set_input_name(self%handle, channel(i), to_c(inputs(i)))
     end do
     call check(status, stat, errmsg)
   end subroutine
@@ -243,7 +245,7 @@ contains
     real(dp), intent(in), optional :: u(:, :)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    run_mismatch = mismatch([character(12) :: 'outputs', 'inputs', 'columns of y', 'columns of u'], &
+    run_mismatch = mismatch([character(12) :: 'outputs', 'inputs', 'instants', 'columns of u'], &
                             [rows(y), rows(u), size(y, 2), columns(u, count, .false.)], &
                             [self%outputs, self%inputs, count, count], stat, errmsg)
   end function

@@ -91,8 +91,8 @@ contains
     integer(c_signed_char), target :: flag
     if (misfit(self, self%outputs, length(u), size(x), stat, errmsg)) return
     flag = 0
-    call check(uni_stepper_step(self%handle, t, dt, vector(x), vector(u), c_null_ptr, c_loc(flag)), &
-               stat, errmsg)
+    call check(uni_stepper_step(self%handle, t, dt, vector(x), vector(u), c_null_ptr, &
+                                c_loc(flag)), stat, errmsg)
     if (present(outside)) outside = flag /= 0
   end subroutine
 
@@ -119,6 +119,7 @@ contains
     logical, intent(out), optional :: outside(:)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
+    real(dp), pointer :: states(:, :)
     real(dp), allocatable, target :: packed(:, :)
     integer(c_signed_char), allocatable, target :: flags(:)
     type(c_ptr) :: flagged
@@ -136,21 +137,16 @@ contains
       allocate (flags(count), source=0_c_signed_char)
       flagged = c_loc(flags)
     end if
-    if (size(y) == 0 .or. leading_in_place(y) > 0) then
-      call advance(y)
-    else
+    states => y
+    if (leading_in_place(y) == 0) then
       allocate (packed, source=y)
-      call advance(packed)
-      y = packed
+      states => packed
     end if
+    call check(uni_stepper_run_batch(self%handle, t, dt, count_or(steps, 1), int(count, sz), &
+                                     matrix(states), leading_in_place(states), matrix(u), &
+                                     leading(u), flagged), stat, errmsg)
+    if (allocated(packed)) y = packed
     if (present(outside)) outside = flags /= 0
-  contains
-    subroutine advance(states)
-      real(dp), intent(inout), target :: states(:, :)
-      call check(uni_stepper_run_batch(self%handle, t, dt, count_or(steps, 1), int(count, sz), &
-                                       matrix(states), leading_in_place(states), matrix(u), &
-                                       leading(u), flagged), stat, errmsg)
-    end subroutine
   end subroutine
 
   subroutine stepper_free(self)
@@ -196,11 +192,13 @@ contains
     real(dp), intent(in), contiguous, target, optional :: u(:, :)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
+    integer :: inputs
+    inputs = merge(rows(u), self%inputs, present(u))
     if (mismatch([character(12) :: 'outputs', 'inputs', 'columns of u'], &
-                 [rows(y), merge(rows(u), self%inputs, present(u)), columns(u, size(y, 2), .true.)], &
+                 [rows(y), inputs, columns(u, size(y, 2), .true.)], &
                  [self%outputs, self%inputs, size(y, 2)], stat, errmsg)) return
-    call check(uni_observer_forecast(self%handle, size(y, 2, sz), matrix(u), leading(u), matrix(y)), &
-               stat, errmsg)
+    call check(uni_observer_forecast(self%handle, size(y, 2, sz), matrix(u), leading(u), &
+                                     matrix(y)), stat, errmsg)
   end subroutine
 
   subroutine observer_free(self)
@@ -239,7 +237,8 @@ contains
     integer, intent(in), optional :: input
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    call check(uni_controller_set_input_limits(self%handle, channel(input), low, high), stat, errmsg)
+    call check(uni_controller_set_input_limits(self%handle, channel(input), low, high), &
+               stat, errmsg)
   end subroutine
 
   subroutine set_output_limits(self, low, high, output, stat, errmsg)

@@ -113,8 +113,8 @@ def test_threads_share_a_model(lags):
 def test_ctrl_c_ends_a_long_run(lags, call):
     states, steps = (np.ones((10**6, 2)), 100) if call == "step" else (np.ones(2), 2 * 10**6)
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    signal.setitimer(signal.ITIMER_REAL, 0.01)
     with pytest.raises(KeyboardInterrupt):
+        signal.setitimer(signal.ITIMER_REAL, 0.01)
         getattr(lags, call)(states, 0, steps=steps, **({"out": states} if call == "step" else {}))
     signal.signal(signal.SIGALRM, previous)
     assert states.flat[-1] == 1
