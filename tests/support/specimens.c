@@ -10,8 +10,8 @@ static int known_rhs(double t, const double y[], const double u[], double dydt[]
     return 0;
 }
 
-static const uni_output_channel lagged[] = {{3, 2, false, UNI_TRANSFORM_LOG, 0.5, 0},
-                                            {1, 1, false, UNI_TRANSFORM_ROOT, 0.1, 0}};
+static const uni_output_channel lagged[] = {{3, 2, .transform = UNI_TRANSFORM_LOG, .shift = 0.5},
+                                            {1, 1, .transform = UNI_TRANSFORM_ROOT, .shift = 0.1}};
 
 static const untrained kinds[SPECIMEN_COUNT] = {
     [SPECIMEN_MEAN] = {.method = UNI_METHOD_MEAN},
