@@ -25,8 +25,7 @@ if gsl.found()
   with_systems = declare_dependency(
     compile_args: '-DSYSTEMS="@0@"'.format(meson.project_source_root() / 'docs/examples/systems'))
   benchmarks += {'choosing': [command_parts_dep, with_systems]}
-  benchmarks += {'control': [declare_dependency(
-    compile_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()))]}
+  benchmarks += {'control': []}
   benchmarks += {'precision': classical_solvers}
 endif
 

@@ -1,6 +1,6 @@
 # Each example is a test: it checks its own result.
 examples = ['least_squares', 'log_to_loop']
-examples += ['forecast', 'integrate']
+examples += ['analyse', 'forecast', 'integrate']
 if gsl.found()
   examples += ['custom_approximator', 'earth_mars', 'pendulum', 'robertson']
 endif

@@ -124,8 +124,8 @@ static uni_status run_on(member_run *run, double span)
 }
 
 /* Adds the member's share to y. */
-static uni_status simulate_member(member_run *run, size_t input, double change,
-                                  size_t count, const double *t, double *y)
+static uni_status simulate_member(member_run *run, size_t input, double change, size_t count,
+                                  const double *t, double *y)
 {
     uni_member *member = run->member;
     const size_t n = member->states, p = member->outputs;

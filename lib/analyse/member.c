@@ -55,9 +55,16 @@ uni_status uni_member_init(uni_member *member, uni_pool *pool, const uni_model *
     const uni_scheme *source = &model->members[index];
     const size_t m = model->signals.inputs, p = model->signals.outputs;
     const bool continuous = model->member_count == 1 && uni_scheme_has_derivative(source) &&
-                            source->validity == UNI_AT_ANY_STEP && !uni_has_staggered_delays(source);
-    *member = (uni_member){model, *source, .inputs = m, .outputs = p, .dt = continuous ? 0 : model->dt,
-                           .t = t, .core_ranges = model->state_ranges, .delays = UNI_TAKE(pool, double, m)};
+                            source->validity == UNI_AT_ANY_STEP &&
+                            !uni_has_staggered_delays(source);
+    *member = (uni_member){model,
+                           *source,
+                           .inputs = m,
+                           .outputs = p,
+                           .dt = continuous ? 0 : model->dt,
+                           .t = t,
+                           .core_ranges = model->state_ranges,
+                           .delays = UNI_TAKE(pool, double, m)};
     for (size_t k = 0; k < index; k++)
         member->core_ranges += uni_scheme_states(&model->members[k]);
     UNI_TRY(uni_remove_dead_times(&member->scheme, pool, !continuous, member->delays));
@@ -109,7 +116,8 @@ uni_status uni_member_start(uni_member *member, const double *y, double *z)
     uni_copy(member->states, frame.results, z);
     const uni_scheme *scheme = &member->scheme;
     for (size_t k = 0; uni_scheme_has_known_states(scheme) && k < member->outputs; k++)
-        if (scheme->output_channels[k].measures < scheme->order) /* whatever the other outputs say */
+        if (scheme->output_channels[k].measures <
+            scheme->order) /* whatever the other outputs say */
             z[scheme->output_channels[k].measures] = y[k];
     return UNI_OK;
 }
@@ -117,7 +125,8 @@ uni_status uni_member_start(uni_member *member, const double *y, double *z)
 static void take_values(uni_member *member, const double *z)
 {
     for (size_t i = 0; i < member->states + member->outputs; i++)
-        member->values[i] = member->frame.results[i] - (member->dt > 0 && i < member->states ? z[i] : 0);
+        member->values[i] =
+            member->frame.results[i] - (member->dt > 0 && i < member->states ? z[i] : 0);
 }
 
 uni_status uni_member_evaluate(uni_member *member, const double *z)
@@ -136,10 +145,10 @@ uni_status uni_member_differentiate(uni_member *member, const double *z)
     set_arguments(member, &member->frame, z);
     UNI_TRY(
         uni_frame_tangent(&member->frame, &(uni_tangent){.directions = directions,
-                                                       .state = member->identity,
-                                                       .input = along_input,
-                                                       .next_input = along_input + m * directions,
-                                                       .results = member->tangents}));
+                                                         .state = member->identity,
+                                                         .input = along_input,
+                                                         .next_input = along_input + m * directions,
+                                                         .results = member->tangents}));
     take_values(member, z);
     for (size_t i = 0; i < rows; i++) {
         const double *slopes = member->tangents + i * directions;

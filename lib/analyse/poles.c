@@ -39,8 +39,8 @@ static void rotate_states(const uni_linear *system, size_t first, double *vt, do
     uni_copy_block(rows, k, room, rows, uni_linear_at(system, 0, first), ld);
 }
 
-/* A cheap test, where singular values would cost thirty times as much: two steps of inverse iteration
- * on A, which is destroyed, fall short of the norm of its inverse by no great factor. */
+/* A cheap test, where singular values would cost thirty times as much: two steps of inverse
+ * iteration on A, which is destroyed, fall short of the norm of its inverse by no great factor. */
 static bool is_plainly_regular(size_t n, double *a, int *pivots, double *x, double size)
 {
     size = fmax(size, sqrt(uni_dot(n * n, a, a)));
@@ -73,7 +73,8 @@ static uni_status staircase_init(staircase *form, uni_pool *pool, const uni_line
     while (form->null < n) {
         const size_t first = form->null, k = n - first;
         uni_copy_block(k, k, uni_linear_at(system, first, first), system->ld, room, k);
-        if (first == 0 && is_plainly_regular(k, memcpy(u, room, k * k * sizeof *u), pivots, vt, norm))
+        if (first == 0 &&
+            is_plainly_regular(k, memcpy(u, room, k * k * sizeof *u), pivots, vt, norm))
             break;
         UNI_TRY(uni_svd(k, k, room, u, values, vt));
         norm = fmax(norm, values[0]);

@@ -182,7 +182,7 @@ uni_status uni_transient_init(uni_transient *transient, uni_pool *pool, const un
     UNI_TRY(propagator_init(&self, &scratch, system));
     cover(&self, system->dt > 0 ? 1 : h, 0);
     observe(&self, 0, system->inputs, transient->y);
-    for (size_t k = 1; k < most && t[k - 1] < span; transient->count = ++k) {
+    for (size_t k = 1; k < most && t[k - 1] < span * (1 - 1e-9); transient->count = ++k) {
         t[k] = t[k - 1] + h;
         advance(&self, 0, system->inputs);
         observe(&self, 0, system->inputs, transient->y + k * channels);

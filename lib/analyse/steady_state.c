@@ -66,16 +66,16 @@ static bool is_credible(const uni_member *member, const double *z)
     return true;
 }
 
-typedef struct continuation {
+typedef struct pseudo_time {
     uni_member *member;
     double *z, *trial;
     double *residual, *jacobian; /* at z, in x alone */
     double *factors, *move, *correction;
     int *pivots;
     bool *frozen;
-} continuation;
+} pseudo_time;
 
-static void freeze_drifting_states(continuation *self)
+static void freeze_drifting_states(pseudo_time *self)
 {
     const uni_member *member = self->member;
     const size_t n = member->states;
@@ -92,7 +92,7 @@ static void freeze_drifting_states(continuation *self)
 }
 
 /* Keeps the member's residual and Jacobian, and returns the relative error of the first. */
-static double keep_point(continuation *self)
+static double keep_point(pseudo_time *self)
 {
     const uni_member *member = self->member;
     const size_t n = member->states;
@@ -108,7 +108,7 @@ static double keep_point(continuation *self)
 }
 
 /* The determinant of I / h - J is negative when a step of h passes over a growing real mode. */
-static bool runs_forward(const continuation *self)
+static bool runs_forward(const pseudo_time *self)
 {
     const size_t n = self->member->states;
     bool positive = true;
@@ -119,7 +119,7 @@ static bool runs_forward(const continuation *self)
 
 /* One linearly implicit Euler step, (I / h - J) move = r. It is accepted if what the linear model
  * missed would correct it by at most half (Deuflhard's test of monotonicity). */
-static uni_status try_step(continuation *self, double h, bool forward, bool *accepted)
+static uni_status try_step(pseudo_time *self, double h, bool forward, bool *accepted)
 {
     uni_member *member = self->member;
     const size_t n = member->states;
@@ -149,12 +149,12 @@ uni_status uni_settle_member(uni_member *member, uni_settling how, double *z, bo
 {
     const size_t n = member->states;
     UNI_SCOPED_POOL(pool);
-    continuation self = {member,
-                         z,
-                         UNI_COPY(&pool, double, z, n + member->inputs),
-                         UNI_TAKE(&pool, double, (2 * n + 3) * n),
-                         .pivots = UNI_TAKE(&pool, int, n),
-                         .frozen = UNI_TAKE(&pool, bool, n)};
+    pseudo_time self = {member,
+                        z,
+                        UNI_COPY(&pool, double, z, n + member->inputs),
+                        UNI_TAKE(&pool, double, (2 * n + 3) * n),
+                        .pivots = UNI_TAKE(&pool, int, n),
+                        .frozen = UNI_TAKE(&pool, bool, n)};
     UNI_TRY(pool.status);
     self.factors = (self.jacobian = self.residual + n) + n * n;
     self.correction = (self.move = self.factors + n * n) + n;

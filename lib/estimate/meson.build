@@ -1,6 +1,5 @@
 sources += files(
   'calibrate.c',
-  'core/kalman.c',
   'filter_pass.c',
   'first_state.c',
   'forecast_batch.c',

@@ -59,7 +59,6 @@ static void assert_zeros(const uni_analysis *analysis, size_t output, size_t cou
     assert_roots(zeros, found, count, expected, 1e-10);
 }
 
-
 static void assert_first_order(const uni_analysis *analysis, size_t output, double slope,
                                double time_constant, double dead_time)
 {
@@ -142,7 +141,8 @@ START_TEST(the_quadruple_tank_has_a_transmission_zero_on_the_right)
     size_t count;
     assert_ok(uni_analysis_zeros(analysis, 2, both, 2, both, 4, zeros, &count));
     const double root = sqrt(90 * 90 - 4 * 2000 * (1 - 0.42 / 0.12));
-    assert_roots(zeros, count, 2, (double complex[]){(root - 90) / 4000, (-root - 90) / 4000}, 1e-11);
+    assert_roots(zeros, count, 2, (double complex[]){(root - 90) / 4000, (-root - 90) / 4000},
+                 1e-11);
     assert_fails(uni_analysis_zeros(analysis, 2, both, 2, both, 1, zeros, &count), UNI_ERR_ARGUMENT,
                  "room for 1");
     uni_analysis_free(analysis);
@@ -218,7 +218,8 @@ START_TEST(stiff_equations_keep_their_slow_mode)
     assert_near(output_of(analysis, 1), exp(2), 1e-9);
     assert_poles(analysis, 2, (double complex[]){-1e-3 / exp(2), -1e7});
     double step[2];
-    assert_ok(uni_analysis_step_response(analysis, UNI_BAND_MODEL, 1, &(double){1e3 * exp(2)}, step));
+    assert_ok(
+        uni_analysis_step_response(analysis, UNI_BAND_MODEL, 1, &(double){1e3 * exp(2)}, step));
     assert_near(step[1], -exp(2) * expm1(-1), 1e-8);
     uni_analysis_free(analysis);
 }
@@ -279,7 +280,8 @@ START_TEST(lags_in_series_look_like_a_dead_time)
     uni_analysis *analysis = analyse_at(text, NULL, 0);
     double figures[UNI_FIRST_ORDER_FIGURES];
     assert_ok(uni_analysis_first_order(analysis, 29, 0, UNI_FIRST_ORDER_FIGURES, figures));
-    assert_near(figures[UNI_FIRST_ORDER_DEAD_TIME] + figures[UNI_FIRST_ORDER_TIME_CONSTANT], 30, 1.5);
+    assert_near(figures[UNI_FIRST_ORDER_DEAD_TIME] + figures[UNI_FIRST_ORDER_TIME_CONSTANT], 30,
+                1.5);
     assert_near(figures[UNI_FIRST_ORDER_DEAD_TIME], 24, 2);
     assert_near(uni_first_order_step(figures, 1e3), 1, 1e-12);
     assert_zeros(analysis, 29, 0, NULL);

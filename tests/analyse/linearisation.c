@@ -27,7 +27,8 @@ static void run_step(const uni_model *model, const double *rest, const double *u
     for (int k = -SETTLING_STEPS; k < STEPS && status == UNI_OK; k++) {
         if (k >= 0)
             uni_stepper_output(stepper, 0, x, moved, y[k]);
-        status = uni_stepper_step(stepper, 0, model->dt, x, k < 0 ? u : moved, k < -1 ? u : moved, NULL);
+        status =
+            uni_stepper_step(stepper, 0, model->dt, x, k < 0 ? u : moved, k < -1 ? u : moved, NULL);
     }
     assert_ok(status);
     uni_stepper_free(stepper);
@@ -40,7 +41,8 @@ static uni_analysis *analyse_sampled(uni_model *model, double rest[ZOO_OUTPUTS],
         model->members[k].validity = UNI_AT_OWN_STEP;
     const char *names[] = {"t", uni_model_input_name(model, 0), uni_model_input_name(model, 1)};
     uni_analysis *analysis;
-    assert_ok(uni_analyse(&analysis, model, 1 + model->signals.inputs, names, (double[]){0, u[0], u[1]}));
+    assert_ok(
+        uni_analyse(&analysis, model, 1 + model->signals.inputs, names, (double[]){0, u[0], u[1]}));
     for (size_t i = 0; i < ZOO_OUTPUTS; i++)
         uni_analysis_output(analysis, i, &rest[i], NULL, NULL);
     return analysis;
@@ -53,7 +55,8 @@ static void run_matrices(const uni_analysis *analysis, size_t input, double y[ST
     const double *a = uni_analysis_matrix(analysis, UNI_MATRIX_A);
     double x[ZOO_MAX_STATES] = {0}, next[ZOO_MAX_STATES];
     for (size_t k = 0; k < STEPS; k++) {
-        uni_copy(ZOO_OUTPUTS, uni_analysis_matrix(analysis, UNI_MATRIX_D) + input * ZOO_OUTPUTS, y[k]);
+        uni_copy(ZOO_OUTPUTS, uni_analysis_matrix(analysis, UNI_MATRIX_D) + input * ZOO_OUTPUTS,
+                 y[k]);
         uni_copy(n, uni_analysis_matrix(analysis, UNI_MATRIX_B) + input * n, next);
         for (size_t j = 0; j < n; j++) {
             for (size_t i = 0; i < ZOO_OUTPUTS; i++)
@@ -161,7 +164,8 @@ START_TEST(a_band_holds_the_members)
     }
     for (size_t k = 0; k < 4; k++) {
         const double model_value = *curves[UNI_BAND_MODEL][k];
-        ck_assert(*curves[UNI_BAND_LOWER][k] <= model_value && model_value <= *curves[UNI_BAND_UPPER][k]);
+        ck_assert(*curves[UNI_BAND_LOWER][k] <= model_value &&
+                  model_value <= *curves[UNI_BAND_UPPER][k]);
         ck_assert(*curves[UNI_BAND_LOWER][k] < *curves[UNI_BAND_UPPER][k]);
     }
     uni_analysis_free(analysis);

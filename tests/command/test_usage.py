@@ -45,7 +45,7 @@ class Usage(CommandTest):
         for command in self.commands():
             for option in self.options(command):
                 self.assertIn(option, page)
-        for command in "learn", "fit", "simulate", "validate", "info":
+        for command in "learn", "fit", "simulate", "validate", "analyse", "info":
             self.assertEqual([each for each in self.options(command) if each not in guide], [])
 
     @unittest.skipUnless(shutil.which("groff"), "groff is not installed")

@@ -8,11 +8,13 @@ static uni_status ask_everything(const uni_analysis *analysis)
     const double at = 0.5;
     double values[32];
     size_t count;
-    UNI_TRY(uni_analysis_zeros(analysis, 1, &first, 1, &first, UNI_COUNT(values) / 2, values, &count));
+    UNI_TRY(
+        uni_analysis_zeros(analysis, 1, &first, 1, &first, UNI_COUNT(values) / 2, values, &count));
     UNI_TRY(uni_analysis_first_order(analysis, 0, 0, 1, values));
     UNI_TRY(uni_analysis_step_response(analysis, UNI_BAND_UPPER, 1, &at, values));
     UNI_TRY(uni_analysis_frequency_response(analysis, UNI_BAND_UPPER, 1, &at, values, values + 16));
-    UNI_TRY(uni_analysis_static_curve(analysis, UNI_BAND_MODEL, 0, 1, &at, values, &(unsigned char){0}));
+    UNI_TRY(uni_analysis_static_curve(analysis, UNI_BAND_MODEL, 0, 1, &at, values,
+                                      &(unsigned char){0}));
     const uni_status status = uni_analysis_simulate_step(analysis, 0, at, 1, &at, values);
     return status == UNI_ERR_UNSUPPORTED ? UNI_OK : status; /* without GSL */
 }
@@ -43,7 +45,8 @@ END_TEST
 
 START_TEST(analysis_of_an_ensemble)
 {
-    UNI_OWNED(uni_model) model = untrained_model(&(untrained){.method = UNI_METHOD_MEAN, .members = 2}, 1);
+    UNI_OWNED(uni_model) model =
+        untrained_model(&(untrained){.method = UNI_METHOD_MEAN, .members = 2}, 1);
     fail_allocations(analyse_model, model);
 }
 END_TEST

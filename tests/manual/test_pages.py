@@ -51,13 +51,24 @@ class Printed(unittest.TestCase):
         )
 
     def test_a_wrong_page_fails_until_it_is_refreshed(self):
-        text = "<!-- within 5% -->\n```console\n$ echo 1.04\n1.00\n$ echo \\\n  2.5\n{}\n```\nEnd.\n"
+        text = (
+            "<!-- within 5% -->\n```console\n$ echo 1.04\n1.00\n$ echo \\\n  2.5\n{}\n```\nEnd.\n"
+        )
         with tempfile.TemporaryDirectory() as root:
             page = Path(root, "page.md")
             page.write_text(text.format(1.5))
-            line = [sys.executable, "-B", Path(__file__).with_name("pages.py"), root, root, page.name]
+            line = [
+                sys.executable,
+                "-B",
+                Path(__file__).with_name("pages.py"),
+                root,
+                root,
+                page.name,
+            ]
             for options, status in ([], 1), (["--refresh"], 0), ([], 0):
-                self.assertEqual(subprocess.run(line + options, capture_output=True).returncode, status)
+                self.assertEqual(
+                    subprocess.run(line + options, capture_output=True).returncode, status
+                )
             self.assertEqual(page.read_text(), text.format(2.5))
 
 

@@ -52,7 +52,8 @@ static void linear_ticks(scale *ruler, double low, double high, double wanted)
 
 static void logarithmic_ticks(scale *ruler, double wanted)
 {
-    const double decades = ruler->high - ruler->low, step = ceil(decades / wanted);
+    const double decades = ruler->high - ruler->low;
+    const double step = ceil(decades / (1.5 * wanted)); /* powers of ten have short labels */
     if (decades < 1) {
         linear_ticks(ruler, pow(10, ruler->low), pow(10, ruler->high), wanted);
         return;

@@ -65,7 +65,7 @@ static bool add_step_responses(figure *page, const findings *found)
 {
     for (const channel_pair *pair = found->pairs; pair < found->pairs + drawn_pairs(found);
          pair++) {
-        chart plot = pair_chart(found, pair, time_axis(found), "change");
+        chart plot = pair_chart(found, pair, time_axis(found), "response to a unit step");
         add_curve(&plot, found, found->time_count, found->times, pair->step);
         if (has_first_order(pair)) {
             double *y = TAKE(found->memory, double, found->time_count);
@@ -198,8 +198,9 @@ static bool add_static_curves(figure *page, const findings *found)
         }
         if (steady < 2)
             continue;
-        chart plot = pair_chart(found, pair, (axis){.label = found->inputs.names[pair->input]},
-                                found->outputs.names[pair->output]);
+        chart plot = pair_chart(
+            found, pair, (axis){.label = found->inputs.names[pair->input]},
+            arena_printf(found->memory, "steady %s", found->outputs.names[pair->output]));
         if (unstable)
             chart_add(&plot, (series){"unstable",
                                       STYLE_SHADE,
@@ -225,7 +226,11 @@ static bool add_pole_map(figure *page, const findings *found)
     const roots poles = found->poles, zeros = found->transmission_zeros;
     chart plot = {.x.label = "real part", .y.label = "imaginary part", .height = MAP_HEIGHT};
     chart_add(&plot, (series){NULL, STYLE_DOTS, COLOUR_GREY, 1, .y = {&origin, 1}});
-    chart_add(&plot, (series){"poles", STYLE_DOTS, COLOUR_BLUE, poles.count, {poles.parts, 2},
+    chart_add(&plot, (series){"poles",
+                              STYLE_DOTS,
+                              COLOUR_BLUE,
+                              poles.count,
+                              {poles.parts, 2},
                               .y = {poles.parts + 1, 2}});
     double *shown = TAKE(found->memory, double, 2 * zeros.count);
     size_t count = 0;
@@ -233,7 +238,9 @@ static bool add_pole_map(figure *page, const findings *found)
         if (!comes_of_sampling(found, zero))
             memcpy(shown + 2 * count++, zero, 2 * sizeof *zero);
     if (count)
-        chart_add(&plot, (series){"zeros", STYLE_DOTS, COLOUR_ORANGE, count, {shown, 2}, .y = {shown + 1, 2}});
+        chart_add(
+            &plot,
+            (series){"zeros", STYLE_DOTS, COLOUR_ORANGE, count, {shown, 2}, .y = {shown + 1, 2}});
     if (poles.count)
         APPEND(found->memory, page->charts, page->count, plot);
     return true;
