@@ -1,4 +1,4 @@
-"""Sets `uni analyse` beside python-control, which no other test needs: python_control.py UNI [COUNT]
+"""Sets `uni analyse` beside python-control, which it needs: python_control.py UNI [COUNT]
 
 Random linear systems go in as equation files, and as models fitted to logs that they made. Each
 line gives the largest difference, relative to the largest value of its kind.

@@ -92,7 +92,7 @@ def shortened(text):
 
 
 def refreshed(shown, printed, factor):
-    """All of the output; or, where the page leaves parts out, the likest line to each of its own."""
+    """All of the output; or, if the page leaves parts out, the likest line to each of its own."""
     printed = shortened(printed)
     if "..." not in shown:
         return "".join(line.rstrip() + "\n" for line in printed.splitlines())
