@@ -98,7 +98,7 @@ UNI_API uni_status uni_analysis_zeros(const uni_analysis *analysis, size_t outpu
 
 /** Figures of the model K exp(-L s) / (T s + 1). */
 typedef enum uni_first_order_figure {
-    UNI_FIRST_ORDER_GAIN = 0,          /**< K: the static gain. */
+    UNI_FIRST_ORDER_GAIN = 0,          /**< K: the static gain, unless a notice doubts that. */
     UNI_FIRST_ORDER_TIME_CONSTANT = 1, /**< T: infinite for an integrator, negative if unstable. */
     UNI_FIRST_ORDER_DEAD_TIME = 2,     /**< L: the true dead time, and what other lags add. */
     UNI_FIRST_ORDER_SLOPE = 3,         /**< K / T, which is finite for an integrator too. */

@@ -120,11 +120,33 @@ static uni_status export_matrices(uni_analysis *self)
     return UNI_OK;
 }
 
-/* The time that the log of a fitted model spans; infinite for any other model. */
-static double logged_span(const uni_model *model)
+/* For a fitted model, the span of its log. For a learnt one, the time constant whose decay in one
+ * step is ten times the usual error of a step. */
+static double longest_known_time(const uni_model *model)
 {
     const uni_range time = model->signals.time;
-    return model->uncertainty.noise && uni_range_has_width(time) ? time.high - time.low : INFINITY;
+    const double error = uni_model_figure(model, UNI_FIGURE_TYPICAL_ERROR);
+    if (!model->members->dynamics)
+        return INFINITY;
+    if (model->uncertainty.noise && uni_range_has_width(time))
+        return time.high - time.low;
+    return error > 0 ? model->dt / (10 * error) : INFINITY;
+}
+
+/* Of the step responses: it covers the modes that training could tell. */
+static uni_status find_span(uni_analysis *self, uni_pool *scratch, double *span)
+{
+    uni_roots known = {0, UNI_TAKE(scratch, double complex, self->poles.count)};
+    UNI_TRY(scratch->status);
+    self->longest_known = longest_known_time(self->model);
+    for (size_t i = 0; i < self->poles.count; i++)
+        if (!uni_is_too_slow_to_tell(self, self->poles.values[i]))
+            known.values[known.count++] = self->poles.values[i];
+    self->has_learnt_integrator = known.count < self->poles.count;
+    *span = self->has_learnt_integrator && known.count == 0
+                ? self->longest_known
+                : uni_transient_span(self->systems, known);
+    return UNI_OK;
 }
 
 static double settling_time(const uni_analysis *self, size_t channel)
@@ -159,7 +181,7 @@ static uni_status choose_times(uni_analysis *self, double span)
         settled = fmax(settled, SHOWN_BEYOND * settling_time(self, c));
         delay = fmax(delay, system->delays[c / system->outputs]);
     }
-    span = fmin(settled > 0 ? fmin(settled, span) : span, logged_span(self->model));
+    span = settled > 0 ? fmin(settled, span) : span;
     span = SHOWN_BEYOND * delay + fmax(span, 4 * system->dt);
     const double step =
         system->dt > 0 ? system->dt * ceil(span / TIMES / system->dt) : round_up(span / TIMES);
@@ -218,15 +240,11 @@ static uni_status write_notices(uni_analysis *self, uni_point_request request)
                               "extrapolates.\n");
     if (depends_on_time(model))
         uni_text_append(text, "The model depends on time, which is frozen at t = %g.\n", self->t);
-    for (size_t i = 0; i < self->poles.count; i++) {
-        const double time_constant = 1 / cabs(self->poles.values[i]);
-        if (isfinite(time_constant) && time_constant > logged_span(model) &&
-            cimag(self->poles.values[i]) >= 0)
-            uni_text_append(text,
-                            "A time constant of %.3g is longer than the log, which cannot tell it "
-                            "from an integrator: trust the slope, and not the gain.\n",
-                            time_constant);
-    }
+    if (self->has_learnt_integrator)
+        uni_text_append(text,
+                        "Training cannot tell a time constant beyond %.3g from an integrator: "
+                        "trust K / T and L, and not the gains.\n",
+                        self->longest_known);
     return text->status;
 }
 
@@ -262,7 +280,8 @@ static uni_status analyse(uni_analysis **analysis, uni_model **model, const uni_
     UNI_TRY(linearise(self, members));
     UNI_TRY(export_matrices(self));
     UNI_TRY(uni_linear_poles(&self->poles, &self->pool, self->systems));
-    const double span = uni_transient_span(self->systems, self->poles);
+    double span;
+    UNI_TRY(find_span(self, &scratch, &span));
     if (m > 0)
         UNI_TRY(
             uni_transient_init(&self->transient, &self->pool, self->systems, self->poles, span));

@@ -18,6 +18,8 @@ struct uni_analysis {
     uni_asymptote *asymptotes; /* outputs x inputs x systems */
 
     uni_roots poles;
+    double longest_known; /* time constant that training can tell from an integrator */
+    bool has_learnt_integrator;
     uni_transient transient;
     size_t exported_states;
     double *matrices[UNI_MATRIX_INPUT_DELAY + 1];
@@ -29,6 +31,11 @@ UNI_OWNABLE(uni_analysis);
 
 /* A workspace for each member, from the pool. */
 uni_status uni_analysis_members(uni_member **members, uni_pool *pool, const uni_analysis *analysis);
+
+static inline bool uni_is_too_slow_to_tell(const uni_analysis *analysis, double complex pole)
+{
+    return pole != 0 && cabs(pole) * analysis->longest_known < 1;
+}
 
 static inline uni_status uni_check_band(uni_band band)
 {

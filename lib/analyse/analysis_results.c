@@ -4,6 +4,8 @@
 #include "analyse/zeros.h"
 #include "base/numbers.h"
 
+static const double GOOD_MISFIT = 0.01;
+
 size_t uni_analysis_output_count(const uni_analysis *analysis)
 {
     return analysis ? analysis->systems->outputs : 0;
@@ -185,10 +187,24 @@ uni_status uni_analysis_first_order(const uni_analysis *analysis, size_t output,
         UNI_TRY(uni_linear_between(&part, &pool, system, to, from));
         UNI_TRY(uni_linear_poles(&poles, &pool, &part));
     }
-    double all[UNI_FIRST_ORDER_FIGURES];
-    uni_fit_first_order(&analysis->transient, channel, uni_linear_channels(system),
-                        analysis->asymptotes[channel],
-                        uni_stability_of(poles) == UNI_STABILITY_UNSTABLE, all);
+    bool grows = false, surely_grows = false;
+    for (size_t i = 0; i < poles.count && creal(poles.values[i]) > 0; i++) {
+        grows = true;
+        surely_grows |= !uni_is_too_slow_to_tell(analysis, poles.values[i]);
+    }
+    const size_t channels = uni_linear_channels(system);
+    const uni_asymptote asymptote = analysis->asymptotes[channel];
+    double all[UNI_FIRST_ORDER_FIGURES], other[UNI_FIRST_ORDER_FIGURES];
+    uni_fit_first_order(&analysis->transient, channel, channels, asymptote, grows, false, all);
+
+    /* A learnt integrator leaks into the other channels, by too little to see but for so long that
+     * their static gains are chance. */
+    if (analysis->has_learnt_integrator && !surely_grows &&
+        all[UNI_FIRST_ORDER_MISFIT] > GOOD_MISFIT) {
+        uni_fit_first_order(&analysis->transient, channel, channels, asymptote, false, true, other);
+        if (other[UNI_FIRST_ORDER_MISFIT] < all[UNI_FIRST_ORDER_MISFIT] / 2)
+            uni_copy(UNI_FIRST_ORDER_FIGURES, other, all);
+    }
     all[UNI_FIRST_ORDER_DEAD_TIME] += system->delays[input];
     uni_copy(count, all, figures);
     return UNI_OK;

@@ -10,8 +10,8 @@ enum {
     GOLDEN_SECTIONS = 32 /* narrow a bracket to 2e-7 of its width */
 };
 
-/* How far the time constant may lie below the first spacing of the response, or above its span. */
-static const double REACH = 100;
+/* The bounds of T, over the first spacing of the response and over its span. */
+static const double SHORTEST = 0.01, LONGEST = 1e9;
 
 typedef struct lag_fit {
     const uni_transient *transient;
@@ -19,6 +19,7 @@ typedef struct lag_fit {
     size_t stride;
     double gain, slope; /* the slope alone is finite for an integrator */
     double time_constant, dead_time;
+    bool free_gain;
 } lag_fit;
 
 static double step_at(const lag_fit *fit, double t)
@@ -76,9 +77,24 @@ static double minimise(lag_fit *fit, double (*cost)(lag_fit *, double), double l
     return cost(fit, best);
 }
 
+static void fit_gain(lag_fit *fit)
+{
+    const double *t = fit->transient->t;
+    double along = 0, squares = 0;
+    fit->gain = 1;
+    for (size_t k = 1; k < fit->transient->count; k++) {
+        const double shape = step_at(fit, t[k]), weighted = (t[k] - t[k - 1]) * shape;
+        along += weighted * fit->y[k * fit->stride];
+        squares += weighted * shape;
+    }
+    fit->gain = along / squares;
+}
+
 static double cost_of_time_constant(lag_fit *fit, double logarithm)
 {
     fit->time_constant = copysign(exp(logarithm), fit->time_constant);
+    if (fit->free_gain)
+        fit_gain(fit);
     return squared_error(fit);
 }
 
@@ -87,8 +103,8 @@ static double cost_of_dead_time(lag_fit *fit, double v)
 {
     const double *t = fit->transient->t;
     fit->dead_time = t[1] * sinh(v);
-    return minimise(fit, cost_of_time_constant, log(t[1] / REACH),
-                    log(t[fit->transient->count - 1] * REACH));
+    return minimise(fit, cost_of_time_constant, log(t[1] * SHORTEST),
+                    log(t[fit->transient->count - 1] * LONGEST));
 }
 
 /* The dead time ends before the response has come half of its way for good. */
@@ -96,7 +112,8 @@ static void fit_lag(lag_fit *fit, double sign)
 {
     const double *t = fit->transient->t;
     size_t k = fit->transient->count - 1;
-    while (k > 1 && fit->y[(k - 1) * fit->stride] / fit->gain * sign > 0.5)
+    const double way = fit->free_gain ? fit->y[k * fit->stride] : fit->gain * sign;
+    while (k > 1 && fit->y[(k - 1) * fit->stride] / way > 0.5)
         k--;
     fit->time_constant = sign;
     minimise(fit, cost_of_dead_time, 0, asinh(t[k] / t[1]));
@@ -106,11 +123,11 @@ static void fit_lag(lag_fit *fit, double sign)
 }
 
 void uni_fit_first_order(const uni_transient *transient, size_t channel, size_t channels,
-                         uni_asymptote asymptote, bool grows,
+                         uni_asymptote asymptote, bool grows, bool free_gain,
                          double figures[UNI_FIRST_ORDER_FIGURES])
 {
     lag_fit fit = {transient, transient->y + channel, channels,
-                   .gain = uni_asymptote_gain(asymptote)};
+                   .gain = uni_asymptote_gain(asymptote), .free_gain = free_gain};
     uni_fill(UNI_FIRST_ORDER_FIGURES, NAN, figures);
     figures[UNI_FIRST_ORDER_GAIN] = fit.gain;
     if (asymptote.integrators + grows > 1 || fit.gain == 0)
@@ -127,6 +144,7 @@ void uni_fit_first_order(const uni_transient *transient, size_t channel, size_t 
         worst = fmax(worst, fabs(error_at(&fit, k)));
         peak = fmax(peak, fabs(fit.y[k * channels]));
     }
+    figures[UNI_FIRST_ORDER_GAIN] = fit.gain;
     figures[UNI_FIRST_ORDER_TIME_CONSTANT] = fit.time_constant;
     figures[UNI_FIRST_ORDER_DEAD_TIME] = fit.dead_time;
     figures[UNI_FIRST_ORDER_SLOPE] = fit.slope;

@@ -196,11 +196,44 @@ START_TEST(a_multistep_model_is_analysed_by_its_f)
 }
 END_TEST
 
+/* A motor whose angle leaks, by what learning left, into its own rate and into the speed. */
+static int leaky_motor(double t, const double y[], const double u[], double dydt[], void *user)
+{
+    (void)t, (void)user;
+    dydt[0] = y[1] - 1e-6 * y[0];
+    dydt[1] = 4 * u[0] - 2 * y[1] + 5e-6 * y[0];
+    return 0;
+}
+
+START_TEST(a_learnt_integrator_spoils_no_first_order_model)
+{
+    uni_model *model =
+        untrained_model(&(untrained){.method = UNI_METHOD_RK4, .values = {0, 1e-14}}, 1);
+    model->members->known_part =
+        (uni_callback){uni_pool_string(&model->pool, "motor"), .driven_rhs = leaky_motor};
+    model->report.figures[UNI_FIGURE_TYPICAL_ERROR] = 1e-5;
+    assert_ok(uni_model_assemble(model));
+    uni_analysis *analysis;
+    assert_ok(uni_analyse(&analysis, model, 0, NULL, NULL));
+    ck_assert_ptr_nonnull(strstr(uni_analysis_notices(analysis), "from an integrator"));
+    double angle[UNI_FIRST_ORDER_FIGURES], speed[UNI_FIRST_ORDER_FIGURES];
+    assert_ok(uni_analysis_first_order(analysis, 0, 0, UNI_FIRST_ORDER_FIGURES, angle));
+    assert_ok(uni_analysis_first_order(analysis, 1, 0, UNI_FIRST_ORDER_FIGURES, speed));
+    assert_near(angle[UNI_FIRST_ORDER_SLOPE], 2, 0.06);
+    assert_near(angle[UNI_FIRST_ORDER_DEAD_TIME], 0.5, 0.1);
+    assert_near(speed[UNI_FIRST_ORDER_GAIN], 2, 1e-3);
+    assert_near(speed[UNI_FIRST_ORDER_TIME_CONSTANT], 0.5, 1e-3);
+    uni_analysis_free(analysis);
+    uni_model_free(model);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, responses_are_those_of_small_steps, 0, zoo_size());
     tcase_add_loop_test(tests, a_large_step_is_the_models_own, 0, 2);
     tcase_add_test(tests, equal_members_merge_into_one);
+    tcase_add_test(tests, a_learnt_integrator_spoils_no_first_order_model);
     tcase_add_test(tests, a_band_holds_the_members);
     tcase_add_test(tests, a_multistep_model_is_analysed_by_its_f);
 }
