@@ -351,13 +351,17 @@ static uni_status check_delays(reader *self, const uni_equation_file *file)
     return UNI_OK;
 }
 
+static uni_status refuse_stateless(const reader *self)
+{
+    return UNI_FAIL(UNI_ERR_FORMAT, "%s has no state; declare one with 'state NAME in [LOW, HIGH]'",
+                    self->source->name);
+}
+
 static uni_status compile(reader *self, uni_equations *equations)
 {
     const size_t states = self->counts[STATE], outputs = self->counts[OUTPUT];
     if (states == 0)
-        return UNI_FAIL(UNI_ERR_FORMAT,
-                        "%s has no state; declare one with 'state NAME in [LOW, HIGH]'",
-                        self->source->name);
+        return refuse_stateless(self);
     uni_expression *f = UNI_TAKE(&self->work, uni_expression, states + outputs);
     const char **output_names = UNI_TAKE(self->pool, const char *, outputs);
     UNI_TRY(f && output_names ? UNI_OK : UNI_ERR_MEMORY);
@@ -392,7 +396,7 @@ uni_status uni_read_equations(uni_equation_file *file, uni_pool *pool,
     UNI_TRY(pool->status);
     UNI_TRY(uni_expression_graph_init(&self.graph));
     UNI_TRY(read_lines(&self, equations));
-    UNI_TRY(collect_symbols(&self));
+    UNI_TRY(self.count > 0 ? collect_symbols(&self) : refuse_stateless(&self));
     for (size_t i = 0; i < source->constant_count; i++)
         if (source->constants[i].overridden)
             UNI_TRY(override_constant(&self, &source->constants[i]));
