@@ -59,8 +59,8 @@ static bool is_credible(const uni_member *member, const double *z)
         if (!uni_range_has_width(range))
             continue;
         const double distance = fabs(z[i] - uni_range_middle(range)) / uni_range_half_width(range);
-        if (distance > reach ||
-            (scheme->clip > 0 && distance > 1 && member->jacobian[i * (rows + 1)] == -1))
+        const bool stuck = member->jacobian[i * (rows + 1)] == -1; /* the next value ignores it */
+        if (distance > reach || (scheme->clip > 0 && distance > 1 && stuck))
             return false;
     }
     return true;
