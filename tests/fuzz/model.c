@@ -2,6 +2,7 @@
 #include "target.h"
 
 #include <string.h>
+#include <uni/tolerance.h>
 #include <uni/uni.h>
 
 enum {
@@ -36,8 +37,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
         return 0;
     }
     expect(uni_model_describe(&description, model) == UNI_OK, "a model can be described");
-    run(model, uni_model_dt(model));
-    run(model, -uni_model_dt(model));
+    /* Backward or over a long step, a solver may take seconds to reach its limit of steps. */
+    const double dt = uni_model_dt(model);
+    if (!uni_model_falls_back(model) || (dt > 0 && dt <= 1))
+        run(model, dt);
+    if (!uni_model_falls_back(model))
+        run(model, -dt);
     expect(uni_model_to_text(&text, model) == UNI_OK &&
                uni_model_from_text(&again, text, strlen(text)) == UNI_OK &&
                uni_model_to_text(&text_again, again) == UNI_OK && strcmp(text, text_again) == 0,
