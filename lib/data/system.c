@@ -27,6 +27,28 @@ uni_status uni_system_create_from(uni_system **system, size_t states, size_t inp
     return UNI_OK;
 }
 
+uni_status uni_system_copy(uni_system **system, const uni_system *source)
+{
+    UNI_OWNED(uni_system) made = uni_allocate(1, sizeof *made);
+    if (!made)
+        return UNI_ERR_MEMORY;
+    uni_pool *pool = &made->pool;
+    UNI_TRY(uni_signals_copy(&made->signals, pool, &source->signals));
+    made->rhs = source->rhs;
+    made->rhs.equations = uni_equations_copy(pool, source->rhs.equations);
+    made->starts = UNI_COPY(pool, uni_range, source->starts, source->signals.outputs);
+    made->span = source->span;
+    made->parameters = UNI_COPY(pool, bool, source->parameters, source->signals.inputs);
+    made->guesses = UNI_COPY(pool, double, source->guesses, source->signals.inputs);
+    made->text = uni_pool_string(pool, source->text);
+    if (source->delays)
+        made->delays =
+            UNI_COPY(pool, double, source->delays, source->rhs.equations->delayed->delay_count);
+    UNI_TRY(pool->status);
+    *system = UNI_MOVE(made);
+    return UNI_OK;
+}
+
 uni_status uni_system_create(uni_system **system, size_t states, uni_rhs rhs, void *user)
 {
     return uni_system_create_from(system, states, 0, (uni_callback){.free_rhs = rhs, .user = user});

@@ -23,6 +23,8 @@ UNI_OWNABLE(uni_system);
 uni_status uni_system_create_from(uni_system **system, size_t states, size_t inputs,
                                   uni_callback rhs);
 
+uni_status uni_system_copy(uni_system **system, const uni_system *source);
+
 /* The equations, or this text in their place, with their overridden constants and these. */
 uni_status uni_system_read_again(uni_system **system, const uni_equations *equations,
                                  const char *text, size_t count, const char *const *names,

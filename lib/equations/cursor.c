@@ -113,3 +113,10 @@ void uni_cursor_explain(uni_cursor *place, const char *wanted)
         uni_set_message("expected %s, but the line ends", wanted);
     uni_cursor_locate(place);
 }
+
+/* Word processors turn the apostrophe into a closing quote or a true prime. */
+bool uni_cursor_accept_prime(uni_cursor *place)
+{
+    return uni_cursor_accept(place, "'") || uni_cursor_accept(place, "\u2019") ||
+           uni_cursor_accept(place, "\u2032");
+}

@@ -30,6 +30,7 @@ void uni_cursor_skip_spaces(uni_cursor *place);
 
 /* Passes `symbol` if it comes next. */
 bool uni_cursor_accept(uni_cursor *place, const char *symbol);
+bool uni_cursor_accept_prime(uni_cursor *place);
 uni_status uni_cursor_expect(uni_cursor *place, const char *symbol);
 uni_status uni_cursor_expect_end(uni_cursor *place);
 

@@ -6,4 +6,5 @@ sources += files(
   'graph.c',
   'jacobian.c',
   'reader.c',
+  'rewrite.c',
 )

@@ -57,13 +57,6 @@ static statement *find_statement(const reader *self, const char *name)
 
 /* Lines */
 
-/* Word processors turn the apostrophe into a closing quote or a true prime. */
-static bool accept_prime(uni_cursor *place)
-{
-    return uni_cursor_accept(place, "'") || uni_cursor_accept(place, "\u2019") ||
-           uni_cursor_accept(place, "\u2032");
-}
-
 static uni_status read_keyword(statement *line, uni_word word)
 {
     static const char *const keywords[] = {"param", "let",  "output", "state",
@@ -108,13 +101,13 @@ static uni_status read_head(reader *self, statement *line, uni_cursor place)
     *line = (statement){.symbol.head = place, .kind = DERIVATIVE};
     uni_symbol *symbol = &line->symbol;
     uni_word name = uni_cursor_name(&place);
-    if (!name.length || !accept_prime(&place))
+    if (!name.length || !uni_cursor_accept_prime(&place))
         UNI_TRY(read_keyword(line, name));
     if (line->kind == TIME)
         name = (uni_word){"t", 1};
     else if (line->kind < TIME)
         UNI_TRY(read_name(line, &place, &name));
-    if (line->kind == DERIVATIVE && accept_prime(&place))
+    if (line->kind == DERIVATIVE && uni_cursor_accept_prime(&place))
         return UNI_FAIL_AT(&symbol->head,
                            "only first derivatives are given; for x'' = f, declare a "
                            "state v, and write x' = v and v' = f");

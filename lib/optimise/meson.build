@@ -1,5 +1,6 @@
 sources += files(
   'adam.c',
+  'bounded.c',
   'genetic.c',
   'lbfgs.c',
   'least_squares.c',

@@ -1,0 +1,54 @@
+/* One estimation, and its search for the global fit from several starts. */
+#ifndef UNI_SELECT_CONSTANTS_SEARCH_H
+#define UNI_SELECT_CONSTANTS_SEARCH_H
+
+#include "select/constants/minimise.h"
+
+/* Where a start ended. */
+typedef struct uni_local_fit {
+    double *z, *nodes, *scales, *loose_z, *loose_nodes;
+    bool *positive;
+    double tightness, tolerance, hesitation, loose_cost, cost;
+    size_t patience;
+    bool follows; /* see uni_follows_log() */
+} uni_local_fit;
+
+typedef struct uni_estimation {
+    uni_pool pool;
+    uni_constants_problem problem;
+    uni_shooting shooting;
+    uni_series series;
+    double *residuals; /* room for an output's */
+
+    uni_local_fit best; /* its cost is infinite until there is one */
+    double *loose_z, *loose_nodes;
+    double *rival; /* a z far from the best that fits as well, if `rivalled` */
+    bool rivalled;
+    bool white; /* the search ended on residuals that are white */
+    size_t starts, agreeing;
+} uni_estimation;
+
+/* The system, the data and the session must outlive it. */
+uni_status uni_estimation_create(uni_estimation **estimation, const uni_system *system,
+                                 const uni_data *data, uni_session *session);
+void uni_estimation_free(uni_estimation *estimation);
+UNI_OWNABLE(uni_estimation);
+
+/* Both leave the shooting at the best fit. */
+uni_status uni_search_globally(uni_estimation *self);
+
+/* From the loose nodes of another estimation on the same log, and from the system's guesses. Leaves
+ * the best cost infinite if that leads nowhere. */
+uni_status uni_search_from(uni_estimation *self, const uni_estimation *other);
+
+/* Shoots and condenses at the system's guesses, along the other's best free run if that follows the
+ * log, and otherwise along its loose fit. */
+uni_status uni_linearise_like(uni_estimation *self, const uni_estimation *other, bool *finite);
+
+/* Goes back to the loose end of the best fit. */
+uni_status uni_loosen(uni_estimation *self);
+
+/* Whether the residuals of the present point are no more than white noise. */
+bool uni_residuals_are_white(uni_estimation *self);
+
+#endif
