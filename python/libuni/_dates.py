@@ -16,7 +16,7 @@ UNIT_NAMES = {
 }
 EPOCH, SECOND = np.datetime64(0, "D"), np.timedelta64(1, "s")
 DAY, NO_TIME = np.timedelta64(1, "D"), np.timedelta64(0, "s")
-LONGEST_MONTH = 31
+MONTH, LONGEST_MONTH = np.timedelta64(1, "M"), 31
 
 
 def is_pandas(value: object, *classes: str) -> bool:
@@ -37,7 +37,9 @@ def time_of_day(dates: Any) -> Any:
 
 def in_month(months: Any, day: int) -> Any:
     """That day of each month, or the last of a shorter one."""
-    return np.minimum(months.astype("M8[D]") + (day - 1) * DAY, (months + 1).astype("M8[D]") - DAY)
+    return np.minimum(
+        months.astype("M8[D]") + (day - 1) * DAY, (months + MONTH).astype("M8[D]") - DAY
+    )
 
 
 def day_of_months(dates: Any) -> int | None:
