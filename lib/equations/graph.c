@@ -17,11 +17,13 @@ static bool are_equal(const uni_expression_node *a, const uni_expression_node *b
            memcmp(&a->operation, &b->operation, sizeof a->operation) == 0;
 }
 
-/* The node's slot or else an empty one, by multiplicative hashing and linear probing. */
+/* The node's slot or else an empty one, by multiplicative hashing and linear probing. The
+ * table's address is in the hash, so that no file can be written whose nodes all collide. */
 static uni_expression *find_slot(const uni_expression_graph *graph, const uni_expression_node *node)
 {
     const uint64_t golden = 0x9E3779B97F4A7C15;
-    uint64_t hash = bits_of(node->value) + node->operation.function;
+    uint64_t hash =
+        (bits_of(node->value) ^ (uintptr_t)graph->slots) * golden + node->operation.function;
     for (size_t k = 0; k < UNI_MAX_OPERANDS; k++)
         hash = ((hash ^ hash >> 32) + (uint64_t)node->operation.operands[k]) * golden;
     size_t at = (size_t)(hash >> 32) % graph->slot_count;

@@ -5,15 +5,20 @@
 
 #include "equations/expression.h"
 
-/* Past this, central differences take less memory and no more time. */
+/* Past so many nodes, or so many tangents that are not zero, central differences take less memory
+ * and no more time. */
 enum {
-    MOST_NODES = 1 << 19
+    MOST_NODES = 1 << 19,
+    MOST_TANGENTS = 1 << 24,
+    BLOCK = 64 /* variables, one for each bit of a word */
 };
 
 typedef struct differentiation {
     uni_expression_graph *graph;
     size_t count; /* the nodes of f */
     uni_expression *slopes, *tangents;
+    uint64_t *depends; /* of each node: on which variables of the block */
+    size_t tangent_count;
     size_t result_count, result_capacity, entry_capacity;
     uni_expression *results;
     uni_nonzero *entries;
@@ -63,23 +68,46 @@ static uni_expression accumulate(uni_expression_graph *graph, uni_function funct
                                         : uni_expression_apply(graph, UNI_OP_ADD, total, term, 0);
 }
 
-/* Once the graph is too long, a tangent only tells whether it is zero. */
-static void propagate(differentiation *self, size_t variable, size_t most_nodes)
+/* For the block of variables that starts at register `first`. */
+static void find_dependence(differentiation *self, size_t first)
 {
-    uni_expression_graph *graph = self->graph;
     for (size_t i = 0; i < self->count; i++) {
-        const uni_expression_node node = graph->nodes[i];
-        uni_expression total =
-            node.kind == UNI_EXPRESSION_ARGUMENT && (size_t)node.operation.operands[0] == variable;
-        for (size_t k = 0; node.kind == UNI_EXPRESSION_OPERATION && k < UNI_MAX_OPERANDS; k++) {
-            const uni_expression slope = self->slopes[i * UNI_MAX_OPERANDS + k],
-                                 tangent = self->tangents[node.operation.operands[k]];
-            total = graph->count > most_nodes
-                        ? total || (slope && tangent)
-                        : accumulate(graph, node.operation.function, total, slope, tangent);
-        }
-        self->tangents[i] = total;
+        const uni_expression_node *node = &self->graph->nodes[i];
+        const size_t bit = (size_t)node->operation.operands[0] - first;
+        uint64_t depends =
+            node->kind == UNI_EXPRESSION_ARGUMENT && bit < BLOCK ? (uint64_t)1 << bit : 0;
+        for (size_t k = 0; k < UNI_MAX_OPERANDS; k++)
+            if (self->slopes[i * UNI_MAX_OPERANDS + k] != UNI_EXPRESSION_ZERO)
+                depends |= self->depends[node->operation.operands[k]];
+        self->depends[i] = depends;
     }
+}
+
+/* The tangent of a node that does not depend on the variable is zero, and is not stored. */
+static uni_expression tangent_of(const differentiation *self, uni_expression node, size_t bit)
+{
+    return self->depends[node] >> bit & 1 ? self->tangents[node] : UNI_EXPRESSION_ZERO;
+}
+
+static void propagate(differentiation *self, size_t bit)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        if (!(self->depends[i] >> bit & 1))
+            continue;
+        const uni_expression_node node = self->graph->nodes[i];
+        uni_expression total = node.kind == UNI_EXPRESSION_ARGUMENT;
+        for (size_t k = 0; node.kind == UNI_EXPRESSION_OPERATION && k < UNI_MAX_OPERANDS; k++)
+            total = accumulate(self->graph, node.operation.function, total,
+                               self->slopes[i * UNI_MAX_OPERANDS + k],
+                               tangent_of(self, node.operation.operands[k], bit));
+        self->tangents[i] = total;
+        self->tangent_count++;
+    }
+}
+
+static bool is_too_long(const differentiation *self)
+{
+    return self->graph->count > MOST_NODES || self->tangent_count > MOST_TANGENTS;
 }
 
 static uni_status add_result(differentiation *self, uni_expression result)
@@ -95,6 +123,7 @@ static uni_status begin(differentiation *self, uni_pool *pool, uni_expression_gr
     self->graph = graph;
     self->count = graph->count;
     self->slopes = UNI_TAKE(pool, uni_expression, (UNI_MAX_OPERANDS + 1) * graph->count);
+    self->depends = UNI_TAKE(pool, uint64_t, graph->count);
     UNI_TRY(pool->status);
     self->tangents = self->slopes + UNI_MAX_OPERANDS * self->count;
     for (size_t i = 0; i < self->count; i++)
@@ -115,9 +144,14 @@ uni_status uni_compile_jacobian(uni_equations *equations, uni_pool *pool,
         UNI_TRY(add_result(&self, f[row]));
 
     for (size_t column = 0; column < states + inputs; column++) {
-        propagate(&self, UNI_REGISTER_STATE + column, MOST_NODES);
+        const size_t bit = column % BLOCK;
+        const bool only_pattern = is_too_long(&self);
+        if (bit == 0)
+            find_dependence(&self, UNI_REGISTER_STATE + column);
+        if (!only_pattern)
+            propagate(&self, bit);
         for (size_t row = 0; row < rows; row++) {
-            if (self.tangents[f[row]] == UNI_EXPRESSION_ZERO)
+            if (only_pattern ? !(self.depends[f[row]] >> bit & 1) : !tangent_of(&self, f[row], bit))
                 continue;
             UNI_TRY(add_result(&self, self.tangents[f[row]]));
             UNI_TRY(uni_reserve(&self.entries, &self.entry_capacity, equations->entry_count + 1,
@@ -129,10 +163,9 @@ uni_status uni_compile_jacobian(uni_equations *equations, uni_pool *pool,
     equations->entries = UNI_COPY(pool, uni_nonzero, self.entries, equations->entry_count);
     UNI_TRY(pool->status);
     equations->jacobian = uni_program_of_arguments(states, inputs, 0);
-    return graph->count > MOST_NODES
-               ? UNI_OK
-               : uni_expression_graph_compile(graph, self.result_count, self.results, pool,
-                                              &equations->jacobian);
+    return is_too_long(&self) ? UNI_OK
+                              : uni_expression_graph_compile(graph, self.result_count, self.results,
+                                                             pool, &equations->jacobian);
 }
 
 uni_status uni_compile_time_derivative(const uni_program *value, uni_pool *pool,
@@ -146,9 +179,10 @@ uni_status uni_compile_time_derivative(const uni_program *value, uni_pool *pool,
     UNI_TRY(work.status);
     uni_expression_graph_substitute(&graph, value, NULL, uni_expression_apply, f);
     UNI_TRY(begin(&self, &work, &graph));
-    propagate(&self, UNI_REGISTER_TIME, SIZE_MAX);
+    find_dependence(&self, UNI_REGISTER_TIME);
+    propagate(&self, 0);
     for (size_t row = 0; row < value->states; row++)
-        f[row] = self.tangents[f[row]];
+        f[row] = tangent_of(&self, f[row], 0);
     *derivative = uni_program_of_arguments(value->states, value->inputs, 0);
     return uni_expression_graph_compile(&graph, value->states, f, pool, derivative);
 }

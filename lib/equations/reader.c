@@ -38,6 +38,8 @@ typedef struct reader {
     uni_expression_graph graph;
     uni_parser parser;
     uni_delay_calls delays;
+    size_t override_count;
+    const char **overrides; /* their names, sorted */
     size_t count, capacity, counts[KINDS];
     statement *statements;
 } reader;
@@ -73,13 +75,26 @@ static bool is_argument(const statement *line)
     return line->kind >= STATE && line->kind <= TIME;
 }
 
+static int compare_names(const void *first, const void *second)
+{
+    return strcmp(*(const char *const *)first, *(const char *const *)second);
+}
+
+static uni_status list_overrides(reader *self)
+{
+    const uni_equation_source *source = self->source;
+    self->overrides = UNI_TAKE(&self->work, const char *, source->constant_count + 1);
+    UNI_TRY(self->work.status);
+    for (size_t i = 0; i < source->constant_count; i++)
+        if (source->constants[i].overridden)
+            self->overrides[self->override_count++] = source->constants[i].name;
+    qsort(self->overrides, self->override_count, sizeof *self->overrides, compare_names);
+    return UNI_OK;
+}
+
 static bool is_overridden(const reader *self, const char *name)
 {
-    for (size_t i = 0; i < self->source->constant_count; i++)
-        if (self->source->constants[i].overridden &&
-            strcmp(self->source->constants[i].name, name) == 0)
-            return true;
-    return false;
+    return bsearch(&name, self->overrides, self->override_count, sizeof name, compare_names);
 }
 
 /* The name that follows a keyword. */
@@ -388,6 +403,7 @@ uni_status uni_read_equations(uni_equation_file *file, uni_pool *pool,
     *file = (uni_equation_file){.equations = equations};
     UNI_TRY(pool->status);
     UNI_TRY(uni_expression_graph_init(&self.graph));
+    UNI_TRY(list_overrides(&self));
     UNI_TRY(read_lines(&self, equations));
     UNI_TRY(self.count > 0 ? collect_symbols(&self) : refuse_stateless(&self));
     for (size_t i = 0; i < source->constant_count; i++)

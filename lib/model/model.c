@@ -70,7 +70,10 @@ uni_status uni_model_add_member(uni_model *model, const uni_scheme *scheme)
     if (scheme->sources)
         member.sources = UNI_COPY(pool, uni_source, scheme->sources, scheme->source_count);
     member.known_part.name = uni_pool_string(pool, scheme->known_part.name);
-    member.known_part.equations = uni_equations_copy(pool, scheme->known_part.equations);
+    const uni_equations *own = scheme->known_part.equations,
+                        *first = count > 0 ? model->members->known_part.equations : NULL;
+    member.known_part.equations =
+        uni_equations_are_same(own, first) ? first : uni_equations_copy(pool, own);
     const bool full = (count & (count - 1)) == 0; /* the array doubles */
     uni_scheme *members = full ? UNI_TAKE(pool, uni_scheme, uni_max(2 * count, 1)) : model->members;
     UNI_TRY(uni_pool_recover(pool));

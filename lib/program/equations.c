@@ -11,6 +11,19 @@ static void copy_arrays(uni_pool *pool, uni_program *program)
     program->constants = UNI_COPY(pool, double, program->constants, program->constant_count);
 }
 
+bool uni_equations_are_same(const uni_equations *one, const uni_equations *other)
+{
+    if (!one || !other || !one->text || !other->text || strcmp(one->text, other->text) != 0 ||
+        one->constant_count != other->constant_count || one->delay_count != other->delay_count)
+        return false;
+    for (size_t i = 0; i < one->constant_count; i++)
+        if (strcmp(one->constants[i].name, other->constants[i].name) != 0 ||
+            one->constants[i].value != other->constants[i].value ||
+            one->constants[i].overridden != other->constants[i].overridden)
+            return false;
+    return true;
+}
+
 const uni_equations *uni_equations_copy(uni_pool *pool, const uni_equations *source)
 {
     uni_equations *copy = source ? UNI_COPY(pool, uni_equations, source, 1) : NULL;

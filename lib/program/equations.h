@@ -53,6 +53,9 @@ static inline bool uni_equations_have_jacobian(const uni_equations *equations)
     return equations && equations->jacobian.result_count > 0;
 }
 
+/* Whether both are there, and were read from one text with the same constants. */
+bool uni_equations_are_same(const uni_equations *one, const uni_equations *other);
+
 /* A copy that lives in the pool. NULL stays NULL. */
 const uni_equations *uni_equations_copy(uni_pool *pool, const uni_equations *source);
 

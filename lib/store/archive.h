@@ -13,6 +13,11 @@
 typedef struct uni_archive {
     bool loading;
     uni_status status;
+    uni_pool *pool; /* lasts as long as the document */
+
+    /* A file has one set of equations, which is compiled when it is first met. */
+    const json_t *equation_source;
+    const struct uni_equations *equations;
 } uni_archive;
 
 /* A value in the document, and the way to it. */

@@ -98,6 +98,21 @@ static void serialise_latent_states(const uni_place *in, uni_scheme *scheme)
                                  2 * scheme->order * scheme->outputs);
 }
 
+/* NULL after a failure. Compiling can take a second, so it is not done again for each member. */
+static const uni_equations *load_equations(const uni_place *at, const uni_equation_source *source)
+{
+    uni_archive *archive = at->archive;
+    uni_equation_file file;
+    if (archive->equations && !json_equal(archive->equation_source, at->value))
+        uni_place_refuse(at, "they must be the same in every member of a model");
+    else if (!archive->equations &&
+             uni_place_check(at, uni_read_equations(&file, archive->pool, source))) {
+        archive->equation_source = at->value;
+        archive->equations = file.equations->delayed ? file.equations->delayed : file.equations;
+    }
+    return uni_place_is_sound(at) ? archive->equations : NULL;
+}
+
 /* As their text, and the constants that differ from it. */
 static void serialise_equations(const uni_place *in, uni_callback *part)
 {
@@ -126,10 +141,9 @@ static void serialise_equations(const uni_place *in, uni_callback *part)
         return;
     source.length = strlen(source.text);
     source.constants = constants;
-    uni_equation_file file;
-    if (!uni_place_check(&at, uni_read_equations(&file, in->pool, &source)))
+    const uni_equations *read = load_equations(&at, &source);
+    if (!read)
         return;
-    const uni_equations *read = file.equations->delayed ? file.equations->delayed : file.equations;
     *part = (uni_callback){.name = "system",
                            .states = read->value.states,
                            .inputs = read->value.inputs,
@@ -162,6 +176,22 @@ static void serialise_scheme(const uni_place *in, uni_scheme *scheme)
     uni_serialise_approximator(in, "output_map", &scheme->output_map);
 }
 
+/* The members so far, were they all like this one. */
+static void check_cost(const uni_place *at, const uni_scheme *scheme, size_t index)
+{
+    const size_t most_operations = (size_t)1 << 28;
+    const uni_equations *equations = scheme->known_part.equations;
+    if (scheme->flow && index > 0)
+        uni_place_refuse(at, "a model that was learnt to a tolerance has one member");
+    if (equations &&
+        scheme->substeps * equations->value.register_count > most_operations / (index + 1))
+        uni_place_refuse(
+            at,
+            "the operations of its equations, times its substeps and the members, are more "
+            "than the limit of %zu",
+            most_operations);
+}
+
 static void serialise_member(uni_place at, uni_model *model, size_t index)
 {
     UNI_SCOPED_POOL(pool);
@@ -172,6 +202,7 @@ static void serialise_member(uni_place at, uni_model *model, size_t index)
     }
     uni_scheme scheme = {.outputs = model->signals.outputs, .inputs = model->signals.inputs};
     serialise_scheme(&at, &scheme);
+    check_cost(&at, &scheme, index);
     if (uni_place_is_sound(&at) && uni_place_check(&at, uni_scheme_check(&scheme)))
         uni_place_check(&at, uni_model_add_member(model, &scheme));
     uni_flow_free(scheme.flow);

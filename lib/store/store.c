@@ -48,6 +48,7 @@ static uni_status refuse_size(void)
 static void serialise_document(json_t *document, uni_archive *archive, uni_model **model)
 {
     UNI_SCOPED_POOL(pool);
+    archive->pool = &pool;
     const uni_place top = {.archive = archive, .pool = &pool, .value = document};
     const char *format = archive->loading ? "" : format_name;
     size_t version = FORMAT_VERSION;

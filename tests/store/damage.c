@@ -166,6 +166,54 @@ START_TEST(no_single_wrong_value_crashes_a_step_to_a_tolerance)
 }
 END_TEST
 
+/* An ensemble of `count` members that are the equations alone. */
+static json_t *ensemble_of(const char *text, size_t count, int substeps)
+{
+    const flow_kind kind = {"state a in [0, 2]\nstate b in [0, 2]\na' = b\nb' = a\n",
+                            UNI_METHOD_RK45, .learnt = true};
+    uni_model *model = NULL;
+    assert_ok(flow_of_kind(&model, &kind));
+    json_t *document = document_of(model), *member = find(document, "members/0");
+    if (text) {
+        json_object_del(member, "tolerance");
+        json_object_set_new(member, "method", json_string("euler"));
+        json_object_set_new(find(member, "equations"), "text", json_string(text));
+    }
+    json_object_set_new(member, "substeps", json_integer(substeps));
+    while (count-- > 1)
+        json_array_append_new(find(document, "members"), json_deep_copy(member));
+    return document;
+}
+
+START_TEST(members_share_one_set_of_equations)
+{
+    json_auto_t *document = ensemble_of("state a\nstate b\na' = b\nb' = -a\n", 3, 1);
+    char *text = json_dumps(document, 0);
+    UNI_OWNED(uni_model) model = NULL;
+    assert_ok(uni_model_from_text(&model, text, strlen(text)));
+    free(text);
+    ck_assert_ptr_eq(model->members[2].known_part.equations,
+                     model->members[0].known_part.equations);
+    json_object_set_new(find(document, "members/1/equations"), "text",
+                        json_string("state a\nstate b\na' = b\nb' = a\n"));
+    assert_fails(load(document), UNI_ERR_FORMAT, "at members[1].equations: they must be the same");
+    json_auto_t *flows = ensemble_of(NULL, 2, 1);
+    assert_fails(load(flows), UNI_ERR_FORMAT,
+                 "at members[1]: a model that was learnt to a tolerance");
+}
+END_TEST
+
+START_TEST(equations_cannot_ask_for_a_vast_step)
+{
+    char text[5000], *end = stpcpy(text, "state a\nstate b\na' = b\nb' = a");
+    for (size_t i = 0; i < 2048; i++)
+        end = stpcpy(end, "*a");
+    json_auto_t *document = ensemble_of(text, 128, 1024);
+    assert_fails(load(document), UNI_ERR_FORMAT,
+                 "at members[127]: the operations of its equations");
+}
+END_TEST
+
 START_TEST(limits_are_refused)
 {
     uni_model *model = NULL;
@@ -202,6 +250,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_file_cut_short_names_the_line);
     tcase_add_loop_test(tests, no_single_wrong_value_crashes, 0, zoo_size());
     tcase_add_test(tests, no_single_wrong_value_crashes_a_step_to_a_tolerance);
+    tcase_add_test(tests, members_share_one_set_of_equations);
+    tcase_add_test(tests, equations_cannot_ask_for_a_vast_step);
     tcase_add_test(tests, limits_are_refused);
     tcase_add_test(tests, a_short_file_cannot_ask_for_a_vast_program);
 }
