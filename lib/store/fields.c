@@ -177,12 +177,16 @@ static void serialise_scheme(const uni_place *in, uni_scheme *scheme)
 }
 
 /* The members so far, were they all like this one. */
-static void check_cost(const uni_place *at, const uni_scheme *scheme, size_t index)
+static void check_cost(const uni_place *at, const uni_scheme *scheme, size_t index, double dt)
 {
+    const double most_learnt_steps = 1e6;
     const size_t most_operations = (size_t)1 << 28;
     const uni_equations *equations = scheme->known_part.equations;
     if (scheme->flow && index > 0)
         uni_place_refuse(at, "a model that was learnt to a tolerance has one member");
+    if (scheme->flow && dt > most_learnt_steps * scheme->flow->dt)
+        uni_place_refuse(at, "the step of the model is more than the limit of %.0f learnt steps",
+                         most_learnt_steps);
     if (equations &&
         scheme->substeps * equations->value.register_count > most_operations / (index + 1))
         uni_place_refuse(
@@ -202,7 +206,7 @@ static void serialise_member(uni_place at, uni_model *model, size_t index)
     }
     uni_scheme scheme = {.outputs = model->signals.outputs, .inputs = model->signals.inputs};
     serialise_scheme(&at, &scheme);
-    check_cost(&at, &scheme, index);
+    check_cost(&at, &scheme, index, model->dt);
     if (uni_place_is_sound(&at) && uni_place_check(&at, uni_scheme_check(&scheme)))
         uni_place_check(&at, uni_model_add_member(model, &scheme));
     uni_flow_free(scheme.flow);

@@ -211,6 +211,9 @@ START_TEST(equations_cannot_ask_for_a_vast_step)
     json_auto_t *document = ensemble_of(text, 128, 1024);
     assert_fails(load(document), UNI_ERR_FORMAT,
                  "at members[127]: the operations of its equations");
+    json_auto_t *flow = ensemble_of(NULL, 1, 1);
+    json_object_set_new(flow, "dt", json_real(1e9));
+    assert_fails(load(flow), UNI_ERR_FORMAT, "more than the limit of 1000000 learnt steps");
 }
 END_TEST
 

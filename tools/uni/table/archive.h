@@ -4,7 +4,7 @@
 
 #include "common/input.h"
 
-typedef struct member {
+typedef struct archive_member {
     const char *name;
     span bytes; /* with a NUL after them */
 } member;

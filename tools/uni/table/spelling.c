@@ -105,6 +105,13 @@ static void take_spelling(table *read, column *into, const char *text, unsigned 
     into->spelling = all;
 }
 
+static date_order date_order_of(const column *dates, const table_options *options)
+{
+    if (options->dates)
+        return options->dates;
+    return dates->spelling & DATE_MONTH_FIRST ? ORDER_MONTH_FIRST : ORDER_UNKNOWN;
+}
+
 /* Words are values where they label runs, and where they are true or false. */
 static cell read_in_column(table *read, column *into, const char *text,
                            const table_options *options)

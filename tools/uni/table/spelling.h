@@ -5,13 +5,6 @@
 
 #include "table/table.h"
 
-static inline date_order date_order_of(const column *dates, const table_options *options)
-{
-    if (options->dates)
-        return options->dates;
-    return dates->spelling & DATE_MONTH_FIRST ? ORDER_MONTH_FIRST : ORDER_UNKNOWN;
-}
-
 /* Reads a cell into the row that is being added. A bad one becomes the column's fault. */
 void spelling_store(table *read, column *into, const char *text, const table_options *options);
 

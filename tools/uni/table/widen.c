@@ -20,7 +20,7 @@ typedef struct tag_request {
 } tag_request;
 
 /* A row of the long table that has a wanted tag. */
-typedef struct entry {
+typedef struct long_table_entry {
     size_t row, run, wide_row;
     unsigned tag;
     double time;

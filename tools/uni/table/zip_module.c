@@ -5,11 +5,18 @@
 
 static const char damaged[] = "it is damaged or cut short";
 
-/* libzip compares the checksum when a read meets the end, so one more byte is asked for. */
+/* A read may return fewer bytes than it is asked for. libzip compares the checksum when one meets
+ * the end, so a further byte is asked for. */
 static bool read_member(zip_file_t *member, char *room, uint64_t size)
 {
+    for (uint64_t done = 0; done < size;) {
+        const zip_int64_t count = zip_fread(member, room + done, size - done);
+        if (count <= 0)
+            return false;
+        done += (uint64_t)count;
+    }
     char beyond;
-    return zip_fread(member, room, size) == (zip_int64_t)size && zip_fread(member, &beyond, 1) == 0;
+    return zip_fread(member, &beyond, 1) == 0;
 }
 
 static const char *unpack(zip_t *archive, zip_taker *take, void *user)
