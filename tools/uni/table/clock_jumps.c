@@ -88,21 +88,38 @@ static bool is_explained(const stamp_run *run, size_t row, double size)
     return !is_usual(run, row, step) && is_usual(run, row, step + size);
 }
 
+/* The season of the first stamp that fails to rise (`size` > 0), or of the first gap in a log of
+ * steps below an hour, that a change of the clocks explains. 0 if there is none, or if the log has
+ * such a jump on an ordinary day too. */
+static int season_of_jump(const stamp_run *run, double size)
+{
+    int first = 0;
+    for (size_t row = run->first + 1; row < run->end; row++) {
+        const double step = run->t[row] - run->t[row - 1];
+        if (!(size > 0 ? step <= 0 : step > HOUR && step < 2 * HOUR) ||
+            !is_explained(run, row, size))
+            continue;
+        const int season = season_of_change(run->t[row - 1]);
+        if (!season)
+            return 0;
+        first = first ? first : season;
+    }
+    return first;
+}
+
 /* In a log of hours or longer steps, the skipped hour looks like a lost row. There it is taken for
  * summer time only if the log also shows the clocks going back, in the other half of the year. */
 static void find_summer_time(jump_list *jumps, const stamp_run *run)
 {
     const double *t = run->t;
-    int autumn = 0;
-    for (size_t row = run->first + 1; row < run->end && !autumn; row++)
-        if (t[row] <= t[row - 1] && season_of_change(t[row - 1]) && is_explained(run, row, HOUR))
-            autumn = season_of_change(t[row - 1]);
+    const int autumn = season_of_jump(run, HOUR);
+    if (!autumn && !season_of_jump(run, -HOUR))
+        return;
     double last = 0;
     for (size_t row = run->first + 1; row < run->end; row++) {
         const int season = season_of_change(t[row - 1]);
-        const bool within_hours = t[row] - t[row - 1] < 2 * HOUR;
         const double size = season == autumn ? HOUR : -HOUR;
-        if (season && (autumn || within_hours) && size != last && is_explained(run, row, size)) {
+        if (season && size != last && is_explained(run, row, size)) {
             APPEND(jumps->memory, jumps->found, jumps->count, (jump){row, size});
             last = size;
         }
