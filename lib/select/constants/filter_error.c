@@ -1,7 +1,11 @@
 /* The noise and the constants are fitted in turn. A variance for each state's disturbance and for
- * each output's noise maximises the likelihood, and an autoregression takes up what colour is left
- * in the innovations. Then the filter's gains are held while the constants minimise the whitened
- * innovations. Those gains depend on the past alone, so the estimates are consistent. */
+ * each output's noise maximises the likelihood. Then the filter's gains are held while the
+ * constants minimise the innovations. Those gains depend on the past alone, so the estimates are
+ * consistent if the innovations are white.
+ *
+ * Where they are not, the fit is repeated with an autoregression that whitens them. That is right
+ * for coloured noise, but wrong for errors of the equations, whose fastest part it would stress. So
+ * it is kept only if it passes Sargan's test. */
 #include "select/constants/filter_error.h"
 
 #include "select/constants/autoregression.h"
@@ -19,7 +23,8 @@ enum {
 
 /* Variances are searched for by their decimal logarithms, in squared scales. */
 static const double LEAST_LEVEL = -14, FIRST_STRIDE = 2, LAST_STRIDE = 0.25;
-static const double LEAST_GAIN = 0.5, NEGLIGIBLE = 1e-2, SETTLED = 0.5; /* in chi-squared */
+static const double LEAST_GAIN = 0.5, NEGLIGIBLE = 1e-2, SETTLED = 0.5,
+                    DEPENDENT = 20; /* in chi-squared */
 
 typedef enum pass_kind {
     TUNING,   /* the likelihood, on a part of the log */
@@ -164,7 +169,7 @@ static void correct(filter *self, pass_kind kind, size_t lane)
         }
         self->squares += pow(gain[n] * e[0], 2);
         self->logarithms -= kind == TUNING ? 2 * log(gain[n]) : 0;
-        self->raw_squares[k] += e[0] * e[0];
+        self->raw_squares[k] += self->walk.offset >= n ? e[0] * e[0] : 0; /* once it has a state */
         self->used++;
     }
     for (size_t i = 0; i < n; i++) {
@@ -323,15 +328,40 @@ static uni_status tune(filter *self, double stride)
     return UNI_OK;
 }
 
-static void find_colours(const filter *self)
+/* Whether any output has one. */
+static bool find_colours(const filter *self, bool allowed)
 {
+    bool any = false;
     for (size_t k = 0; k < self->errors->outputs; k++) {
-        const size_t count = self->errors->counts[k], lags = uni_noise_order_limit(count);
+        const size_t count = self->errors->counts[k],
+                     lags = allowed ? uni_noise_order_limit(count) : 0;
         const double *e = uni_errors_column(self->errors, k, 0);
         double covariances[UNI_MOST_NOISE_ORDER + 1] = {0};
         uni_add_covariances(count, e, e, lags, covariances);
         self->colours[k] = uni_fit_autoregression(covariances, count, 0, lags);
+        any |= self->colours[k].order > 0;
     }
+    return any;
+}
+
+/* True noise, once whitened, is also independent of the slopes as they were. It spoils the errors.
+ */
+static bool colours_are_noise(const filter *self)
+{
+    const uni_errors *errors = self->errors;
+    bool independent = true;
+    for (size_t k = 0; k < errors->outputs; k++) {
+        const size_t count = errors->counts[k];
+        double *e = uni_errors_column(errors, k, 0);
+        uni_whiten(&self->colours[k], count, e);
+        const double variance = uni_dot(count, e, e) / (double)count;
+        for (size_t c = 1; c <= errors->unknowns; c++) {
+            const double *slopes = uni_errors_column(errors, k, c);
+            independent &= pow(uni_dot(count, slopes, e), 2) <=
+                           DEPENDENT * variance * uni_dot(count, slopes, slopes);
+        }
+    }
+    return independent;
 }
 
 /* Returns the cost. */
@@ -368,33 +398,55 @@ static bool accept(void *context, double *matrix, double *gradient)
     return true;
 }
 
+/* Leaves the errors of its last gains, not whitened. */
+static uni_status fit_in_turn(filter *self, bool coloured, bool *found)
+{
+    uni_shooting *shooting = self->shooting;
+    const uni_bounded_objective objective = {self, cost_at, accept};
+    bool settled = false;
+    for (size_t round = 0;; round++) {
+        if (!settled)
+            UNI_TRY(tune(self, round == 0 && !coloured ? FIRST_STRIDE : 2 * LAST_STRIDE));
+        UNI_TRY(run_filter(self, ADAPTING, shooting->z, found));
+        if (!*found || settled)
+            return UNI_OK;
+        find_colours(self, coloured);
+        const double before = whiten(self), unit = before / self->used;
+        double cost = before;
+        UNI_TRY(uni_minimise_bounded(&shooting->solver, &objective, NEGLIGIBLE / self->used,
+                                     MOST_TRIALS, shooting->z, &cost));
+        settled = before - cost < SETTLED * unit || round + 1 == MOST_ROUNDS;
+    }
+}
+
+static uni_status try_colours(filter *self, uni_pool *pool, bool *found)
+{
+    const size_t p = self->problem->unknown_count,
+                 levels = self->problem->states + self->problem->outputs;
+    const double *plain_z = UNI_COPY(pool, double, self->shooting->z, p);
+    const double *plain_levels = UNI_COPY(pool, double, self->levels, levels);
+    UNI_TRY(pool->status);
+    UNI_TRY(fit_in_turn(self, true, found));
+    if (!*found || !colours_are_noise(self)) {
+        uni_copy(p, plain_z, self->shooting->z);
+        uni_copy(levels, plain_levels, self->levels);
+        find_colours(self, false);
+    }
+    return run_filter(self, ADAPTING, self->shooting->z, found);
+}
+
 uni_status uni_fit_prediction_errors(uni_shooting *shooting, uni_errors *errors, double *rmse,
                                      bool *found)
 {
     UNI_SCOPED_POOL(pool);
     filter self = {.shooting = shooting, .problem = shooting->problem, .errors = errors};
     UNI_TRY(prepare(&self, &pool));
-    const uni_bounded_objective objective = {&self, cost_at, accept};
-    uni_copy(errors->unknowns, shooting->z, shooting->kept_z);
-    bool settled = false;
-    for (size_t round = 0;; round++) {
-        if (!settled)
-            UNI_TRY(tune(&self, round == 0 ? FIRST_STRIDE : 2 * LAST_STRIDE));
-        UNI_TRY(run_filter(&self, ADAPTING, shooting->z, found));
-        if (!*found)
-            break;
-        find_colours(&self);
-        const double before = whiten(&self), unit = before / self.used;
-        if (settled)
-            break;
-        double cost = before;
-        UNI_TRY(uni_minimise_bounded(&shooting->solver, &objective, NEGLIGIBLE / self.used,
-                                     MOST_TRIALS, shooting->z, &cost));
-        settled = before - cost < SETTLED * unit || round + 1 == MOST_ROUNDS;
-    }
-    if (!*found)
-        uni_copy(errors->unknowns, shooting->kept_z, shooting->z);
-    for (size_t k = 0; *found && k < errors->outputs; k++)
+    UNI_TRY(fit_in_turn(&self, false, found));
+    if (*found && find_colours(&self, true))
+        UNI_TRY(try_colours(&self, &pool, found));
+    if (*found)
+        whiten(&self);
+    for (size_t k = 0; k < errors->outputs; k++)
         rmse[k] = sqrt(self.raw_squares[k] / (double)errors->counts[k]);
     return UNI_OK;
 }

@@ -7,7 +7,7 @@
 #include "select/constants/shooting.h"
 
 /* Goes on from the shooting's point, and moves its z. Writes the whitened errors, and each output's
- * RMS error. `*found` is false, and z as it was, if the filter diverges. */
+ * RMS error. `*found` is false if the filter diverges. */
 uni_status uni_fit_prediction_errors(uni_shooting *shooting, uni_errors *errors, double *rmse,
                                      bool *found);
 
