@@ -29,7 +29,15 @@ uni_autoregression uni_fit_autoregression(const double *covariances, size_t coun
 /* Replaces x by its white noise, taking it to be zero before its start. */
 void uni_whiten(const uni_autoregression *noise, size_t count, double *x);
 
-/* A test that white noise passes about 49 times in 50. It overwrites x. */
-bool uni_is_white(size_t count, double *x);
+/* Fits an autoregression of this order by least squares, and whitens x by it. The `columns` that
+ * follow x, `ld` apart, are its slopes in some unknowns. They become those of the white noise, with
+ * the autoregression following the unknowns: Kaufman's form of variable projection. */
+void uni_whiten_jointly(size_t order, size_t count, double *x, size_t columns, size_t ld);
+
+/* Whether no correlation is further from zero than so many standard deviations. It overwrites x. */
+bool uni_is_white(size_t count, double *x, double deviations);
+
+/* White noise passes about 49 times in 50. */
+#define UNI_SURELY_COLOURED 3.0
 
 #endif

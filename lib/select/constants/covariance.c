@@ -15,8 +15,9 @@
 
 enum {
     CORRECTIONS = 6,
-    BLOCK_GROWTH = 4,
-    FEWEST_BLOCKS = 24
+    BLOCK_GROWTH = 3,
+    FEWEST_BLOCKS = 16,
+    FEWEST_WHITE_VALUES = 50
 };
 
 /* A direction is free if its standard error exceeds this share of the range, or if its information
@@ -27,7 +28,9 @@ static const double OPEN_SHARE = 0.25, ROUNDING = 1e-10;
  * less than the second. */
 static const double SINGULAR = 1e-3, LEAST_EIGENVALUE = 1e-4;
 
-static const double LEAST_PART = 0.01; /* of an unknown in a free direction */
+static const double PERHAPS_COLOURED = 2.3; /* see uni_is_white() */
+static const double LEAST_VARIANCE = 1e-13; /* in squared spreads: the integration's */
+static const double LEAST_PART = 0.01;      /* of an unknown in a free direction */
 
 typedef struct sandwich {
     const uni_errors *errors;
@@ -135,7 +138,7 @@ static uni_autoregression model_noise(const sandwich *self, size_t count, size_t
                             covariances);
     uni_autoregression noise =
         uni_fit_autoregression(covariances, count, *order == SIZE_MAX ? least : lags, lags);
-    noise.variance *= self->states_factor;
+    noise.variance = noise.variance * self->states_factor + LEAST_VARIANCE;
     *order = noise.order;
     return noise;
 }
@@ -205,8 +208,8 @@ static void find_sandwich(uni_covariance *result, const sandwich *self, double *
     size_t longest = 0;
     for (size_t k = 0; k < errors->outputs; k++) {
         uni_copy(errors->counts[k], uni_errors_column(errors, k, 0), self->means);
-        white &=
-            errors->counts[k] >= 2 * FEWEST_BLOCKS && uni_is_white(errors->counts[k], self->means);
+        white &= errors->counts[k] >= FEWEST_WHITE_VALUES &&
+                 uni_is_white(errors->counts[k], self->means, PERHAPS_COLOURED);
         longest = uni_max(longest, errors->counts[k]);
     }
     for (size_t i = 0; i < p * p; i++)
@@ -257,7 +260,7 @@ uni_status uni_find_covariance(uni_covariance *covariance, uni_pool *pool, const
     const double freedom = count - (double)(p + errors->fitted_states);
     /* Without any, the errors say nothing of the noise, which is then taken to be the spread. */
     const double cost = uni_errors_sum(errors, matrix, NULL);
-    covariance->variance = freedom > 0 ? fmax(cost / freedom, 1e-30) : 1;
+    covariance->variance = freedom > 0 ? cost / freedom + LEAST_VARIANCE : 1;
     self.states_factor = (count - (double)p) / fmax(freedom, 1);
     if (p == 0)
         return UNI_OK;

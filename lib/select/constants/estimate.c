@@ -99,10 +99,10 @@ static uni_status choose_errors(uni_estimates *self, uni_estimation *estimation,
                                         "so the constants fit predictions one row ahead\n");
         return UNI_OK;
     }
-    UNI_TRY(uni_polish(shooting, &estimation->series, estimation->residuals));
+    UNI_TRY(uni_polish(&estimation->noise));
     size_t input = signals->inputs;
     if (options->horizon == 0 && !options->log.closed_loop.given &&
-        !uni_residuals_are_white(estimation))
+        !uni_residuals_are_white(&estimation->noise))
         UNI_TRY(uni_find_feedback(shooting, &input));
     *predicted = input < signals->inputs;
     if (*predicted)
@@ -119,7 +119,7 @@ static uni_status fit_predictions(uni_estimates *self, uni_estimation *estimatio
 {
     uni_shooting *shooting = &estimation->shooting;
     UNI_TRY(uni_loosen(estimation));
-    UNI_TRY(uni_polish(shooting, &estimation->series, estimation->residuals));
+    UNI_TRY(uni_polish(&estimation->noise));
     bool found = false;
     UNI_TRY(uni_fit_prediction_errors(shooting, errors, self->rmse, &found));
     if (found)
@@ -183,11 +183,31 @@ static void find_first_errors(uni_estimates *self, const uni_shooting *shooting,
     }
 }
 
+static void measure_errors(uni_estimates *self, const uni_estimation *estimation, bool predicted)
+{
+    const uni_constants_problem *problem = &estimation->problem;
+    double *e = estimation->noise.residuals;
+    size_t outliers = 0;
+    for (size_t k = 0; k < problem->outputs; k++) {
+        const bool *left_out = estimation->shooting.left_out + k * problem->rows;
+        size_t count = 0;
+        uni_shooting_residuals(&estimation->shooting, k, e);
+        for (size_t row = 0; row < problem->rows; row++) {
+            outliers += left_out[row];
+            e[count] = e[row];
+            count += !left_out[row] && !isnan(e[row]);
+        }
+        if (!predicted)
+            self->rmse[k] = sqrt(uni_dot(count, e, e) / (double)count);
+    }
+    self->figures[UNI_ESTIMATES_OUTLIERS] = (double)outliers;
+}
+
 static uni_status find_uncertainty(uni_estimates *self, uni_shooting *shooting, uni_errors *errors,
                                    bool predicted, uni_pool *work)
 {
     const uni_constants_problem *problem = shooting->problem;
-    const double mean_square = shooting->reduced / (double)shooting->used;
+    const double mean_square = uni_shooting_mean_square(shooting);
     double *own = UNI_TAKE(work, double, (problem->states * problem->states));
     UNI_TRY(work->status);
     shooting->hesitation = fmax(LEAST_HESITATION * mean_square, ROUNDING);
@@ -196,16 +216,6 @@ static uni_status find_uncertainty(uni_estimates *self, uni_shooting *shooting, 
                         "the slopes of the outputs are not finite at the best fit");
     if (!predicted)
         uni_shooting_errors(shooting, errors);
-    double outliers = 0;
-    for (size_t k = 0; k < problem->outputs; k++) {
-        const double *e = uni_errors_column(errors, k, 0);
-        if (!predicted)
-            self->rmse[k] = sqrt(uni_dot(errors->counts[k], e, e) / (double)errors->counts[k]) /
-                            shooting->weights[k];
-        for (size_t row = 0; row < problem->rows; row++)
-            outliers += shooting->left_out[k * problem->rows + row];
-    }
-    self->figures[UNI_ESTIMATES_OUTLIERS] = outliers;
     uni_covariance *covariance = &self->covariance;
     UNI_TRY(uni_find_covariance(covariance, &self->pool, errors));
     for (size_t i = 0; i < covariance->free_count * self->count; i++)
@@ -235,6 +245,7 @@ uni_status uni_conclude(uni_estimates **estimates, uni_estimation *estimation)
     for (size_t j = 0; j < made->count; j++)
         made->values[j] = uni_unknown_value(&made->unknowns[j], made->z[j] = shooting->z[j]);
     keep_path(made, shooting);
+    measure_errors(made, estimation, predicted);
     UNI_TRY(find_uncertainty(made, shooting, &errors, predicted, &work));
     made->figures[UNI_ESTIMATES_PREDICTED] = predicted;
     made->figures[UNI_ESTIMATES_STARTS] = (double)estimation->starts;

@@ -3,7 +3,7 @@
  * constants minimise the innovations. Those gains depend on the past alone, so the estimates are
  * consistent if the innovations are white.
  *
- * Where they are not, the fit is repeated with an autoregression that whitens them. That is right
+ * The fit is then repeated together with an autoregression that whitens them. That is right
  * for coloured noise, but wrong for errors of the equations, whose fastest part it would stress. So
  * it is kept only if it passes Sargan's test. */
 #include "select/constants/filter_error.h"
@@ -18,7 +18,8 @@ enum {
     RETRY_ROWS = 32, /* after so many, an explicit method is tried again */
     MOST_ROUNDS = 5,
     MOST_TRIALS = 30,
-    MOST_SWEEPS = 40
+    MOST_SWEEPS = 40,
+    LEAST_ORDER = 6
 };
 
 /* Variances are searched for by their decimal logarithms, in squared scales. */
@@ -45,7 +46,7 @@ typedef struct filter {
     double *levels,
         *variances; /* of each state's disturbance in a usual step, then each output's noise */
     double *gains;  /* for each output and row: the states' gains, then the error's weight */
-    uni_autoregression *colours;
+    size_t *orders; /* of each output's autoregression */
 
     double *values, *slopes; /* of the unknowns, and theirs in z */
     double *covariances;     /* states x states x LANES */
@@ -80,7 +81,7 @@ static uni_status prepare(filter *self, uni_pool *pool)
     self->levels = UNI_TAKE(pool, double, n + m);
     self->variances = UNI_TAKE(pool, double, n + m);
     self->gains = UNI_TAKE(pool, double, (problem->rows * m * (n + 1)));
-    self->colours = UNI_TAKE(pool, uni_autoregression, m);
+    self->orders = UNI_TAKE(pool, size_t, m);
     self->values = UNI_TAKE(pool, double, p);
     self->slopes = UNI_TAKE(pool, double, p);
     self->covariances = UNI_TAKE(pool, double, (n * n * LANES));
@@ -328,20 +329,18 @@ static uni_status tune(filter *self, double stride)
     return UNI_OK;
 }
 
-/* Whether any output has one. */
-static bool find_colours(const filter *self, bool allowed)
+/* An autoregression of a low order also stands for the uncertainty of the gains. */
+static void choose_orders(const filter *self, bool coloured)
 {
-    bool any = false;
     for (size_t k = 0; k < self->errors->outputs; k++) {
         const size_t count = self->errors->counts[k],
-                     lags = allowed ? uni_noise_order_limit(count) : 0;
+                     lags = coloured ? uni_noise_order_limit(count) : 0;
         const double *e = uni_errors_column(self->errors, k, 0);
         double covariances[UNI_MOST_NOISE_ORDER + 1] = {0};
         uni_add_covariances(count, e, e, lags, covariances);
-        self->colours[k] = uni_fit_autoregression(covariances, count, 0, lags);
-        any |= self->colours[k].order > 0;
+        self->orders[k] =
+            uni_fit_autoregression(covariances, count, uni_min(lags, LEAST_ORDER), lags).order;
     }
-    return any;
 }
 
 /* True noise, once whitened, is also independent of the slopes as they were. It spoils the errors.
@@ -353,7 +352,7 @@ static bool colours_are_noise(const filter *self)
     for (size_t k = 0; k < errors->outputs; k++) {
         const size_t count = errors->counts[k];
         double *e = uni_errors_column(errors, k, 0);
-        uni_whiten(&self->colours[k], count, e);
+        uni_whiten_jointly(self->orders[k], count, e, 0, 0);
         const double variance = uni_dot(count, e, e) / (double)count;
         for (size_t c = 1; c <= errors->unknowns; c++) {
             const double *slopes = uni_errors_column(errors, k, c);
@@ -370,8 +369,8 @@ static double whiten(const filter *self)
     const uni_errors *errors = self->errors;
     double cost = 0;
     for (size_t k = 0; k < errors->outputs; k++) {
-        for (size_t c = 0; c <= errors->unknowns; c++)
-            uni_whiten(&self->colours[k], errors->counts[k], uni_errors_column(errors, k, c));
+        uni_whiten_jointly(self->orders[k], errors->counts[k], uni_errors_column(errors, k, 0),
+                           errors->unknowns, errors->capacity);
         cost += uni_dot(errors->counts[k], uni_errors_column(errors, k, 0),
                         uni_errors_column(errors, k, 0));
     }
@@ -410,7 +409,7 @@ static uni_status fit_in_turn(filter *self, bool coloured, bool *found)
         UNI_TRY(run_filter(self, ADAPTING, shooting->z, found));
         if (!*found || settled)
             return UNI_OK;
-        find_colours(self, coloured);
+        choose_orders(self, coloured);
         const double before = whiten(self), unit = before / self->used;
         double cost = before;
         UNI_TRY(uni_minimise_bounded(&shooting->solver, &objective, NEGLIGIBLE / self->used,
@@ -430,7 +429,7 @@ static uni_status try_colours(filter *self, uni_pool *pool, bool *found)
     if (!*found || !colours_are_noise(self)) {
         uni_copy(p, plain_z, self->shooting->z);
         uni_copy(levels, plain_levels, self->levels);
-        find_colours(self, false);
+        choose_orders(self, false);
     }
     return run_filter(self, ADAPTING, self->shooting->z, found);
 }
@@ -442,7 +441,7 @@ uni_status uni_fit_prediction_errors(uni_shooting *shooting, uni_errors *errors,
     filter self = {.shooting = shooting, .problem = shooting->problem, .errors = errors};
     UNI_TRY(prepare(&self, &pool));
     UNI_TRY(fit_in_turn(&self, false, found));
-    if (*found && find_colours(&self, true))
+    if (*found)
         UNI_TRY(try_colours(&self, &pool, found));
     if (*found)
         whiten(&self);

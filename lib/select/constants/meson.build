@@ -8,6 +8,7 @@ sources += files(
   'filter_error.c',
   'minimise.c',
   'nodes.c',
+  'noise.c',
   'notices.c',
   'outliers.c',
   'problem.c',

@@ -23,9 +23,8 @@ static const double SETTLED = 0.05, TOO_FAR = 0.5;
 /* Falls that are not worth a trial: a share of the cost and, at the end, a part of chi-squared. */
 static const double ROUGHLY = 5e-3, NEGLIGIBLE_CHI_SQUARED = 1e-3;
 
-static const double NEAR = 0.05, TIGHTENING = 30, RESCALING = 3, REWEIGHTING = 1.05;
+static const double NEAR = 0.05, TIGHTENING = 30, RESCALING = 3;
 static const double LOOSE_TOLERANCE = 1e-3, LEAST_TOLERANCE = 1e-10, LEAST_STIFF_TOLERANCE = 1e-7;
-static const double LEAST_NOISE = 1e-6; /* in spreads, for outliers */
 
 /* A free run follows the log if it leaves less than this share of the variance, or if joining its
  * segments raised the cost by less than this factor. */
@@ -37,16 +36,11 @@ typedef struct minimisation {
     bool moved; /* the shots are not those of the kept point */
 } minimisation;
 
-static double mean_square(const uni_shooting *self)
-{
-    return self->reduced / (double)uni_max(self->used, 1);
-}
-
 /* Errors add up along a piece, so each step's must be that much below the noise. */
 static double tolerance_for(const uni_shooting *self)
 {
     const double rows = (double)self->problem->rows / (double)self->problem->piece_count;
-    return uni_clamp(sqrt(mean_square(self)) / rows,
+    return uni_clamp(sqrt(uni_shooting_mean_square(self)) / rows,
                      self->was_stiff ? LEAST_STIFF_TOLERANCE : LEAST_TOLERANCE,
                      LOOSE_TOLERANCE / 3);
 }
@@ -55,8 +49,8 @@ static double tolerance_for(const uni_shooting *self)
 static void set_tightness(uni_shooting *self, double tightness)
 {
     self->tightness = tightness;
-    self->hesitation =
-        fmax(0.01 * (double)self->length / tightness, tightness > 1 ? mean_square(self) : 0);
+    self->hesitation = fmax(0.01 * (double)self->length / tightness,
+                            tightness > 1 ? uni_shooting_mean_square(self) : 0);
     self->walk.patience = tightness > 1 ? PATIENCE : LOOSE_PATIENCE;
 }
 
@@ -230,7 +224,8 @@ static uni_status try_tightness(uni_shooting *self, double tightness)
 
 static bool is_close(const uni_shooting *self, double loose_cost)
 {
-    return mean_square(self) < UNEXPLAINED || self->reduced < COST_OF_JOINING * loose_cost;
+    return uni_shooting_mean_square(self) < UNEXPLAINED ||
+           self->reduced < COST_OF_JOINING * loose_cost;
 }
 
 bool uni_follows_log(const uni_shooting *self, double loose_cost)
@@ -251,67 +246,15 @@ uni_status uni_tighten(uni_shooting *self)
     return UNI_OK;
 }
 
-/* Marks an output's outliers anew, and returns its variance in squared spreads. An output with few
- * values could be fitted exactly, so it is drawn towards the variance of all. */
-static double measure_noise(uni_shooting *self, size_t k, uni_series *series, double *residuals,
-                            bool *changed)
+static uni_status refit(uni_noise_model *noise)
 {
-    const uni_constants_problem *problem = self->problem;
-    const double spread = problem->spreads[k];
-    bool *left_out = self->left_out + k * problem->rows;
-    uni_shooting_residuals(self, k, residuals);
-    size_t signature = 0;
-    for (size_t row = 0; row < problem->rows; row++)
-        signature += left_out[row] ? (row + 1) * (row + 1) : 0;
-    memset(left_out, false, problem->rows);
-    uni_series_gather(series, residuals, 0, problem->rows);
-    if (problem->screens) {
-        uni_mark_spikes(series, LEAST_NOISE * spread, left_out);
-        uni_mark_excursions(series, LEAST_NOISE * spread, left_out);
-    }
-    double squares = 0, count = 0;
-    for (size_t i = 0; i < series->count; i++) {
-        const size_t row = series->rows[i];
-        signature -= left_out[row] ? (row + 1) * (row + 1) : 0;
-        squares += left_out[row] ? 0 : series->values[i] * series->values[i];
-        count += !left_out[row];
-    }
-    *changed |= signature != 0;
-    const double few =
-        3 * (double)(problem->unknown_count + problem->states) / (double)problem->outputs;
-    const double prior = fmax(0, few - count);
-    return (squares / (spread * spread) + prior * mean_square(self)) / (count + prior) +
-           pow(self->tolerance, 2);
-}
-
-/* The weights become 1 / noise, times a factor that keeps them near 1 / spread. */
-static bool reweigh(uni_shooting *self, uni_series *series, double *residuals)
-{
-    const size_t m = self->problem->outputs;
-    double variances[UNI_MAX_CHANNELS], precision = 0;
-    bool changed = false;
-    for (size_t k = 0; k < m; k++) {
-        variances[k] = measure_noise(self, k, series, residuals, &changed);
-        precision += 1 / variances[k] / (double)m;
-    }
-    for (size_t k = 0; k < m; k++) {
-        variances[k] = 1 / (sqrt(variances[k] * precision) * self->problem->spreads[k]);
-        changed |= fabs(log(variances[k] / self->weights[k])) > log(REWEIGHTING);
-    }
-    if (changed) {
-        uni_copy(m, variances, self->weights);
-        uni_shooting_weigh(self);
-    }
-    return changed;
-}
-
-uni_status uni_polish(uni_shooting *self, uni_series *series, double *residuals)
-{
+    uni_shooting *self = noise->shooting;
     for (size_t round = 0; round < MOST_POLISHINGS && !uni_shooting_is_interrupted(self); round++) {
         const bool tight = self->tightness == UNI_TIGHT;
-        const bool coarse = tight && (tolerance_for(self) < self->tolerance / 5 ||
-                                      pow(self->move, 2) > 0.01 * sqrt(mean_square(self)));
-        if (!reweigh(self, series, residuals) && !coarse)
+        const bool coarse =
+            tight && (tolerance_for(self) < self->tolerance / 5 ||
+                      pow(self->move, 2) > 0.01 * sqrt(uni_shooting_mean_square(self)));
+        if (!uni_reweigh(noise) && !coarse)
             break;
         set_tightness(self, self->tightness);
         if (!uni_condense(self))
@@ -331,4 +274,20 @@ uni_status uni_polish(uni_shooting *self, uni_series *series, double *residuals)
                                  "the equations cannot be integrated accurately at their best fit");
     }
     return UNI_OK;
+}
+
+/* Errors of the equations grow with the signal too. So noise is taken to do that only if what is
+ * then left is white. */
+uni_status uni_polish(uni_noise_model *noise)
+{
+    const size_t outputs = noise->shooting->problem->outputs;
+    memset(noise->proportional, false, outputs);
+    UNI_TRY(refit(noise));
+    if (noise->shooting->tightness < UNI_TIGHT || !uni_find_proportional_noise(noise))
+        return UNI_OK;
+    UNI_TRY(refit(noise));
+    if (uni_residuals_are_white(noise))
+        return UNI_OK;
+    memset(noise->proportional, false, outputs);
+    return refit(noise);
 }

@@ -2,8 +2,7 @@
 #ifndef UNI_SELECT_CONSTANTS_MINIMISE_H
 #define UNI_SELECT_CONSTANTS_MINIMISE_H
 
-#include "select/constants/outliers.h"
-#include "select/constants/shooting.h"
+#include "select/constants/noise.h"
 
 /* All leave the shots and their condensing at the point that they end on. */
 
@@ -20,9 +19,8 @@ uni_status uni_tighten(uni_shooting *self);
 /* Shoots and condenses again, after the point or the cost was set from outside. */
 uni_status uni_resume(uni_shooting *self, bool *finite);
 
-/* Fits again until the outliers, the noise of each output and the tolerance agree with the
- * residuals. `residuals` has room for every row. */
-uni_status uni_polish(uni_shooting *self, uni_series *series, double *residuals);
+/* Fits again until the weights and the tolerance agree with the residuals. */
+uni_status uni_polish(uni_noise_model *noise);
 
 /* Whether the segments have joined into free runs that tell something of the log. */
 bool uni_follows_log(const uni_shooting *self, double loose_cost);

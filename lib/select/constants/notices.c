@@ -2,7 +2,7 @@
 
 #include "base/plain_locale.h"
 
-static const double SAME = 0.02;
+static const double SAME = 0.02, POOR_FIT = 0.15;
 static const double RIVAL_ERRORS = 4; /* a rival differs by so many standard errors */
 
 /* "a, b and c", of those with a part in the direction. */
@@ -91,6 +91,26 @@ static void describe_rival(uni_estimates *self, const double *rival)
         uni_text_append(&self->notices, "; narrow the ranges to choose\n");
 }
 
+static void describe_fit(uni_estimates *self, const uni_estimation *estimation)
+{
+    const uni_constants_problem *problem = &estimation->problem;
+    const bool simulated = self->figures[UNI_ESTIMATES_PREDICTED] == 0;
+    if (estimation->rivalled && simulated)
+        describe_rival(self, estimation->rival);
+    for (size_t k = 0; simulated && k < problem->outputs; k++) {
+        const char *name = problem->data->signals.names[k];
+        const double share = pow(self->rmse[k] / problem->spreads[k], 2);
+        if (estimation->noise.proportional[k])
+            uni_text_append(&self->notices,
+                            "the noise of %s grows with its size, and it was weighted so\n", name);
+        if (share > POOR_FIT && !uni_residuals_are_white(&estimation->noise))
+            uni_text_append(&self->notices,
+                            "the fit leaves %.0f%% of the variance of %s, and that is no white "
+                            "noise; check the equations and the ranges\n",
+                            100 * share, name);
+    }
+}
+
 uni_status uni_write_notices(uni_estimates *estimates, const uni_estimation *estimation)
 {
     UNI_SCOPED_PLAIN_LOCALE(locale);
@@ -101,8 +121,7 @@ uni_status uni_write_notices(uni_estimates *estimates, const uni_estimation *est
             uni_text_append(&estimates->notices, "%s ended on its %s bound, %g\n",
                             estimates->unknowns[j].name, estimates->z[j] > 0 ? "upper" : "lower",
                             estimates->values[j]);
-    if (estimation->rivalled && estimates->figures[UNI_ESTIMATES_PREDICTED] == 0)
-        describe_rival(estimates, estimation->rival);
+    describe_fit(estimates, estimation);
     const double outliers = estimates->figures[UNI_ESTIMATES_OUTLIERS];
     if (outliers > 0)
         uni_text_append(&estimates->notices, "%.0f measured value%s left out as %s\n", outliers,

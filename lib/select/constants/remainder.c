@@ -102,7 +102,7 @@ static uni_status prepare(selection *self, candidate *made, size_t count,
 static void judge(const selection *self, candidate *made)
 {
     const uni_constants_problem *problem = &self->base->problem;
-    double *e = made->fit->residuals, squares = 0, products = 0, count = 0;
+    double *e = made->fit->noise.residuals, squares = 0, products = 0, count = 0;
     for (size_t k = 0; k < problem->outputs; k++) {
         uni_shooting_residuals(&made->fit->shooting, k, e);
         double before = 0;
@@ -305,6 +305,8 @@ static uni_status conclude(uni_estimates **estimates, selection *self, candidate
     for (size_t i = 0; i < self->base->problem.states; i++)
         UNI_TRY(uni_print_terms(&made->remainders[i], &made->pool, i, count, kept->terms,
                                 made->values + made->count - count));
+    made->figures[UNI_ESTIMATES_STARTS] = (double)self->base->starts;
+    made->figures[UNI_ESTIMATES_AGREEING_STARTS] = (double)self->base->agreeing;
     made->figures[UNI_ESTIMATES_HELD_OUT_WITHOUT] = sqrt(self->path->held_out);
     made->figures[UNI_ESTIMATES_HELD_OUT_WITH] = sqrt(kept->held_out);
     if (count == 0)

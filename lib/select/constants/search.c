@@ -1,6 +1,5 @@
 #include "select/constants/search.h"
 
-#include "select/constants/autoregression.h"
 #include "select/constants/nodes.h"
 #include "truth/sequence.h"
 
@@ -11,7 +10,9 @@ enum {
     AGREEING_ON_A_POOR_FIT = 12,
     MOST_STARTS = 48,
     FEWEST_STARTS = 3, /* whatever their work */
-    FEWEST_WHITE_VALUES = 50
+    FEWEST_WHITE_VALUES = 50,
+    FEWEST_SEGMENTS = 6,
+    SHORTEST_BEGINNING = 32 /* this part of the log */
 };
 static const double MOST_WORK = 2e10;               /* in operations */
 static const double GOOD_FIT = 0.1, FAIR_FIT = 0.5; /* the shares of the variance that they leave */
@@ -20,7 +21,7 @@ static const double GOOD_FIT = 0.1, FAIR_FIT = 0.5; /* the shares of the varianc
  */
 static const double HOPELESS = 3, DISTINCT = 1.5;
 
-static const double SAME_CHI_SQUARED = 2, MARGIN = 0.03, DECADES_BELOW = 4;
+static const double SAME_CHI_SQUARED = 2, SAME_LOOSE_COST = 0.03, MARGIN = 0.03, DECADES_BELOW = 4;
 
 uni_status uni_estimation_create(uni_estimation **estimation, const uni_system *system,
                                  const uni_data *data, uni_session *session)
@@ -33,8 +34,7 @@ uni_status uni_estimation_create(uni_estimation **estimation, const uni_system *
     UNI_TRY(uni_shooting_init(&made->shooting, pool, &made->problem, session));
     const size_t n = made->problem.states, p = made->problem.unknown_count,
                  nodes = made->shooting.count * n;
-    made->series = uni_series_make(pool, data->rows);
-    made->residuals = UNI_TAKE(pool, double, data->rows);
+    made->noise = uni_noise_model_make(pool, &made->shooting);
     made->best = (uni_local_fit){.z = UNI_TAKE(pool, double, p),
                                  .nodes = UNI_TAKE(pool, double, nodes),
                                  .scales = UNI_TAKE(pool, double, n),
@@ -101,6 +101,22 @@ uni_status uni_linearise_like(uni_estimation *self, const uni_estimation *other,
     return uni_resume(&self->shooting, finite);
 }
 
+/* The phase of an f that depends on time slips over a long log, whatever the nodes do. So such a
+ * start is first fitted to ever longer beginnings. */
+static uni_status fit_beginnings(uni_shooting *shooting)
+{
+    const size_t count = shooting->count;
+    uni_status status = UNI_OK;
+    bool found = true;
+    for (size_t part = uni_max(FEWEST_SEGMENTS, count / SHORTEST_BEGINNING);
+         status == UNI_OK && found && part < count; part *= 2) {
+        uni_shooting_limit(shooting, part);
+        status = uni_fit_loosely(shooting, NULL, &found);
+    }
+    uni_shooting_limit(shooting, count);
+    return status;
+}
+
 /* Comparing fits */
 
 static void keep_as_best(uni_estimation *self, double loose_cost, bool follows)
@@ -160,7 +176,8 @@ static void compare_with_best(uni_estimation *self, double loose_cost, bool *is_
         self->rivalled = true;
     }
     self->rivalled &= same || !*is_best;
-    self->agreeing = same ? self->agreeing + 1 : *is_best ? 1 : self->agreeing;
+    const bool agrees = same && (both || fabs(gain) < SAME_LOOSE_COST);
+    self->agreeing = agrees ? self->agreeing + 1 : *is_best ? 1 : self->agreeing;
     if (*is_best)
         keep_as_best(self, loose_cost, follows);
 }
@@ -187,22 +204,6 @@ static uni_status descend(uni_estimation *self, bool *is_best)
     if (!uni_shooting_is_interrupted(shooting) && isfinite(shooting->reduced))
         compare_with_best(self, loose_cost, is_best);
     return UNI_OK;
-}
-
-bool uni_residuals_are_white(uni_estimation *self)
-{
-    const uni_shooting *shooting = &self->shooting;
-    const size_t rows = self->problem.rows;
-    bool white = shooting->used >= FEWEST_WHITE_VALUES;
-    for (size_t k = 0; white && k < self->problem.outputs; k++) {
-        uni_shooting_residuals(shooting, k, self->residuals);
-        size_t count = 0;
-        for (size_t row = 0; row < rows; row++)
-            if (!isnan(self->residuals[row]) && !shooting->left_out[k * rows + row])
-                self->residuals[count++] = self->residuals[row];
-        white = uni_is_white(count, self->residuals);
-    }
-    return white;
 }
 
 static double work_done(const uni_shooting *shooting)
@@ -242,14 +243,17 @@ uni_status uni_search_globally(uni_estimation *self)
         else
             draw_start(shooting, &sequence, self->starts);
         UNI_TRY(uni_guess_nodes(shooting, self->starts, &random));
+        if (self->starts % 2 == 1 && uni_range_is_known(self->problem.system->signals.time))
+            UNI_TRY(fit_beginnings(shooting));
         UNI_TRY(descend(self, &is_best));
         session->has_result = isfinite(self->best.cost);
         session->error = session->has_result ? self->best.cost / (double)shooting->used : NAN;
         session->fraction = fmin(
             1, fmax((double)self->starts / MOST_STARTS, work_done(shooting) / MOST_WORK) / effort);
         if (is_best)
-            self->white =
-                self->best.follows && session->error < FAIR_FIT && uni_residuals_are_white(self);
+            self->white = self->best.follows && session->error < FAIR_FIT &&
+                          shooting->used >= FEWEST_WHITE_VALUES &&
+                          uni_residuals_are_white(&self->noise);
     }
     if (isinf(self->best.cost) && session->interrupt == UNI_STOP_CANCELLED)
         return UNI_FAIL(UNI_ERR_CANCELLED, "cancelled before there was a fit");

@@ -17,8 +17,7 @@ typedef struct uni_estimation {
     uni_pool pool;
     uni_constants_problem problem;
     uni_shooting shooting;
-    uni_series series;
-    double *residuals; /* room for an output's */
+    uni_noise_model noise;
 
     uni_local_fit best; /* its cost is infinite until there is one */
     double *loose_z, *loose_nodes;
@@ -47,8 +46,5 @@ uni_status uni_linearise_like(uni_estimation *self, const uni_estimation *other,
 
 /* Goes back to the loose end of the best fit. */
 uni_status uni_loosen(uni_estimation *self);
-
-/* Whether the residuals of the present point are no more than white noise. */
-bool uni_residuals_are_white(uni_estimation *self);
 
 #endif

@@ -70,7 +70,7 @@ UNI_INLINE void chain_lanes(const uni_sensitivities *self, const uni_chain *chai
         weights[p / UNI_WIDTH] = uni_load(scale + p) * uni_load(slope.values + p);
         for (size_t c = lanes; c < size; c += lanes)
             EACH_VECTOR(p, lanes)
-            uni_add_to(to + c + p, weights[p / UNI_WIDTH] * uni_load(from + c + p));
+        uni_add_to(to + c + p, weights[p / UNI_WIDTH] * uni_load(from + c + p));
     }
     for (size_t e = 0; e < chain->forcing_count; e++) {
         const uni_forcing forcing = chain->forcings[e];
@@ -125,7 +125,8 @@ static void combine(const uni_sensitivities *self, size_t offset, size_t size, c
         break;
     switch (count) {
         SUM_CASE(0)
-        SUM_CASE(1) SUM_CASE(2) SUM_CASE(3) SUM_CASE(4) SUM_CASE(5) SUM_CASE(6) default
+        SUM_CASE(1)
+        SUM_CASE(2) SUM_CASE(3) SUM_CASE(4) SUM_CASE(5) SUM_CASE(6) default
             : __builtin_unreachable();
     }
 }

@@ -90,6 +90,7 @@ uni_status uni_shooting_init(uni_shooting *self, uni_pool *pool,
                   {&self->pivots, nodes},
                   {&self->scales, n},
                   {&self->weights, m},
+                  {&self->shapes, problem->rows * m},
                   {&self->row_weights, values},
                   {&self->slopes, values * columns},
                   {&self->ends, nodes * ld},
@@ -105,6 +106,7 @@ uni_status uni_shooting_init(uni_shooting *self, uni_pool *pool,
     self->left_out = UNI_COPY(pool, bool, problem->suspect, (problem->rows * m));
     self->solver = uni_bounded_solver_make(pool, p);
     UNI_TRY(pool->status);
+    uni_fill(problem->rows * m, 1, self->shapes);
     for (size_t k = 0; k < m; k++)
         self->weights[k] = 1 / problem->spreads[k];
     uni_shooting_weigh(self);
@@ -131,7 +133,7 @@ void uni_shooting_weigh(uni_shooting *self)
                  row++, weight += stride) {
                 const size_t i = k * problem->rows + row;
                 const bool used = !isnan(problem->measured[i]) && !self->left_out[i];
-                *weight = used ? self->weights[k] * self->weights[k] : 0;
+                *weight = used ? pow(self->weights[k] * self->shapes[i], 2) : 0;
                 self->used += used;
             }
         }
@@ -244,7 +246,7 @@ void uni_shooting_errors(const uni_shooting *self, uni_errors *errors)
                 self->weights[k] *
                 (c > 0 ? uni_unknown_slope(&problem->unknowns[c - 1], self->z[c - 1]) : 1);
             for (size_t i = 0; i < count; i++)
-                column[i] = weight * column[rows[i]];
+                column[i] = weight * self->shapes[k * problem->rows + rows[i]] * column[rows[i]];
         }
     }
     errors->fitted_states = 0;

@@ -36,6 +36,7 @@ typedef struct uni_shooting {
     double *scales;      /* of each state; 0 until it is known */
     bool *positive;      /* f is not finite where the state is negative */
     double *weights;     /* of each output, near 1 / its spread */
+    double *shapes;      /* rows x outputs: a further factor of the weight, about 1 */
     bool *left_out;      /* rows x outputs */
     double *row_weights; /* squared; for each block, row of a segment and output, a row of lanes */
     size_t used;         /* the measured values that have a weight */
@@ -63,7 +64,7 @@ typedef struct uni_shooting {
 uni_status uni_shooting_init(uni_shooting *self, uni_pool *pool,
                              const uni_constants_problem *problem, uni_session *session);
 
-/* After a change of `weights` or `left_out`. */
+/* After a change of `weights`, `shapes` or `left_out`. */
 void uni_shooting_weigh(uni_shooting *self);
 
 /* Integrates every segment at the point. `*finite` is false if any did not get to its end. */
@@ -77,6 +78,18 @@ UNI_DECLARE_PER_ISA(uni_condense_kernels, uni_condensing);
 
 /* False unless its results are finite. */
 bool uni_condense(uni_shooting *self);
+
+static inline double uni_shooting_mean_square(const uni_shooting *self)
+{
+    return self->reduced / (double)uni_max(self->used, 1);
+}
+
+/* From now on only the first so many segments count. */
+static inline void uni_shooting_limit(uni_shooting *self, size_t count)
+{
+    self->count = count;
+    self->blocks = uni_divide_up(count, self->walk.path.lanes);
+}
 
 static inline bool uni_shooting_begins_piece(const uni_shooting *self, size_t segment)
 {

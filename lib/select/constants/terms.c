@@ -105,8 +105,8 @@ static void add_unit(offer *self, uni_random *random)
     uni_text_append(&self->text, "tanh(");
     for (size_t k = 0; k < (chosen[1] == first ? 1 : 2); k++) {
         const variable *v = &self->variables[chosen[k]];
-        const double slope = pow(STEEPEST_UNIT, uni_random_uniform(random, -0.5, 1)) /
-                             uni_range_half_width(v->range);
+        const double slope =
+            pow(STEEPEST_UNIT, uni_random_uniform(random, 0, 1)) / uni_range_half_width(v->range);
         const double centre = uni_random_uniform(random, v->range.low, v->range.high);
         uni_text_append(&self->text, "%s%.3g*(%s %c %.6g)",
                         k == 0                        ? ""
