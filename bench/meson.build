@@ -25,7 +25,8 @@ if gsl.found()
   with_systems = declare_dependency(
     compile_args: '-DSYSTEMS="@0@"'.format(meson.project_source_root() / 'docs/examples/systems'))
   benchmarks += {'choosing': [command_parts_dep, with_systems]}
-  benchmarks += {'control': []}
+  benchmarks += {'control': [declare_dependency(
+    compile_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()))]}
   benchmarks += {'precision': classical_solvers}
 endif
 

@@ -7,9 +7,9 @@
  *     output weight (y - reference)^2 + input weight (u - target)^2 + move weight (u - last u)^2
  *
  * and a terminal cost, within hard limits on the inputs and soft limits on outputs and states.
- * Only the set-point has no default. Everything may be changed between any two steps. After
- * uni_controller_create(), no call allocates, locks or calls BLAS, and the work of a step is
- * bounded and linear in the horizon.
+ * Only the aim has no default: set-points, zones, or prices on inputs. Everything may be changed
+ * between any two steps. After uni_controller_create(), no call allocates, locks or calls BLAS, and
+ * the work of a step is bounded and linear in the horizon.
  *
  * An index may be UNI_ALL. A channel's "scale" is half its trained range, or 1 if it has none.
  */
@@ -33,14 +33,16 @@ typedef enum uni_alert {
     UNI_ALERT_UNREACHABLE = 4,      /**< The limits do not allow the set-point to be held. */
     UNI_ALERT_STATE_OUTSIDE = 8,    /**< The plant is outside the trained region. */
     UNI_ALERT_LIMIT = 16,           /**< The best plan breaks a soft limit. */
-    UNI_ALERT_UNCONVERGED = 32,     /**< The iterations ran out; the best plan so far was used. */
-    UNI_ALERT_FAILED = 64           /**< There is no new plan; the previous one was followed. */
+    UNI_ALERT_UNCONVERGED = 32,     /**< It did not converge; the best plan so far was used. */
+    UNI_ALERT_FAILED = 64,          /**< There is no new plan; the previous one was followed. */
+    UNI_ALERT_STALLED = 128 /**< The loop stays short of a set-point, and a search found no way. */
 } uni_alert;
 
 typedef struct uni_controller uni_controller;
 
-/** `horizon` is at most 10,000 steps; 0 chooses it from the model's step response. The model must
- * outlive the controller. */
+/** `horizon` is at most 10,000 steps; 0 chooses it from the model's step response, and then a loop
+ * that stalls may look four times as far ahead for a while. The model must outlive the controller.
+ */
 UNI_API uni_status uni_controller_create(uni_controller **controller, const uni_model *model,
                                          uni_control structure, size_t horizon);
 UNI_API void uni_controller_free(uni_controller *controller);
@@ -59,6 +61,12 @@ UNI_API uni_status uni_controller_set_setpoint(uni_controller *controller, const
  * anew before each step. */
 UNI_API uni_status uni_controller_set_reference(uni_controller *controller, size_t count,
                                                 const double *y, size_t ldy);
+
+/** A range for an output to stay in, in place of a set-point. Only the distance from it is
+ * weighted. Either end may be infinite, and with both there is no zone. Beside a price, a zone
+ * whose output has been given no weight is kept as firmly as a limit. */
+UNI_API uni_status uni_controller_set_zone(uni_controller *controller, size_t output, double low,
+                                           double high);
 
 /** Makes an input a measured disturbance, which the controller does not choose. `values` are its
  * present value and any forecast, one for each step, the last held. A `count` of 0 gives the
@@ -81,6 +89,11 @@ UNI_API uni_status uni_controller_set_input_weight(uni_controller *controller, s
 /** Default: 0.1 / scale^2, and less for an input that has little effect on the outputs. */
 UNI_API uni_status uni_controller_set_move_weight(uni_controller *controller, size_t input,
                                                   double weight);
+
+/** Adds `price` u to the cost of each step. With zones or limits and no set-point, the plan is the
+ * cheapest that keeps them. Default: 0. */
+UNI_API uni_status uni_controller_set_input_price(uni_controller *controller, size_t input,
+                                                  double price);
 
 /** The terminal cost, as a multiple of all the cost that would follow the horizon, by the Riccati
  * equation at the set-point. Default: 1. */
@@ -121,13 +134,27 @@ UNI_API uni_status uni_controller_set_filter(uni_controller *controller, double 
 UNI_API uni_status uni_controller_set_noise(uni_controller *controller, size_t output,
                                             double deviation);
 
+/** With `measured` 0, an output has no sensor: its entry of `y` is not read, and the observer
+ * infers it. It can still have a set-point, a zone and limits. At first, whatever is not measured
+ * is taken to be as at rest. */
+UNI_API uni_status uni_controller_set_measured(uni_controller *controller, size_t output,
+                                               int measured);
+
+/** The estimate of the model's state x that the latest step planned from; NULL if there is none. */
+UNI_API const double *uni_controller_state(const uni_controller *controller);
+
+/** Sets the state at the next measurement, which is taken as exact, and forgets the disturbances
+ * that were estimated. `states` must be the model's count. */
+UNI_API uni_status uni_controller_set_state(uni_controller *controller, size_t states,
+                                            const double *x);
+
 /** What updates the model of an adaptive controller, for its settings and its model; else NULL. */
 UNI_API uni_adapter *uni_controller_adapter(uni_controller *controller);
 
 /* The loop */
 
 /** The most iterations in a step. Default: 50. 1 is the real-time mode, in which each step improves
- * the previous plan once. */
+ * the previous plan once, and none takes more than about twice the usual work. */
 UNI_API uni_status uni_controller_set_max_iterations(uni_controller *controller, size_t iterations);
 
 /** A plan has converged when no input would change by this share of its scale. Default: 1e-6. */

@@ -3,7 +3,7 @@
  * The adapter predicts with a state of its own, and carries that state's derivative with respect to
  * the parameters through every step and correction. So histories, moving-average terms and latent
  * states all learn in the same way. */
-#include "control/disturbance_observer.h"
+#include "control/loop_model.h"
 #include "control/remainder.h"
 #include "control/rls.h"
 #include "model/stepper.h"

@@ -1,10 +1,15 @@
 /* Creating a controller, and one step of its loop. */
-#include "control/alerts.h"
-#include "control/formulation.h"
-#include "control/initial_plan.h"
-#include "control/settings.h"
+#include "control/internal_model.h"
+#include "control/step_response.h"
 
 #include <stdio.h>
+
+enum {
+    DEFAULT_ITERATIONS = 50,
+    LENGTHENING = 4 /* of a default horizon, at most, in the search for a better plan */
+};
+
+static const double DEFAULT_TOLERANCE = 1e-6;
 
 static uni_status check_request(const uni_model *model, uni_control structure, size_t horizon)
 {
@@ -16,37 +21,75 @@ static uni_status check_request(const uni_model *model, uni_control structure, s
     UNI_REQUIRE(model->dt > 0, "a backward model cannot control; use the forward one");
     UNI_REQUIRE(horizon <= UNI_MAX_HORIZON, "the horizon is %zu steps; the limit is %d", horizon,
                 UNI_MAX_HORIZON);
-    /* The tangents of every register, at every stage, are the bulk. */
+    /* The tangents of every register, in the fewest lanes, are the bulk. */
     const double size = (double)(model->states + model->signals.inputs);
     const double registers = (double)model->programs[UNI_ROLE_STEP].register_count;
-    return uni_check_memory(registers * size * fmax((double)horizon, 100) * sizeof(double),
+    return uni_check_memory(2 * UNI_LANE_GROUP * registers * size * sizeof(double),
                             "the controller");
 }
 
-static uni_status take_arrays(uni_controller *controller, size_t horizon)
+static uni_row_setting default_row(double weight, uni_range range)
+{
+    const bool known = uni_range_is_known(range);
+    return (uni_row_setting){.weight = weight,
+                             .reference = NAN,
+                             .low = known ? range.low : -INFINITY,
+                             .high = known ? range.high : INFINITY};
+}
+
+static uni_status make_tuning(uni_controller *controller, size_t horizon)
+{
+    const uni_dynamics *dynamics = &controller->loop_model.dynamics;
+    const size_t inputs = dynamics->inputs, outputs = dynamics->outputs;
+    const uni_range *ranges = controller->model->signals.ranges;
+    uni_pool *pool = &controller->pool;
+    uni_tuning *tuning = &controller->tuning;
+    UNI_TRY(uni_step_response_init(&tuning->response, pool, controller->model, dynamics));
+    tuning->horizon = horizon > 0 ? horizon : tuning->response.horizon;
+    tuning->longest_horizon = horizon > 0 ? horizon : LENGTHENING * tuning->horizon;
+    tuning->rows = uni_most_rows(dynamics);
+    tuning->iterations = DEFAULT_ITERATIONS;
+    tuning->tolerance = DEFAULT_TOLERANCE;
+    tuning->terminal_multiple = 1;
+    tuning->has_latent_states = uni_model_has_latent_states(controller->model);
+    uni_row_setting *settings = UNI_TAKE(pool, uni_row_setting, tuning->rows);
+    double *region = UNI_TAKE(pool, double, 2 * outputs);
+    tuning->settings = controller->settings = settings;
+    tuning->is_disturbance = controller->is_disturbance = UNI_TAKE(pool, bool, inputs);
+    tuning->region = region;
+    UNI_TRY(pool->status);
+
+    for (size_t j = 0; j < inputs; j++) {
+        settings[j] = default_row(0, ranges[outputs + j]);
+        settings[inputs + j] = default_row(NAN, UNI_NO_RANGE);
+    }
+    for (size_t i = 0; i < outputs; i++) {
+        const uni_row_setting output = settings[2 * inputs + i] = default_row(NAN, ranges[i]);
+        region[2 * i] = output.low;
+        region[2 * i + 1] = output.high;
+    }
+    for (size_t row = uni_first_zone_row(dynamics); row < tuning->rows; row++)
+        settings[row] = default_row(0, UNI_NO_RANGE);
+    return UNI_OK;
+}
+
+static uni_status make_core(uni_controller *controller)
 {
     uni_pool *pool = &controller->pool;
-    const uni_dynamics *point = &controller->point;
-    const size_t rows = uni_most_rows(point), size = point->states + point->inputs;
-    controller->settings = UNI_TAKE(pool, uni_row_setting, rows);
-    controller->reference = UNI_TAKE(pool, double, (point->outputs * horizon));
-    controller->disturbances = UNI_TAKE(pool, double, (point->inputs * horizon));
-    controller->applied = UNI_TAKE(pool, double, point->inputs);
-    controller->measured = UNI_TAKE(pool, double, point->outputs);
-    controller->setpoint = UNI_TAKE(pool, double, point->outputs);
-    controller->start = UNI_TAKE(pool, double, size);
-    controller->near = UNI_TAKE(pool, double, size);
-    controller->weights = UNI_TAKE(pool, double, rows);
-    controller->problem =
-        (uni_control_problem){.horizon = horizon,
-                              .start = controller->start,
-                              .drift = controller->estimate.drift,
-                              .bias = controller->estimate.bias,
-                              .is_disturbance = UNI_TAKE(pool, bool, point->inputs),
-                              .limits = UNI_TAKE(pool, uni_limit, rows),
-                              .weights = UNI_TAKE(pool, double, (rows * horizon)),
-                              .references = UNI_TAKE(pool, double, (rows * horizon))};
-    return pool->status;
+    const uni_mpc_host host = {&controller->loop_model.dynamics, &controller->tuning,
+                               UNI_TAKE(pool, uni_limit, controller->tuning.rows),
+                               controller->loop_model.sweep, uni_loop_model_filter};
+    uni_arena need = {.alignment = UNI_LANE_GROUP};
+    uni_mpc_lay_out(&controller->mpc, &host, &need);
+    UNI_TRY(uni_check_memory((double)need.number_count * sizeof(double), "the controller"));
+    uni_arena arena = {UNI_TAKE(pool, double, need.number_count),
+                       UNI_TAKE(pool, unsigned char, need.byte_count), need.alignment, 0, 0};
+    const size_t states = controller->model->states;
+    if (controller->structure == UNI_CONTROL_INTERNAL_MODEL)
+        controller->powers = UNI_TAKE(pool, double, 2 * states * states);
+    UNI_TRY(pool->status);
+    uni_mpc_init(&controller->mpc, &host, &arena);
+    return UNI_OK;
 }
 
 static uni_status create(uni_controller **controller, const uni_model *model, uni_control structure,
@@ -62,16 +105,11 @@ static uni_status create(uni_controller **controller, const uni_model *model, un
     }
     made->structure = structure;
     made->model = model;
-    uni_pool *pool = &made->pool;
-    UNI_TRY(uni_dynamics_init(&made->point, pool, model, 1));
-    UNI_TRY(uni_step_response_init(&made->response, pool, model, &made->point));
-    UNI_TRY(uni_disturbance_observer_init(&made->estimate, pool, model, &made->point));
-    UNI_TRY(take_arrays(made, horizon > 0 ? horizon : made->response.horizon));
-    UNI_TRY(uni_target_init(&made->target, pool, &made->point, &made->response, &made->problem));
-    UNI_TRY(uni_planner_init(&made->planner, pool, model, &made->problem, &made->point));
-    made->problem.terminal = made->target.terminal;
-    made->problem.centre = made->target.z;
-    uni_controller_set_defaults(made);
+    UNI_TRY(uni_loop_model_init(&made->loop_model, &made->pool, model));
+    UNI_TRY(make_tuning(made, horizon));
+    UNI_TRY(uni_loop_model_reserve(&made->loop_model, &made->pool, made->tuning.horizon));
+    UNI_TRY(make_core(made));
+    UNI_TRY(uni_controller_set_filter(made, uni_default_filter(&made->tuning.response, model)));
     *controller = UNI_MOVE(made);
     return UNI_OK;
 }
@@ -89,7 +127,7 @@ void uni_controller_free(uni_controller *controller)
 {
     if (!controller)
         return;
-    uni_observer_free(controller->estimate.observer);
+    uni_loop_model_free(&controller->loop_model);
     uni_supervisor_free(&controller->supervisor);
     uni_pool_free(&controller->pool);
     uni_release(controller);
@@ -97,12 +135,12 @@ void uni_controller_free(uni_controller *controller)
 
 size_t uni_controller_horizon(const uni_controller *controller)
 {
-    return controller ? controller->problem.horizon : 0;
+    return controller ? controller->tuning.horizon : 0;
 }
 
 size_t uni_controller_iterations(const uni_controller *controller)
 {
-    return controller ? controller->planner.iterations : 0;
+    return controller ? controller->mpc.planner.iterations : 0;
 }
 
 uni_adapter *uni_controller_adapter(uni_controller *controller)
@@ -110,92 +148,83 @@ uni_adapter *uni_controller_adapter(uni_controller *controller)
     return controller ? controller->supervisor.adapter : NULL;
 }
 
-static void start_afresh(uni_controller *controller)
+static void restart_supervisor(uni_controller *controller)
 {
-    uni_disturbance_observer_reset(&controller->estimate);
     if (controller->structure == UNI_CONTROL_ADAPTIVE)
         uni_supervisor_restart(&controller->supervisor);
-    controller->planner.warm = controller->target.found = false;
 }
 
 uni_status uni_controller_reset(uni_controller *controller, const double *u)
 {
     UNI_MASK_TRAPS();
     UNI_REQUIRE_GIVEN(controller);
-    UNI_REQUIRE(!u || uni_all_finite(controller->point.inputs, u),
+    UNI_REQUIRE(!u || uni_all_finite(controller->model->signals.inputs, u),
                 "the input to take over from is not finite");
-    start_afresh(controller);
-    controller->has_plan = false;
-    controller->knows_input = u != NULL;
-    if (u)
-        uni_copy(controller->point.inputs, u, controller->applied);
+    uni_mpc_reset(&controller->mpc, u);
+    restart_supervisor(controller);
     return UNI_OK;
 }
 
-static void assume_rest(uni_controller *controller)
+/* The estimate */
+
+const double *uni_controller_state(const uni_controller *controller)
 {
-    const uni_control_problem *problem = &controller->problem;
-    for (size_t j = 0; j < controller->point.inputs; j++)
-        controller->applied[j] =
-            problem->is_disturbance[j]
-                ? controller->disturbances[j * problem->horizon]
-                : uni_clamp(0, problem->limits[j].low, problem->limits[j].high);
+    return controller ? uni_disturbance_observer_state(&controller->mpc.estimate) : NULL;
 }
 
-static uni_status observe(uni_controller *controller, double t)
+uni_status uni_controller_set_state(uni_controller *controller, size_t states, const double *x)
 {
-    uni_disturbance_observer *estimate = &controller->estimate;
+    UNI_MASK_TRAPS();
+    UNI_REQUIRE_GIVEN(controller);
+    UNI_REQUIRE_GIVEN(x);
+    UNI_REQUIRE(states == controller->model->states,
+                "the count of states is %zu, and the controller's model has %zu", states,
+                controller->model->states);
+    for (size_t i = 0; i < states; i++)
+        UNI_REQUIRE(isfinite(x[i]), "entry %zu of the state is %g; it must be finite", i, x[i]);
+    uni_disturbance_observer_start_at(&controller->mpc.estimate, x, UNI_START_GIVEN);
+    restart_supervisor(controller);
+    return UNI_OK;
+}
+
+/* A step */
+
+static bool observe(uni_controller *controller, double t)
+{
+    uni_mpc *mpc = &controller->mpc;
     if (controller->structure == UNI_CONTROL_ADAPTIVE)
-        return uni_supervisor_update(&controller->supervisor, estimate, t, controller->measured,
-                                     controller->applied);
+        return uni_supervisor_update(&controller->supervisor, &mpc->estimate, t, mpc->measured,
+                                     mpc->applied);
     if (controller->structure == UNI_CONTROL_INTERNAL_MODEL)
-        uni_disturbance_observer_damp(estimate, controller->spectral_radius);
-    return uni_disturbance_observer_update(estimate, t, controller->measured, controller->applied);
+        uni_internal_model_damp(controller);
+    return uni_disturbance_observer_update(&mpc->estimate, t, mpc->measured, mpc->applied);
 }
 
 static uni_status plan(uni_controller *controller, double t, const double *y)
 {
     UNI_REQUIRE(y, "uni_controller_step: 'y' is NULL");
     UNI_REQUIRE(isfinite(t), "the time is %g; it must be finite", t);
-    UNI_REQUIRE(controller->has_reference,
-                "the controller has nothing to follow; give it a set-point or a reference first");
-    uni_controller_check_measurement(controller, y);
-    UNI_TRY(observe(controller, t));
-    if (!controller->estimate.started)
+    UNI_REQUIRE(controller->has_aim,
+                "the controller has nothing to follow; give it a set-point, a reference, a zone or "
+                "a price first");
+    controller->loop_model.fault = UNI_OK;
+    uni_mpc_measure(&controller->mpc, t, y);
+    const uni_outcome outcome =
+        observe(controller, t) ? uni_mpc_solve(&controller->mpc, t) : UNI_NO_ESTIMATE;
+    if (outcome == UNI_PLANNED)
         return UNI_OK;
-    uni_controller_formulate(controller, t);
-    UNI_TRY(uni_find_initial_plan(&controller->planner));
-    UNI_TRY(uni_planner_improve(&controller->planner));
-    controller->has_plan = controller->planner.warm = true;
-    uni_controller_check_plan(controller);
-    return UNI_OK;
-}
-
-/* The plan's first input or, without a plan, the last input again. */
-static void apply(uni_controller *controller)
-{
-    const uni_control_problem *problem = &controller->problem;
-    const size_t n = controller->point.states, m = controller->point.inputs;
-    const double *planned = controller->planner.plan.z + 2 * n + m;
-    for (size_t j = 0; j < m; j++) {
-        const double last = controller->applied[j];
-        const double wanted = controller->has_plan && isfinite(planned[j]) ? planned[j] : last;
-        controller->applied[j] = problem->is_disturbance[j]
-                                     ? controller->disturbances[j * problem->horizon]
-                                     : uni_clip_input(problem, m, j, last, wanted);
-    }
-    controller->knows_input = true;
-}
-
-/* Moves the reference and the forecasts on by a step, holding their last values. */
-static void shift_references(uni_controller *controller)
-{
-    const size_t outputs = controller->point.outputs, horizon = controller->problem.horizon;
-    uni_copy(outputs * (horizon - 1), controller->reference + outputs, controller->reference);
-    for (size_t j = 0; j < controller->point.inputs; j++) {
-        double *values = controller->disturbances + j * horizon;
-        uni_copy(horizon - 1, values + 1, values);
-    }
+    UNI_TRY(controller->loop_model.fault);
+    if (outcome == UNI_NO_ESTIMATE)
+        return UNI_FAIL(UNI_ERR_DIVERGED, "the estimate stopped being finite at t = %g", t);
+    if (outcome == UNI_NO_FINITE_PATH)
+        return UNI_FAIL(UNI_ERR_DIVERGED,
+                        "at t = %g the model's prediction is not finite for any input that was "
+                        "tried; check the measurement, or shorten the horizon",
+                        t);
+    return UNI_FAIL(UNI_ERR_NUMERIC,
+                    "at t = %g the model has no finite slope along the plan; keep the plant within "
+                    "the model's region",
+                    t);
 }
 
 uni_status uni_controller_step(uni_controller *controller, double t, const double *y, double *u,
@@ -204,22 +233,15 @@ uni_status uni_controller_step(uni_controller *controller, double t, const doubl
     UNI_MASK_TRAPS();
     UNI_REQUIRE_GIVEN(controller);
     UNI_REQUIRE_GIVEN(u);
-    controller->alerts = 0;
-    uni_controller_resolve(controller);
-    if (!controller->knows_input)
-        assume_rest(controller);
-    uni_planner_shift(&controller->planner);
+    uni_mpc_begin_step(&controller->mpc);
     const uni_status status = UNI_KEEPING_LAST_ERROR(plan(controller, t, y));
     if (status != UNI_OK) {
-        controller->alerts |= UNI_ALERT_FAILED;
         snprintf(controller->failure, sizeof controller->failure, "%s", uni_last_error());
-        start_afresh(controller);
+        restart_supervisor(controller);
     }
-    apply(controller);
-    shift_references(controller);
-    uni_copy(controller->point.inputs, controller->applied, u);
+    uni_mpc_end_step(&controller->mpc, status != UNI_OK, u);
     if (alerts)
-        *alerts = controller->alerts;
+        *alerts = controller->mpc.alerts;
     return status;
 }
 
@@ -227,16 +249,16 @@ uni_status uni_controller_latest_plan(const uni_controller *controller, double *
 {
     UNI_MASK_TRAPS();
     UNI_REQUIRE_GIVEN(controller);
-    UNI_REQUIRE(controller->has_plan, "there is no plan yet; take a step first");
-    const uni_dynamics *point = &controller->point;
-    const uni_control_problem *problem = &controller->problem;
-    for (size_t k = 0; k < problem->horizon; k++) {
-        const double *values =
-            controller->planner.plan.values + k * controller->planner.qp.riccati.rows;
-        for (size_t j = 0; u && j < point->inputs; j++)
-            *u++ = uni_clamp(values[j], problem->limits[j].low, problem->limits[j].high);
+    const uni_mpc *mpc = &controller->mpc;
+    UNI_REQUIRE(mpc->has_plan, "there is no plan yet; take a step first");
+    const uni_dynamics *dynamics = mpc->problem.dynamics;
+    for (size_t k = 0; k < controller->tuning.horizon; k++) {
+        const double *values = mpc->planner.plan.values + k * mpc->planner.qp.riccati.rows;
+        for (size_t j = 0; u && j < dynamics->inputs; j++)
+            *u++ = uni_within(&mpc->problem.limits[j], values[j]);
         if (y)
-            uni_copy(point->outputs, values + uni_first_output_row(point), y + k * point->outputs);
+            uni_copy(dynamics->outputs, values + uni_first_output_row(dynamics),
+                     y + k * dynamics->outputs);
     }
     return UNI_OK;
 }

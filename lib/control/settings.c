@@ -1,22 +1,11 @@
-#include "control/settings.h"
-
-#include "control/formulation.h"
-
-/* Penalties on an excess, beside 1 for a tracking error of the same size: over a limit of an input,
- * over one of an output or state, and outside the trained region. */
-static const double HARD = 1e11, SOFT = 1e5, REGION = 1e2;
-
-/* Internal model control refuses a model that grows by more than this over its horizon. */
-static const double GREATEST_GROWTH = 1.1;
-
-enum {
-    DEFAULT_ITERATIONS = 50
-};
+/* The setters of a controller's references, weights and limits. */
+#include "control/internal_model.h"
 
 typedef enum row_kind {
     INPUT,
     MOVE,
     OUTPUT,
+    ZONE,
     STATE
 } row_kind;
 
@@ -25,48 +14,18 @@ typedef struct setting_range {
     uni_row_setting *first, *end;
 } setting_range;
 
-static void default_row(uni_controller *controller, size_t row, double weight, uni_range range,
-                        double penalty, double scale)
-{
-    const bool known = uni_range_is_known(range);
-    controller->problem.limits[row].scale = scale;
-    controller->settings[row] = (uni_row_setting){.weight = weight,
-                                                  .reference = NAN,
-                                                  .low = known ? range.low : -INFINITY,
-                                                  .high = known ? range.high : INFINITY,
-                                                  .penalty = penalty};
-}
-
-void uni_controller_set_defaults(uni_controller *controller)
-{
-    const uni_dynamics *point = &controller->point;
-    const size_t n = point->states, m = point->inputs;
-    const uni_range *ranges = controller->model->signals.ranges;
-    const double *scales = controller->response.scales;
-    for (size_t j = 0; j < m; j++) {
-        default_row(controller, j, 0, ranges[point->outputs + j], HARD, scales[n + j]);
-        default_row(controller, m + j, NAN, UNI_NO_RANGE, HARD, scales[n + j]);
-    }
-    for (size_t i = 0; i < point->outputs; i++)
-        default_row(controller, uni_first_output_row(point) + i, NAN, ranges[i], REGION,
-                    scales[n + m + i]);
-    for (size_t i = 0; i < n; i++)
-        default_row(controller, uni_first_state_row(point) + i, 0, UNI_NO_RANGE, SOFT, scales[i]);
-    uni_fill(point->outputs * controller->problem.horizon, NAN, controller->reference);
-    controller->terminal_multiple = 1;
-    controller->problem.iterations = DEFAULT_ITERATIONS;
-    controller->problem.tolerance = 1e-6;
-    (void)uni_controller_set_filter(controller, controller->response.filter * point->dt);
-}
-
 static uni_status select_rows(uni_controller *controller, row_kind kind, size_t index,
                               setting_range *rows)
 {
-    static const char *const words[] = {"input", "input", "output", "state"};
+    static const char *const words[] = {"input", "input", "output", "output", "state"};
     UNI_REQUIRE(controller, "the controller is NULL");
-    const uni_dynamics *point = &controller->point;
-    const size_t firsts[] = {0, point->inputs, uni_first_output_row(point),
-                             uni_first_state_row(point), uni_most_rows(point)};
+    const uni_dynamics *dynamics = &controller->loop_model.dynamics;
+    const size_t firsts[] = {0,
+                             dynamics->inputs,
+                             uni_first_output_row(dynamics),
+                             uni_first_zone_row(dynamics),
+                             uni_first_state_row(dynamics),
+                             uni_most_rows(dynamics)};
     const size_t count = firsts[kind + 1] - firsts[kind];
     UNI_REQUIRE(index < count || index == UNI_ALL,
                 "there is no %s %zu: the model has %zu, counted from 0", words[kind], index, count);
@@ -84,33 +43,13 @@ static uni_status check_weight(double weight)
 
 /* The reference */
 
-static uni_status check_stability(uni_controller *controller, const double *setpoint)
-{
-    uni_target *target = &controller->target;
-    uni_controller_resolve(controller);
-    uni_controller_find_target(
-        controller, controller->estimate.started ? controller->problem.t : controller->response.t,
-        setpoint);
-    const double spectral_radius = target->found ? uni_target_spectral_radius(target) : 1;
-    if (pow(spectral_radius, (double)controller->response.horizon) > GREATEST_GROWTH) {
-        target->found = false;
-        return UNI_FAIL(UNI_ERR_UNSUPPORTED,
-                        "internal model control needs a stable plant, since its model runs beside "
-                        "the plant in open loop; at this set-point the model is unstable, and a "
-                        "deviation grows by %.3g%% in each step. Use predictive control (mpc)",
-                        100 * (spectral_radius - 1));
-    }
-    controller->spectral_radius = spectral_radius;
-    return UNI_OK;
-}
-
 uni_status uni_controller_set_reference(uni_controller *controller, size_t count, const double *y,
                                         size_t ldy)
 {
     UNI_MASK_TRAPS();
     UNI_REQUIRE_GIVEN(controller);
     UNI_REQUIRE_GIVEN(y);
-    const size_t outputs = controller->point.outputs, horizon = controller->problem.horizon;
+    const size_t outputs = controller->model->signals.outputs, horizon = controller->tuning.horizon;
     UNI_REQUIRE(count > 0, "the reference has no columns; give at least one");
     UNI_REQUIRE(ldy >= outputs, "ldy is %zu, less than the model's %zu outputs", ldy, outputs);
     count = uni_min(count, horizon);
@@ -120,10 +59,9 @@ uni_status uni_controller_set_reference(uni_controller *controller, size_t count
                         "the set-point of '%s' is %g; give a finite value, or NaN for none",
                         controller->model->signals.names[i], y[k * ldy + i]);
     if (controller->structure == UNI_CONTROL_INTERNAL_MODEL)
-        UNI_TRY(check_stability(controller, y + (count - 1) * ldy));
-    for (size_t k = 0; k < horizon; k++)
-        uni_copy(outputs, y + uni_min(k, count - 1) * ldy, controller->reference + k * outputs);
-    controller->has_reference = true;
+        UNI_TRY(uni_internal_model_accept(controller, y + (count - 1) * ldy));
+    uni_mpc_set_reference(&controller->mpc, count, y, ldy);
+    controller->has_aim = true;
     return UNI_OK;
 }
 
@@ -131,7 +69,7 @@ uni_status uni_controller_set_setpoint(uni_controller *controller, const double 
 {
     UNI_MASK_TRAPS();
     UNI_REQUIRE_GIVEN(controller);
-    return uni_controller_set_reference(controller, 1, y, controller->point.outputs);
+    return uni_controller_set_reference(controller, 1, y, controller->model->signals.outputs);
 }
 
 uni_status uni_controller_set_disturbance(uni_controller *controller, size_t input, size_t count,
@@ -142,14 +80,14 @@ uni_status uni_controller_set_disturbance(uni_controller *controller, size_t inp
     UNI_TRY(select_rows(controller, INPUT, input, &rows));
     UNI_REQUIRE(input != UNI_ALL, "if all inputs are disturbances, none is left to control with");
     UNI_REQUIRE(values || count == 0, "%s: 'values' is NULL", __func__);
-    const size_t horizon = controller->problem.horizon;
+    const size_t horizon = controller->tuning.horizon;
     count = uni_min(count, horizon);
     UNI_REQUIRE(uni_all_finite(count, values),
                 "a value of the disturbance '%s' is not finite; its earlier values stand",
                 uni_model_input_name(controller->model, input));
-    controller->problem.is_disturbance[input] = count > 0;
-    for (size_t k = 0; count > 0 && k < horizon; k++)
-        controller->disturbances[input * horizon + k] = values[uni_min(k, count - 1)];
+    controller->is_disturbance[input] = count > 0;
+    if (count > 0)
+        uni_mpc_set_disturbance(&controller->mpc, input, count, values);
     return UNI_OK;
 }
 
@@ -189,12 +127,24 @@ uni_status uni_controller_set_move_weight(uni_controller *controller, size_t inp
     return set_weights(controller, MOVE, input, weight, NAN);
 }
 
+uni_status uni_controller_set_input_price(uni_controller *controller, size_t input, double price)
+{
+    UNI_MASK_TRAPS();
+    setting_range rows;
+    UNI_TRY(select_rows(controller, INPUT, input, &rows));
+    UNI_REQUIRE(isfinite(price), "the price is %g; it must be finite", price);
+    for (uni_row_setting *row = rows.first; row < rows.end; row++)
+        row->price = price;
+    controller->has_aim |= price != 0;
+    return UNI_OK;
+}
+
 uni_status uni_controller_set_terminal_cost(uni_controller *controller, double multiple)
 {
     UNI_MASK_TRAPS();
     UNI_REQUIRE_GIVEN(controller);
     UNI_TRY(check_weight(multiple));
-    controller->terminal_multiple = multiple;
+    controller->tuning.terminal_multiple = multiple;
     return UNI_OK;
 }
 
@@ -219,12 +169,11 @@ static uni_status set_limits(uni_controller *controller, row_kind kind, size_t i
     UNI_TRY(select_rows(controller, kind, index, &rows));
     UNI_REQUIRE(low <= high && low < INFINITY && high > -INFINITY,
                 "no value lies between the limits %g and %g; give the lower one first", low, high);
-    const double unit = kind == MOVE ? controller->point.dt : 1;
+    const double unit = kind == MOVE ? controller->model->dt : 1;
     for (uni_row_setting *row = rows.first; row < rows.end; row++) {
         row->low = low * unit;
         row->high = high * unit;
-        row->limited = true;
-        row->penalty = kind == INPUT || kind == MOVE ? HARD : SOFT;
+        row->limited = kind != ZONE || isfinite(low) || isfinite(high);
     }
     return UNI_OK;
 }
@@ -260,7 +209,25 @@ uni_status uni_controller_set_state_limits(uni_controller *controller, size_t st
     return set_limits(controller, STATE, state, low, high);
 }
 
+uni_status uni_controller_set_zone(uni_controller *controller, size_t output, double low,
+                                   double high)
+{
+    UNI_MASK_TRAPS();
+    UNI_TRY(set_limits(controller, ZONE, output, low, high));
+    controller->has_aim = true;
+    return UNI_OK;
+}
+
 /* Feedback and the loop */
+
+uni_status uni_controller_set_measured(uni_controller *controller, size_t output, int measured)
+{
+    setting_range rows;
+    UNI_TRY(select_rows(controller, OUTPUT, output, &rows));
+    for (uni_row_setting *row = rows.first; row < rows.end; row++)
+        row->unmeasured = !measured;
+    return UNI_OK;
+}
 
 uni_status uni_controller_set_filter(uni_controller *controller, double time_constant)
 {
@@ -268,9 +235,9 @@ uni_status uni_controller_set_filter(uni_controller *controller, double time_con
     UNI_REQUIRE_GIVEN(controller);
     UNI_REQUIRE(time_constant >= 0, "the filter's time constant is %g; it must be 0 or more",
                 time_constant);
-    controller->estimate.gain = -expm1(-controller->point.dt / fabs(time_constant));
+    controller->mpc.estimate.gain = -expm1(-controller->model->dt / fabs(time_constant));
     if (isinf(time_constant))
-        uni_disturbance_observer_clear(&controller->estimate);
+        uni_disturbance_observer_clear(&controller->mpc.estimate);
     return UNI_OK;
 }
 
@@ -278,14 +245,14 @@ uni_status uni_controller_set_noise(uni_controller *controller, size_t output, d
 {
     UNI_MASK_TRAPS();
     UNI_REQUIRE_GIVEN(controller);
-    return uni_observer_set_noise(controller->estimate.observer, output, deviation);
+    return uni_observer_set_noise(controller->loop_model.observer, output, deviation);
 }
 
 uni_status uni_controller_set_max_iterations(uni_controller *controller, size_t iterations)
 {
     UNI_REQUIRE_GIVEN(controller);
     UNI_REQUIRE(iterations > 0, "a step needs at least 1 iteration");
-    controller->problem.iterations = iterations;
+    controller->tuning.iterations = iterations;
     return UNI_OK;
 }
 
@@ -295,6 +262,6 @@ uni_status uni_controller_set_tolerance(uni_controller *controller, double toler
     UNI_REQUIRE_GIVEN(controller);
     UNI_REQUIRE(tolerance > 0 && tolerance < 1, "the tolerance is %g; it must be between 0 and 1",
                 tolerance);
-    controller->problem.tolerance = tolerance;
+    controller->tuning.tolerance = tolerance;
     return UNI_OK;
 }

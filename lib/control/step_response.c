@@ -13,38 +13,39 @@ static const double LINEAR_RANGE = 50;    /* in half-ranges: the largest that is
 static const double NEGLIGIBLE = 0.05;    /* an output's peak, beside the largest */
 
 /* A model that cannot be run in the middle of its region gets plain defaults, not an error. */
-static uni_status find_nominal_point(uni_step_response *response, const uni_model *model)
+static uni_status find_nominal_point(double *t, double *nominal, const uni_model *model)
 {
     UNI_SCOPED_POOL(pool);
     uni_frame start;
     UNI_TRY(uni_frame_init(&start, &pool, &model->programs[uni_resting_start(model)], 1,
                            (uni_frame_needs){0}));
-    response->t = *start.time = uni_signals_middle(&model->signals, start.measured, start.input);
+    *t = *start.time = uni_signals_middle(&model->signals, start.measured, start.input);
     *start.step = model->dt;
     uni_copy(model->signals.inputs, start.input, start.next_input);
-    uni_copy(model->signals.inputs, start.input, response->nominal + model->states);
+    uni_copy(model->signals.inputs, start.input, nominal + model->states);
     if (uni_frame_run(&start) == UNI_OK)
-        uni_copy(model->states, start.results, response->nominal);
+        uni_copy(model->states, start.results, nominal);
     return UNI_OK;
 }
 
 /* Lags and histories have no range, so they take the size of what flows into them. */
-static void find_scales(double *scales, const uni_model *model, const uni_dynamics *point)
+static void find_scales(double *scales, const uni_model *model, const uni_dynamics *dynamics,
+                        const double *jacobians)
 {
-    const size_t n = point->states, size = n + point->inputs;
+    const size_t n = dynamics->states, size = n + dynamics->inputs;
     for (size_t i = 0; i < size; i++)
         scales[i] = i >= n || uni_range_has_width(model->state_ranges[i])
                         ? uni_scale_of(model->state_ranges[i])
                         : 0;
-    for (size_t i = 0; i < point->outputs; i++) {
+    for (size_t i = 0; i < dynamics->outputs; i++) {
         scales[size + i] = uni_scale_of(model->signals.ranges[i]);
-        if (point->direct)
+        if (dynamics->direct)
             scales[i] = scales[size + i];
     }
     for (size_t i = 0; i < n; i++) {
         double inflow = 0;
         for (size_t j = 0; j < size; j++)
-            inflow = fmax(inflow, fabs(point->step_jacobian[i * size + j]) * scales[j]);
+            inflow = fmax(inflow, fabs(uni_step_slope(dynamics, jacobians, i, j)) * scales[j]);
         if (scales[i] == 0)
             scales[i] = inflow > 0 && isfinite(inflow) ? inflow : 1;
     }
@@ -55,19 +56,25 @@ static void find_scales(double *scales, const uni_model *model, const uni_dynami
  * it stayed within LINEAR_RANGE: beyond them, an unstable mode carries every stray coupling to full
  * scale.
  */
-static size_t simulate_step(const uni_step_response *response, const uni_dynamics *point, size_t j,
-                            size_t steps, double *z, double *envelope)
+static size_t simulate_step(const uni_step_response *response, const uni_dynamics *dynamics,
+                            const double *jacobians, size_t j, size_t steps, double *z,
+                            double *envelope)
 {
-    const size_t n = point->states, size = n + point->inputs, outputs = point->outputs;
+    const size_t n = dynamics->states, size = n + dynamics->inputs, outputs = dynamics->outputs;
     size_t valid_steps = steps;
     uni_fill(size, 0, z);
     z[n + j] = response->scales[n + j];
     for (size_t k = 0; k < steps; k++, envelope += outputs) {
         for (size_t i = 0; i < n; i++)
-            z[size + i] = uni_dot(size, point->step_jacobian + i * size, z);
+            z[size + i] = i < dynamics->computed ? uni_dot(size, jacobians + i * dynamics->width, z)
+                          : dynamics->sources[i] < size ? z[dynamics->sources[i]]
+                                                        : 0;
         uni_copy(n, z + size, z);
         for (size_t i = 0; i < outputs; i++) {
-            const double y = uni_dot(size, point->output_jacobian + i * size, z);
+            const double y =
+                dynamics->direct
+                    ? z[i]
+                    : uni_dot(size, jacobians + (dynamics->computed + i) * dynamics->width, z);
             const double before = k > 0 ? (envelope - outputs)[i] : 0;
             if (isfinite(y))
                 envelope[i] = fmax(envelope[i], fmin(fabs(y) / response->scales[size + i], 1));
@@ -95,32 +102,41 @@ static size_t choose_horizon(size_t outputs, size_t steps, size_t dead_time, con
 }
 
 uni_status uni_step_response_init(uni_step_response *response, uni_pool *pool,
-                                  const uni_model *model, uni_dynamics *point)
+                                  const uni_model *model, const uni_dynamics *dynamics)
 {
-    const size_t outputs = point->outputs, inputs = point->inputs, size = point->states + inputs;
+    const size_t outputs = dynamics->outputs, inputs = dynamics->inputs,
+                 size = dynamics->states + inputs;
     const size_t dead_time = uni_model_dead_time(model), steps = dead_time + RESPONSE_STEPS;
-    *response = (uni_step_response){.nominal = UNI_TAKE(pool, double, size),
-                                    .scales = UNI_TAKE(pool, double, size + outputs),
-                                    .effects = UNI_TAKE(pool, double, (outputs * inputs))};
+    double *nominal = UNI_TAKE(pool, double, size),
+           *scales = UNI_TAKE(pool, double, size + outputs);
+    double *effects = UNI_TAKE(pool, double, (outputs * inputs));
+    *response = (uni_step_response){.nominal = nominal, .scales = scales, .effects = effects};
     UNI_TRY(pool->status);
     UNI_SCOPED_POOL(scratch);
     double *z = UNI_TAKE(&scratch, double, 2 * size);
     double *envelope = UNI_TAKE(&scratch, double, (outputs * steps));
+    double *jacobians = UNI_TAKE(&scratch, double, (uni_jacobian_rows(dynamics) * dynamics->width));
     UNI_TRY(scratch.status);
-    UNI_TRY(find_nominal_point(response, model));
-    (void)uni_dynamics_linearise(point, response->t, response->nominal);
-    find_scales(response->scales, model, point);
+    UNI_TRY(find_nominal_point(&response->t, nominal, model));
+    uni_dynamics_linearise(dynamics, response->t, nominal, jacobians);
+    find_scales(scales, model, dynamics, jacobians);
 
     size_t valid_steps = steps;
     for (size_t j = 0; j < inputs; j++)
-        valid_steps = uni_min(valid_steps, simulate_step(response, point, j, steps, z, envelope));
+        valid_steps = uni_min(valid_steps,
+                              simulate_step(response, dynamics, jacobians, j, steps, z, envelope));
     const size_t horizon = response->horizon =
         choose_horizon(outputs, valid_steps, dead_time, envelope);
-    response->filter = FILTER_SHARE * (double)uni_min(horizon, dead_time + FILTERED_HORIZON);
     for (size_t j = 0; j < inputs; j++) {
         uni_fill(outputs * horizon, 0, envelope);
-        simulate_step(response, point, j, horizon, z, envelope);
-        uni_copy(outputs, envelope + (horizon - 1) * outputs, response->effects + j * outputs);
+        simulate_step(response, dynamics, jacobians, j, horizon, z, envelope);
+        uni_copy(outputs, envelope + (horizon - 1) * outputs, effects + j * outputs);
     }
     return UNI_OK;
+}
+
+double uni_default_filter(const uni_step_response *response, const uni_model *model)
+{
+    const size_t steps = uni_min(response->horizon, uni_model_dead_time(model) + FILTERED_HORIZON);
+    return FILTER_SHARE * (double)steps * model->dt;
 }

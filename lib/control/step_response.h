@@ -3,19 +3,13 @@
 #ifndef UNI_CONTROL_STEP_RESPONSE_H
 #define UNI_CONTROL_STEP_RESPONSE_H
 
-#include "control/dynamics.h"
-
-typedef struct uni_step_response {
-    double t, *nominal; /* the operating point z: x, then u */
-    double *scales;     /* the usual size of each entry of z, and then of each output */
-    size_t horizon;     /* that covers the response */
-    double filter;      /* the time constant of the disturbances' filter, in steps */
-    /* outputs x inputs: how far an input's step of one scale moves an output within the horizon,
-     * in scales, up to 1. */
-    double *effects;
-} uni_step_response;
+#include "control/core/target.h"
+#include "control/loop_model.h"
 
 uni_status uni_step_response_init(uni_step_response *response, uni_pool *pool,
-                                  const uni_model *model, uni_dynamics *point);
+                                  const uni_model *model, const uni_dynamics *dynamics);
+
+/* The default time constant of the disturbances' filter. */
+double uni_default_filter(const uni_step_response *response, const uni_model *model);
 
 #endif

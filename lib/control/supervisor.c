@@ -1,5 +1,6 @@
 #include "control/supervisor.h"
 
+#include "control/core/layout.h"
 #include "estimate/observer.h"
 
 /* Page's cumulative sum test, in natural logarithms of the likelihood ratio. The adapted model
@@ -25,17 +26,28 @@ uni_status uni_supervisor_init(uni_supervisor *supervisor, uni_pool *pool, const
     supervisor->errors = UNI_TAKE(pool, double, 2 * outputs);
     supervisor->parameters = UNI_TAKE(pool, double, 2 * model->parameter_count);
     supervisor->z = UNI_TAKE(pool, double, model->states + model->signals.inputs);
-    UNI_TRY(uni_dynamics_init(&supervisor->point, pool, supervisor->standby, 1));
-    return uni_disturbance_observer_init(&supervisor->estimate, pool, supervisor->standby,
-                                         &supervisor->point);
+    UNI_TRY(uni_loop_model_init(&supervisor->loop_model, pool, supervisor->standby));
+    uni_disturbance_observer *estimate = &supervisor->estimate;
+    uni_arena arena = {.alignment = 1};
+    uni_disturbance_observer_lay_out(estimate, &supervisor->loop_model.dynamics, &arena);
+    arena = (uni_arena){.numbers = UNI_TAKE(pool, double, arena.number_count), .alignment = 1};
+    uni_disturbance_observer_lay_out(estimate, estimate->dynamics, &arena);
+    estimate->filter = uni_loop_model_filter;
+    estimate->state_gain = 1;
+    return pool->status;
 }
 
 void uni_supervisor_free(uni_supervisor *supervisor)
 {
-    uni_observer_free(supervisor->estimate.observer);
+    uni_loop_model_free(&supervisor->loop_model);
     uni_model_free(supervisor->standby);
     uni_model_free(supervisor->in_use);
     uni_adapter_free(supervisor->adapter);
+}
+
+static uni_observer *observer_of(const uni_disturbance_observer *estimate)
+{
+    return ((uni_loop_model *)estimate->dynamics->context)->observer;
 }
 
 static void exchange_values(size_t count, double *a, double *b)
@@ -59,11 +71,12 @@ static void exchange_parameters(uni_supervisor *self)
 
 static void exchange_estimates(uni_disturbance_observer *a, uni_disturbance_observer *b)
 {
-    const uni_dynamics *point = a->point;
-    exchange_values(point->states + point->inputs, a->z, b->z);
-    exchange_values(point->states, a->drift, b->drift);
-    exchange_values(point->outputs, a->bias, b->bias);
-    exchange_values(a->observer->estimate_size, a->observer->estimate, b->observer->estimate);
+    const uni_dynamics *dynamics = a->dynamics;
+    exchange_values(dynamics->states + dynamics->inputs, a->z, b->z);
+    exchange_values(dynamics->states, a->drift, b->drift);
+    exchange_values(dynamics->outputs, a->bias, b->bias);
+    exchange_values(observer_of(a)->estimate_size, observer_of(a)->estimate,
+                    observer_of(b)->estimate);
 }
 
 void uni_supervisor_restart(uni_supervisor *supervisor)
@@ -80,14 +93,15 @@ void uni_supervisor_restart(uni_supervisor *supervisor)
 static void find_errors(uni_supervisor *self, const uni_disturbance_observer *estimate, double t,
                         const double *y, const double *applied, double *errors)
 {
-    uni_dynamics *point = estimate->point;
-    uni_copy(point->inputs, applied, self->z + point->states);
-    const bool predicted = estimate->started &&
-                           uni_dynamics_step(point, t - point->dt, estimate->z, applied,
-                                             estimate->drift, self->z) == UNI_OK &&
-                           uni_dynamics_output(point, t, self->z, estimate->bias, errors) == UNI_OK;
-    for (size_t i = 0; i < point->outputs; i++)
-        errors[i] = predicted ? y[i] - errors[i] : NAN;
+    const uni_dynamics *dynamics = estimate->dynamics;
+    uni_fill(dynamics->outputs, NAN, errors);
+    if (!estimate->started)
+        return;
+    uni_copy(dynamics->inputs, applied, self->z + dynamics->states);
+    uni_dynamics_step(dynamics, t - dynamics->dt, estimate->z, applied, estimate->drift, self->z);
+    uni_dynamics_output(dynamics, t, self->z, estimate->bias, errors);
+    for (size_t i = 0; i < dynamics->outputs; i++)
+        errors[i] = y[i] - errors[i];
 }
 
 static void update_evidence(uni_supervisor *self, const double *fixed, const double *adapted)
@@ -114,20 +128,22 @@ static void update_evidence(uni_supervisor *self, const double *fixed, const dou
 static void share_settings(uni_disturbance_observer *standby,
                            const uni_disturbance_observer *in_use)
 {
+    if (in_use->start != UNI_START_UNKNOWN)
+        uni_disturbance_observer_start_at(standby, in_use->z, in_use->start);
     standby->gain = in_use->gain;
     if (standby->gain == 0)
         uni_disturbance_observer_clear(standby);
-    uni_copy(in_use->point->outputs, in_use->observer->noise, standby->observer->noise);
-    standby->observer->drift = in_use->observer->drift;
-    uni_observer_use_drift(standby->observer, standby->observer->drift);
+    uni_copy(in_use->dynamics->outputs, observer_of(in_use)->noise, observer_of(standby)->noise);
+    observer_of(standby)->drift = observer_of(in_use)->drift;
+    uni_observer_use_drift(observer_of(standby), observer_of(standby)->drift);
 }
 
-uni_status uni_supervisor_update(uni_supervisor *supervisor, uni_disturbance_observer *estimate,
-                                 double t, const double *y, const double *applied)
+bool uni_supervisor_update(uni_supervisor *supervisor, uni_disturbance_observer *estimate, double t,
+                           const double *y, const double *applied)
 {
     uni_supervisor *self = supervisor;
     const bool adapted = self->adapted_in_use;
-    double *used_errors = self->errors, *other_errors = used_errors + self->point.outputs;
+    double *used_errors = self->errors, *other_errors = used_errors + estimate->dynamics->outputs;
     share_settings(&self->estimate, estimate);
     find_errors(self, estimate, t, y, applied, used_errors);
     find_errors(self, &self->estimate, t, y, applied, other_errors);
@@ -139,8 +155,9 @@ uni_status uni_supervisor_update(uni_supervisor *supervisor, uni_disturbance_obs
     uni_model_gather_parameters(uni_adapter_model(self->adapter), self->parameters);
     uni_model_scatter_parameters(adapted ? self->in_use : self->standby, self->parameters);
 
-    UNI_TRY(uni_disturbance_observer_update(estimate, t, y, applied));
-    if (uni_disturbance_observer_update(&self->estimate, t, y, applied) != UNI_OK) {
+    if (!uni_disturbance_observer_update(estimate, t, y, applied))
+        return false;
+    if (!uni_disturbance_observer_update(&self->estimate, t, y, applied)) {
         uni_disturbance_observer_reset(&self->estimate);
         self->evidence = adapted ? self->evidence : 0;
     }
@@ -148,5 +165,5 @@ uni_status uni_supervisor_update(uni_supervisor *supervisor, uni_disturbance_obs
         exchange_parameters(self);
         exchange_estimates(estimate, &self->estimate);
     }
-    return UNI_OK;
+    return true;
 }

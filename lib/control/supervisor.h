@@ -6,7 +6,7 @@
 #ifndef UNI_CONTROL_SUPERVISOR_H
 #define UNI_CONTROL_SUPERVISOR_H
 
-#include "control/disturbance_observer.h"
+#include "control/loop_model.h"
 
 #include <uni/adapt.h>
 
@@ -14,7 +14,7 @@ typedef struct uni_supervisor {
     uni_adapter *adapter;
     uni_model *in_use, *standby; /* one has the fixed parameters, and the other the adapted */
     bool adapted_in_use;
-    uni_dynamics point;                /* of the standby model */
+    uni_loop_model loop_model;         /* of the standby model */
     uni_disturbance_observer estimate; /* likewise */
     double evidence;   /* for the adapted model: a cumulative sum of log-likelihood ratios */
     double *variances; /* of each output's smaller prediction error */
@@ -29,7 +29,7 @@ void uni_supervisor_restart(uni_supervisor *supervisor);
 
 /* In place of uni_disturbance_observer_update() on the estimate of the model in use: compares both
  * models with the measurement, adapts, and leaves the better model and its estimate in use. */
-uni_status uni_supervisor_update(uni_supervisor *supervisor, uni_disturbance_observer *estimate,
-                                 double t, const double *y, const double *applied);
+bool uni_supervisor_update(uni_supervisor *supervisor, uni_disturbance_observer *estimate, double t,
+                           const double *y, const double *applied);
 
 #endif

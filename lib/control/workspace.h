@@ -1,64 +1,35 @@
-/* The workspace of a controller: the user's settings, and the parts that a step goes through: the
- * observer, the steady-state target, the optimal control problem and its planner. */
+/* The workspace of a controller: the core, and all that the library supplies to it. */
 #ifndef UNI_CONTROL_WORKSPACE_H
 #define UNI_CONTROL_WORKSPACE_H
 
-#include "control/planner.h"
+#include "control/core/mpc.h"
 #include "control/supervisor.h"
-#include "control/target.h"
 
 #include <uni/control.h>
 
 enum {
-    UNI_MAX_HORIZON = 10000,
-    UNI_ALERT_COUNT = 7
+    UNI_MAX_HORIZON = 10000
 };
-
-/* The settings of one row of a stage: an input, its move, an output or a state. */
-typedef struct uni_row_setting {
-    double weight;     /* NaN: the default */
-    double reference;  /* of an input; NaN: the target's */
-    double end_weight; /* of an output */
-    double low, high;
-    bool limited;   /* by the user */
-    double penalty; /* on an excess, beside 1 for a tracking error of the same size */
-} uni_row_setting;
-
-/* What an alert is about. */
-typedef struct uni_alert_detail {
-    size_t channel;
-    double value;
-} uni_alert_detail;
 
 struct uni_controller {
     uni_pool pool;
     uni_control structure;
     const uni_model *model; /* in adaptive control, the one that the supervisor has in use */
     uni_supervisor supervisor;
+    uni_loop_model loop_model;
 
-    uni_row_setting *settings;
-    double *reference;          /* outputs x horizon */
-    double *disturbances;       /* horizon x inputs */
-    bool has_reference, steady; /* steady: the same all along the horizon */
-    double terminal_multiple;
-    double spectral_radius; /* of the model at the set-point, in internal model control */
+    uni_tuning tuning;
+    uni_row_setting *settings; /* the tuning's, to be written */
+    bool *is_disturbance;
+    bool has_aim; /* a reference, a zone or a price */
 
-    uni_dynamics point; /* of one lane, shared by the parts below */
-    uni_step_response response;
-    uni_disturbance_observer estimate;
-    uni_target target;
-    uni_control_problem problem;
-    uni_planner planner;
+    /* In internal model control: of the model at the set-point, and room to find it. */
+    double spectral_radius, *powers;
 
-    double *applied; /* the latest input */
-    bool knows_input, has_plan;
-    double *measured, *start, *near, *setpoint;
-    double *weights; /* of each row, with the defaults filled in */
-
-    unsigned alerts;
-    uni_alert_detail details[UNI_ALERT_COUNT];
+    uni_mpc mpc;
     char failure[UNI_MESSAGE_SIZE], explanation[UNI_MESSAGE_SIZE];
 };
+
 UNI_OWNABLE(uni_controller);
 
 #endif

@@ -1,6 +1,6 @@
 /* The planner against optima found in other ways. */
-#include "control/workspace.h"
 #include "loop.h"
+#include "model/model.h"
 #include "support/arrays.h"
 #include "support/specimens.h"
 
@@ -260,11 +260,12 @@ START_TEST(no_change_of_an_input_improves_the_plan_of_any_scheme)
     assert_ok(uni_controller_step(controller, 0, (double[]){1, 1.5}, u, &alerts));
     ck_assert(!(alerts & UNI_ALERT_UNCONVERGED));
     assert_ok(uni_controller_latest_plan(controller, plan, NULL));
-    const double best = specimen_cost(model, controller->start, plan);
+    const double best = specimen_cost(model, uni_controller_state(controller), plan);
     for (size_t i = 0; i < 2 * UNI_COUNT(plan); i++) {
         const double planned = plan[i / 2];
         plan[i / 2] = uni_clamp(planned + (i % 2 ? 1e-4 : -1e-4), -1, 1);
-        ck_assert_double_ge(specimen_cost(model, controller->start, plan), best - 1e-12);
+        ck_assert_double_ge(specimen_cost(model, uni_controller_state(controller), plan),
+                            best - 1e-12);
         plan[i / 2] = planned;
     }
     uni_controller_free(controller);
