@@ -41,7 +41,8 @@ typedef enum uni_alert {
 typedef struct uni_controller uni_controller;
 
 /** `horizon` is at most 10,000 steps; 0 chooses it from the model's step response, and then a loop
- * that stalls may look four times as far ahead for a while. The model must outlive the controller.
+ * that stalls may look four times as far ahead for a while. It plans with
+ * uni_model_representative(), whose state is meant below. The model must outlive the controller.
  */
 UNI_API uni_status uni_controller_create(uni_controller **controller, const uni_model *model,
                                          uni_control structure, size_t horizon);

@@ -3,7 +3,8 @@
  *
  * Each member of an ensemble is filtered by itself. Updates and forecasts allocate nothing, and one
  * that fails leaves the estimate as it was. In `y`, NaN marks a missing value; in `u`,
- * it repeats the last known one. `u` may be NULL for a model without inputs.
+ * it repeats the last known one. `u` may be NULL for a model without inputs. An output that is a
+ * wrapped angle is taken on the turn nearest to its prediction, and its estimate is unwrapped.
  */
 #ifndef UNI_OBSERVER_H
 #define UNI_OBSERVER_H

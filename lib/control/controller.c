@@ -120,7 +120,8 @@ uni_status uni_controller_create(uni_controller **controller, const uni_model *m
     UNI_MASK_TRAPS();
     UNI_REQUIRE_GIVEN(controller);
     UNI_REQUIRE_GIVEN(model);
-    return UNI_KEEPING_LAST_ERROR(create(controller, model, structure, horizon));
+    return UNI_KEEPING_LAST_ERROR(
+        create(controller, uni_model_representative(model), structure, horizon));
 }
 
 void uni_controller_free(uni_controller *controller)

@@ -215,7 +215,11 @@ uni_status uni_loop_model_init(uni_loop_model *self, uni_pool *pool, const uni_m
                                     .linearise_output = linearise_output};
     self->kernels = UNI_FOR_THIS_CPU(uni_wide_sweep);
     size_t *sources = UNI_TAKE(pool, size_t, model->states);
+    double *turns = UNI_TAKE(pool, double, model->signals.outputs);
     UNI_TRY(pool->status);
+    for (size_t k = 0; k < model->signals.outputs; k++)
+        turns[k] = uni_turn_of(&model->signals, k);
+    self->dynamics.turns = turns;
     find_structure(self, &model->programs[UNI_ROLE_STEP], sources);
     UNI_TRY(uni_loop_observer_create(&self->observer, model));
     UNI_TRY(make_frames(self, &self->point, pool, 1));

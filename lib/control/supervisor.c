@@ -101,7 +101,7 @@ static void find_errors(uni_supervisor *self, const uni_disturbance_observer *es
     uni_dynamics_step(dynamics, t - dynamics->dt, estimate->z, applied, estimate->drift, self->z);
     uni_dynamics_output(dynamics, t, self->z, estimate->bias, errors);
     for (size_t i = 0; i < dynamics->outputs; i++)
-        errors[i] = y[i] - errors[i];
+        errors[i] = uni_nearest_turn(y[i] - errors[i], 0, dynamics->turns[i]);
 }
 
 static void update_evidence(uni_supervisor *self, const double *fixed, const double *adapted)

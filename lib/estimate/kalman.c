@@ -1,6 +1,6 @@
 #include "estimate/kalman.h"
 
-#include "base/numbers.h"
+#include "estimate/core/kalman.h"
 
 /* A record may begin where training never went. So the prior of latent states is their covariance
  * times the first number, plus the second's share of each spread in any direction. */
@@ -81,9 +81,8 @@ uni_status uni_filter_init(uni_filter *filter, uni_pool *pool, const uni_model *
     filter->prior = UNI_TAKE(pool, double, (m * m));
     filter->predicted = UNI_TAKE(pool, double, outputs);
     filter->slopes = UNI_TAKE(pool, double, (outputs * m));
-    filter->product = UNI_TAKE(pool, double, (m * m));
-    filter->gain = UNI_TAKE(pool, double, m);
-    filter->correction = UNI_TAKE(pool, double, m);
+    filter->product = UNI_TAKE(pool, double, m *(m + 1));
+    filter->variances = UNI_TAKE(pool, double, m + 2 * outputs);
     UNI_TRY(pool->status);
     set_prior(filter);
     return UNI_OK;
@@ -135,48 +134,19 @@ static bool replaces_state(const uni_filter *filter, const double *y)
             uni_all_finite(filter->scheme->outputs, y));
 }
 
-/* Only the ratio of process noise to measurement noise, the drift, shapes the gain. The larger of
- * the two has the size that `noise` gives. */
-static double measurement_variance(const uni_filter *filter, size_t output)
+static uni_kalman algebra_of(const uni_filter *filter)
 {
-    const double deviation = fmax(filter->noise[output] / fmax(1, filter->drift), UNI_LEAST_NOISE) *
-                             filter->output_spreads[output];
-    return deviation * deviation;
+    return (uni_kalman){filter->core,      filter->size,       filter->scheme->outputs,
+                        filter->uncertain, filter->spreads,    filter->prior,
+                        filter->x,         filter->covariance, filter->product};
 }
 
-static double process_variance(const uni_filter *filter, size_t entry)
-{
-    const size_t outputs = filter->scheme->outputs;
-    const double share_squared =
-        filter->scheme->order > 0 ? uni_dot(outputs, filter->noise, filter->noise) / (double)outputs
-                                  : filter->noise[entry] * filter->noise[entry];
-    const double scale = fmin(1, filter->drift) * filter->spreads[entry];
-    return share_squared * scale * scale;
-}
-
-/* P = A P A' + Q, where row i of A is the tangent of the i-th uncertain entry. */
 static void propagate(uni_filter *filter, double steps)
 {
-    const size_t m = filter->size;
-    const double *tangents = filter->simulation.x_tangents;
-    double *p = filter->covariance;
-    for (size_t i = 0; i < m; i++)
-        for (size_t j = 0; j < m; j++)
-            filter->product[i * m + j] = uni_dot(m, tangents + filter->uncertain[i] * m, p + j * m);
-    for (size_t i = 0; i < m; i++)
-        for (size_t j = 0; j <= i; j++)
-            p[i * m + j] = p[j * m + i] =
-                uni_dot(m, filter->product + i * m, tangents + filter->uncertain[j] * m);
     for (size_t i = 0; i < filter->core; i++)
-        p[i * (m + 1)] += steps * process_variance(filter, i);
-
-    /* Unobserved, an unstable mode's variance grows until the filter loses all its digits. */
-    enum {
-        MOST_SPREADS = 100
-    };
-    for (size_t i = 0; i < filter->core; i++)
-        if (!(p[i * (m + 1)] <= pow(MOST_SPREADS * filter->spreads[i], 2)))
-            uni_copy(m * m, filter->prior, p);
+        filter->variances[i] = steps * uni_process_variance(filter, i);
+    const uni_kalman algebra = algebra_of(filter);
+    uni_kalman_propagate(&algebra, filter->simulation.x_tangents, filter->variances);
 }
 
 uni_status uni_filter_predict(uni_filter *filter, const uni_transition *transition, const double *y)
@@ -219,23 +189,18 @@ static void clear_covariance(uni_filter *filter)
             uni_fill(m * m, 0, filter->covariance);
 }
 
-/* Sequential processing (Bierman, 1977): it needs no inverse, and any output may be missing. */
-static void update_by_output(uni_filter *filter, size_t output, double measured)
+static void correct(uni_filter *filter, const double *y)
 {
-    const size_t m = filter->size;
-    const double *slope = filter->slopes + output * m;
-    double *p = filter->covariance, *gain = filter->gain;
-    for (size_t i = 0; i < m; i++)
-        gain[i] = uni_dot(m, p + i * m, slope);
-    const double precision = 1 / (uni_clamp(uni_dot(m, slope, gain), 0, INFINITY) +
-                                  measurement_variance(filter, output));
-    const double innovation =
-        measured - filter->predicted[output] - uni_dot(m, slope, filter->correction);
-    for (size_t i = 0; i < m; i++) {
-        filter->correction[i] += gain[i] * precision * innovation;
-        for (size_t j = 0; j < m; j++)
-            p[i * m + j] -= gain[i] * gain[j] * precision;
+    double *innovations = filter->variances + filter->scheme->outputs;
+    uni_filter_transform_outputs(filter);
+    for (size_t k = 0; k < filter->scheme->outputs; k++) {
+        const uni_output_channel *channel = &filter->scheme->output_channels[k];
+        innovations[k] =
+            isfinite(y[k]) ? uni_transformed(channel, y[k]) - filter->predicted[k] : NAN;
+        filter->variances[k] = uni_measurement_variance(filter, k);
     }
+    const uni_kalman algebra = algebra_of(filter);
+    uni_kalman_correct(&algebra, innovations, filter->slopes, filter->variances);
 }
 
 uni_status uni_filter_correct(uni_filter *filter, double t, const double *y, const double *u)
@@ -246,14 +211,7 @@ uni_status uni_filter_correct(uni_filter *filter, double t, const double *y, con
     } else {
         uni_simulation_start(&filter->simulation, filter->x, filter->uncertain);
         UNI_TRY(uni_simulation_output(&filter->simulation, t, u));
-        uni_filter_transform_outputs(filter);
-        uni_fill(filter->size, 0, filter->correction);
-        for (size_t k = 0; k < filter->scheme->outputs; k++)
-            if (isfinite(y[k]))
-                update_by_output(filter, k,
-                                 uni_transformed(&filter->scheme->output_channels[k], y[k]));
-        for (size_t i = 0; i < filter->size; i++)
-            filter->x[filter->uncertain[i]] += filter->correction[i];
+        correct(filter, y);
     }
     if (!uni_all_finite(filter->model.states, filter->x))
         return UNI_FAIL(UNI_ERR_DIVERGED, "the estimate stopped being finite at t = %g", t);

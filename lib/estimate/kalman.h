@@ -30,9 +30,29 @@ typedef struct uni_filter {
     const double *noise;    /* the standard deviation of each output's, in spreads */
     double drift;           /* the ratio of process noise to measurement noise */
 
-    double *predicted, *slopes; /* the transformed outputs, and their Jacobian by rows */
-    double *product, *gain, *correction;
+    double *predicted, *slopes;  /* the transformed outputs, and their Jacobian by rows */
+    double *product, *variances; /* scratch */
 } uni_filter;
+
+/* Only the ratio of process noise to measurement noise, the drift, shapes the gain. The larger of
+ * the two has the size that `noise` gives. */
+static inline double uni_measurement_variance(const uni_filter *filter, size_t output)
+{
+    const double deviation = fmax(filter->noise[output] / fmax(1, filter->drift), UNI_LEAST_NOISE) *
+                             filter->output_spreads[output];
+    return deviation * deviation;
+}
+
+/* Of an entry of the core, in one step. */
+static inline double uni_process_variance(const uni_filter *filter, size_t entry)
+{
+    const size_t outputs = filter->scheme->outputs;
+    const double share_squared =
+        filter->scheme->order > 0 ? uni_dot(outputs, filter->noise, filter->noise) / (double)outputs
+                                  : filter->noise[entry] * filter->noise[entry];
+    const double scale = fmin(1, filter->drift) * filter->spreads[entry];
+    return share_squared * scale * scale;
+}
 
 uni_status uni_filter_init(uni_filter *filter, uni_pool *pool, const uni_model *model,
                            size_t member);

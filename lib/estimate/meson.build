@@ -1,5 +1,6 @@
 sources += files(
   'calibrate.c',
+  'core/kalman.c',
   'filter_pass.c',
   'first_state.c',
   'forecast_batch.c',

@@ -1,6 +1,6 @@
 #include "estimate/observer.h"
 
-#include "base/numbers.h"
+#include "estimate/core/kalman.h"
 
 #include <float.h>
 
@@ -63,6 +63,7 @@ uni_status uni_observer_create(uni_observer **observer, const uni_model *model)
     made->backup = UNI_TAKE(pool, double, made->estimate_size);
     made->noise = UNI_TAKE(pool, double, outputs);
     made->first_outputs = UNI_TAKE(pool, double, outputs);
+    made->unwrapped = UNI_TAKE(pool, double, outputs);
     made->missing = UNI_TAKE(pool, double, outputs);
     made->spare_inputs = UNI_TAKE(pool, double, 2 * inputs);
     UNI_TRY(pool->status);
@@ -186,20 +187,41 @@ static void fill_missing(size_t count, const double *given, const double *fallba
         filled[i] = given && isfinite(given[i]) ? given[i] : fallback[i];
 }
 
+/* Puts each wrapped angle in *y on the turn nearest to its prediction or, before the first, to the
+ * middle of its range. */
+static uni_status unwrap(uni_observer *observer, double t, const double **y, const double *u)
+{
+    const uni_signals *signals = &observer->model->signals;
+    if (!signals->circles)
+        return UNI_OK;
+    if (observer->started) {
+        uni_simulation_start(&observer->simulation, observer->estimate, NULL);
+        UNI_TRY(uni_simulation_output(&observer->simulation, t, u));
+    }
+    for (size_t k = 0; k < signals->outputs; k++)
+        observer->unwrapped[k] = uni_nearest_turn(
+            (*y)[k],
+            observer->started ? observer->simulation.y[k] : uni_middle_of(signals->ranges[k]),
+            uni_turn_of(signals, k));
+    *y = observer->unwrapped;
+    return UNI_OK;
+}
+
 static uni_status take_row(uni_observer *observer, double t, const double *y, const double *u,
                            bool held)
 {
     const uni_model *model = observer->model;
     double *input = observer->spare_inputs;
     fill_missing(model->signals.inputs, u, observer->input, input);
-    if (!observer->started) {
-        UNI_TRY(uni_observer_start(observer, t, y, input));
-    } else if (t > observer->t) {
+    if (observer->started && t > observer->t) {
         uni_transition transition = {
             .t = observer->t, .u = held ? input : observer->input, .u_next = input};
         UNI_TRY(uni_model_plan_steps_between(model, observer->t, t, &transition.plan));
         UNI_TRY(uni_observer_predict(observer, &transition, y));
     }
+    UNI_TRY(unwrap(observer, t, &y, input));
+    if (!observer->started)
+        UNI_TRY(uni_observer_start(observer, t, y, input));
     return uni_observer_correct(observer, t, y, input);
 }
 

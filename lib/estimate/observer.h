@@ -24,6 +24,7 @@ struct uni_observer {
     size_t estimate_size;
     double *outputs, *input;
     double *spare_inputs;            /* two sets */
+    double *unwrapped;               /* the latest measurement */
     double *first_outputs, *missing; /* to start from; all NaN */
 };
 UNI_OWNABLE(uni_observer);

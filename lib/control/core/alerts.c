@@ -27,13 +27,15 @@ void uni_mpc_check_measurement(uni_mpc *mpc, const double *y)
         mpc->measured[i] = NAN;
         if (tuning->settings[first + i].unmeasured)
             continue;
+        const double value = uni_nearest_turn(y[i], isfinite(low + high) ? (low + high) / 2 : 0,
+                                              mpc->problem.dynamics->turns[i]);
         const double distance =
-            fabs(y[i] - uni_clamp(y[i], low, high)) / mpc->problem.limits[first + i].scale;
+            fabs(value - uni_clamp(value, low, high)) / mpc->problem.limits[first + i].scale;
         if (!(distance < ABSURD_DISTANCE)) {
             raise_alert(mpc, UNI_BAD_MEASUREMENT, i, y[i]);
             continue;
         }
-        mpc->measured[i] = y[i];
+        mpc->measured[i] = value;
         if (distance > NOTABLE_DISTANCE)
             raise_alert(mpc, UNI_STATE_OUTSIDE, i, y[i]);
     }

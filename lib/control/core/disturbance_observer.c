@@ -24,7 +24,9 @@ static void predict_and_correct(uni_disturbance_observer *estimate, double t,
     uni_dynamics_output(dynamics, t, z, NULL, estimate->y);
     for (size_t i = 0; i < dynamics->outputs; i++)
         if (!isnan(y[i]))
-            estimate->bias[i] += estimate->gain * (y[i] - estimate->y[i] - estimate->bias[i]);
+            estimate->bias[i] +=
+                estimate->gain *
+                uni_nearest_turn(y[i] - estimate->y[i] - estimate->bias[i], 0, dynamics->turns[i]);
 }
 
 bool uni_disturbance_observer_update(uni_disturbance_observer *estimate, double t, const double *y,

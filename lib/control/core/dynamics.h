@@ -7,12 +7,13 @@
 #ifndef UNI_CONTROL_CORE_DYNAMICS_H
 #define UNI_CONTROL_CORE_DYNAMICS_H
 
-#include "estimate/core/freestanding.h"
+#include "estimate/core/kalman.h"
 
 typedef struct uni_dynamics {
     size_t states, inputs, outputs;
     double dt;
-    bool direct; /* the outputs are the first states, so H is never run */
+    bool direct;         /* the outputs are the first states, so H is never run */
+    const double *turns; /* of each output that is measured as a wrapped angle; else 0 */
 
     /* F computes only the first states. Lags, dead times and the last inputs follow them in z, and
      * z'(i) is a copy of entry sources[i] of (x, u), or a constant if there is no such entry. */
