@@ -5,7 +5,7 @@
 enum {
     SWEEPS = 3,           /* of an iteration, before its step is tried */
     ROUGH_ITERATIONS = 3, /* in a row, on programs that those have not solved */
-    CREEPING = 10,    /* iterations, after which a fall of the cost below the tolerance ends them */
+    CREEPING = 20,    /* iterations, after which a fall of the cost below the tolerance ends them */
     MOST_TRIALS = 12, /* of a line search */
     REAL_TIME_TRIALS = 2
 };
@@ -14,7 +14,8 @@ static const double SUFFICIENT_DECREASE = 0.1; /* of what the slope promises */
 /* On an excess of one scale over a hard limit, beside the cost of a stage. */
 static const double HARD_PENALTY = UNI_BY_PRECISION(1e12, 1e7);
 static const double DAMPING_DECAY = 0.3;
-static const double COST_ROUNDING = UNI_BY_PRECISION(1e-13, 1e-6);
+/* The share of the cost that is uncertain: by rounding, and by what that penalty lets through. */
+static const double COST_ROUNDING = UNI_BY_PRECISION(1e-10, 1e-5);
 
 /* Plans */
 
