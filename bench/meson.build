@@ -7,6 +7,9 @@ libsvm = cc.find_library('svm', has_headers: 'libsvm/svm.h', required: false)
 with_libsvm = declare_dependency(dependencies: libsvm, compile_args: '-DHAVE_LIBSVM')
 benchmarks += {'support_vectors': libsvm.found() ? [with_libsvm] : []}
 benchmarks += {'terms': []}
+with_own_systems = declare_dependency(
+  compile_args: '-DBENCH_SYSTEMS="@0@"'.format(meson.current_source_dir() / 'systems'))
+benchmarks += {'constants': [with_own_systems], 'grey_box': []}
 benchmarks += {'from_python': []}
 benchmarks += {'tables': [command_parts_dep], 'readers': []}
 if gsl.found()

@@ -247,6 +247,26 @@ const char *uni_system_parameter(const uni_system *system, size_t index, double 
     return uni_system_input(system, index, NULL, NULL);
 }
 
+const char *uni_system_delay(const uni_system *system, size_t index, double *time)
+{
+    const uni_equations *delayed = system && system->delays ? system->rhs.equations->delayed : NULL;
+    if (!delayed || index >= delayed->delay_count)
+        return NULL;
+    if (time)
+        *time = system->delays[index];
+    return uni_system_input(system, delayed->delayed_inputs[index], NULL, NULL);
+}
+
+uni_status uni_system_refuse_delays(const uni_system *system)
+{
+    if (!system->delays)
+        return UNI_OK;
+    return UNI_FAIL(UNI_ERR_UNSUPPORTED,
+                    "the equations delay '%s', so their state alone does not tell the next one; "
+                    "they can be fitted to a log, or run as they are",
+                    uni_system_delay(system, 0, NULL));
+}
+
 uni_status uni_system_evaluate(const uni_system *system, size_t count, const double *t,
                                const double *y, const double *u, double *dydt, double *jacobians)
 {

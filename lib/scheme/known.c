@@ -2,39 +2,6 @@
 
 #include "program/equations.h"
 
-static uni_status check_source(const uni_scheme *scheme, const uni_source *source)
-{
-    const bool constant = source->input == scheme->inputs;
-    UNI_REQUIRE(source->input <= scheme->inputs && isfinite(source->value) && source->delay >= 0 &&
-                    source->delay <= UNI_MAX_LAGS && (!constant || source->delay == 0),
-                "an input of the known part has no valid source");
-    if (source->delay == 0)
-        return UNI_OK;
-    const size_t line = scheme->input_channels[source->input].dead_time;
-    UNI_REQUIRE(line == 0 || source->delay <= (double)line,
-                "a delay of %g steps is longer than its input's dead time", source->delay);
-    UNI_REQUIRE(uni_scheme_takes_substeps(scheme),
-                "equations with a delay need an explicit Runge-Kutta method, such as 'rk4'");
-    return UNI_OK;
-}
-
-uni_status uni_check_known_part(const uni_scheme *scheme)
-{
-    const uni_callback *part = &scheme->known_part;
-    const size_t states = uni_scheme_core(scheme), inputs = uni_scheme_known_inputs(scheme);
-    UNI_REQUIRE(part->states == 0 || (part->states == states && part->inputs == inputs),
-                "the known part has %zu states and %zu inputs, and the model %zu and %zu",
-                part->states, part->inputs, states, inputs);
-    UNI_REQUIRE(!scheme->sources || part->name, "only a known part has sources");
-    for (size_t j = 0; scheme->sources && j < scheme->source_count; j++)
-        UNI_TRY(check_source(scheme, &scheme->sources[j]));
-    const size_t offered = states + uni_equations_output_count(part->equations);
-    for (size_t k = 0; uni_scheme_has_known_states(scheme) && k < scheme->outputs; k++)
-        UNI_REQUIRE(scheme->output_channels[k].measures < offered,
-                    "output %zu is no state or output of the known part", k);
-    return UNI_OK;
-}
-
 /* u(k + offset), for an offset of at most 1. The delay lines end the state. */
 static uni_value sample(const uni_part *part, size_t input, ptrdiff_t offset)
 {

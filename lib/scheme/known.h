@@ -4,8 +4,6 @@
 
 #include "scheme/scheme.h"
 
-uni_status uni_check_known_part(const uni_scheme *scheme);
-
 /* The known part's inputs at the part's instant, where the model's own are `u`. NULL only if the
  * writer has failed. */
 const uni_value *uni_write_known_inputs(const uni_part *part, const uni_value *u);

@@ -1,7 +1,7 @@
 /* A scheme's sizes and properties, and the combinations that make sense. */
 #include "base/numbers.h"
+#include "program/equations.h"
 #include "scheme/family.h"
-#include "scheme/known.h"
 
 enum {
     MAX_HARMONICS = 64
@@ -99,10 +99,43 @@ static uni_status check_method(const uni_scheme *scheme)
     return UNI_OK;
 }
 
+static uni_status check_source(const uni_scheme *scheme, const uni_source *source)
+{
+    const bool constant = source->input == scheme->inputs;
+    UNI_REQUIRE(source->input <= scheme->inputs && isfinite(source->value) && source->delay >= 0 &&
+                    source->delay <= UNI_MAX_LAGS && (!constant || source->delay == 0),
+                "an input of the known part has no valid source");
+    if (source->delay == 0)
+        return UNI_OK;
+    const size_t line = scheme->input_channels[source->input].dead_time;
+    UNI_REQUIRE(line == 0 || source->delay <= (double)line,
+                "a delay of %g steps is longer than its input's dead time", source->delay);
+    UNI_REQUIRE(uni_scheme_takes_substeps(scheme),
+                "equations with a delay need an explicit Runge-Kutta method, such as 'rk4'");
+    return UNI_OK;
+}
+
+static uni_status check_known_part(const uni_scheme *scheme)
+{
+    const uni_callback *part = &scheme->known_part;
+    const size_t states = uni_scheme_core(scheme), inputs = uni_scheme_known_inputs(scheme);
+    UNI_REQUIRE(part->states == 0 || (part->states == states && part->inputs == inputs),
+                "the known part has %zu states and %zu inputs, and the model %zu and %zu",
+                part->states, part->inputs, states, inputs);
+    UNI_REQUIRE(!scheme->sources || part->name, "only a known part has sources");
+    for (size_t j = 0; scheme->sources && j < scheme->source_count; j++)
+        UNI_TRY(check_source(scheme, &scheme->sources[j]));
+    const size_t offered = states + uni_equations_output_count(part->equations);
+    for (size_t k = 0; uni_scheme_has_known_states(scheme) && k < scheme->outputs; k++)
+        UNI_REQUIRE(scheme->output_channels[k].measures < offered,
+                    "output %zu is no state or output of the known part", k);
+    return UNI_OK;
+}
+
 static uni_status check_channels(const uni_scheme *scheme)
 {
     const bool narmax = scheme->method == UNI_METHOD_NARMAX;
-    UNI_TRY(uni_check_known_part(scheme));
+    UNI_TRY(check_known_part(scheme));
     size_t longest = 0;
     for (size_t i = 0; i < scheme->outputs; i++) {
         const uni_output_channel *channel = &scheme->output_channels[i];
