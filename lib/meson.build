@@ -54,6 +54,7 @@ if libzip.found()
   subdir('export')
   # These keep no state, so the companion has its own copies and libuni.so need not export them.
   stateless = files('approx/lower.c', 'base/draft.c', 'base/memory.c', 'base/text.c',
+                    'control/core/layout.c',
                     'program/functions.c', 'program/writer.c', 'store/replace.c')
 
   export_version_script = meson.current_source_dir() / 'export/libuni-export.map'

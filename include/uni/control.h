@@ -186,6 +186,26 @@ UNI_API uni_status uni_controller_latest_plan(const uni_controller *controller, 
 /** The iterations that the latest step took. */
 UNI_API size_t uni_controller_iterations(const uni_controller *controller);
 
+/* A baseline: one PID loop for each output, as far as the inputs go */
+
+typedef struct uni_pid uni_pid;
+
+/** Tunes it from the controller's model, linearised at the present set-points or the middles of the
+ * zones. It takes the controller's limits on inputs, its disturbances and its latest input, and
+ * does not need the controller afterwards. A response that is like neither a lag with dead time nor
+ * a mode of second order gives UNI_ERR_UNSUPPORTED. */
+UNI_API uni_status uni_pid_create(uni_pid **pid, const uni_controller *controller);
+UNI_API void uni_pid_free(uni_pid *pid);
+
+/** The output that an input controls, or UNI_ALL for none. Its law is gain (e + the integral of e /
+ * integral time - derivative time y'). Each pointer may be NULL. */
+UNI_API size_t uni_pid_tuning(const uni_pid *pid, size_t input, double *gain, double *integral_time,
+                              double *derivative_time);
+
+/** One step of the model after the last call. A `setpoint` that is NULL or NaN keeps the last, and
+ * a `y` that is not finite keeps the input. The entries of disturbances in `u` are left alone. */
+UNI_API uni_status uni_pid_step(uni_pid *pid, const double *setpoint, const double *y, double *u);
+
 UNI_END_DECLARATIONS
 
 #endif

@@ -48,6 +48,7 @@ static uni_status make_tuning(uni_controller *controller, size_t horizon)
     tuning->horizon = horizon > 0 ? horizon : tuning->response.horizon;
     tuning->longest_horizon = horizon > 0 ? horizon : LENGTHENING * tuning->horizon;
     tuning->rows = uni_most_rows(dynamics);
+    tuning->bounds = 2 * tuning->rows;
     tuning->iterations = DEFAULT_ITERATIONS;
     tuning->tolerance = DEFAULT_TOLERANCE;
     tuning->terminal_multiple = 1;

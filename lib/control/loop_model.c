@@ -172,6 +172,7 @@ static void find_structure(uni_loop_model *self, const uni_program *step, size_t
         sources[i] = source_of_result(step, i);
         if (sources[i] == SIZE_MAX)
             dynamics->computed = i + 1;
+        sources[i] = uni_min(sources[i], uni_size_of(dynamics));
     }
     self->sweep = UNI_FOR_THIS_CPU(uni_small_sweeps)->find(dynamics->states, dynamics->inputs);
     dynamics->width = uni_size_of(dynamics);

@@ -14,6 +14,7 @@ sources += files(
   'explain.c',
   'internal_model.c',
   'loop_model.c',
+  'pid.c',
   'remainder.c',
   'rls.c',
   'settings.c',

@@ -1,6 +1,7 @@
 #include "estimate/kalman.h"
 
 #include "estimate/core/kalman.h"
+#include "scheme/family.h"
 
 /* A record may begin where training never went. So the prior of latent states is their covariance
  * times the first number, plus the second's share of each spread in any direction. */
@@ -69,10 +70,13 @@ uni_status uni_filter_init(uni_filter *filter, uni_pool *pool, const uni_model *
     filter->uncertain = UNI_TAKE(pool, size_t, states);
     filter->spreads = UNI_TAKE(pool, double, states);
     filter->output_spreads = UNI_TAKE(pool, double, outputs);
+    filter->output_floors = UNI_TAKE(pool, double, outputs);
     uni_state_entry *entries = UNI_TAKE(pool, uni_state_entry, states);
     UNI_TRY(pool->status);
-    for (size_t k = 0; k < outputs; k++)
+    for (size_t k = 0; k < outputs; k++) {
         filter->output_spreads[k] = output_spread(model, member, k);
+        filter->output_floors[k] = uni_transform_floor(&filter->scheme->output_channels[k]);
+    }
     find_uncertain(filter, entries);
 
     const size_t m = filter->size;

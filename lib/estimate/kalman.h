@@ -22,8 +22,9 @@ typedef struct uni_filter {
     size_t *uncertain;         /* their indices in the state */
     bool has_moving_average;   /* such terms do a filter's work already */
     double *spreads, *output_spreads;
-    double *prior_mean; /* of the latent states */
-    double *prior;      /* size x size: a covariance */
+    double *output_floors; /* below which no output is transformed */
+    double *prior_mean;    /* of the latent states */
+    double *prior;         /* size x size: a covariance */
 
     /* The owner provides these. */
     double *x, *covariance; /* the estimate; size x size */

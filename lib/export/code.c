@@ -85,3 +85,29 @@ void uni_code_table(uni_text *code, size_t rows, size_t columns, const double *v
     }
     uni_text_append(code, "\n};\n");
 }
+
+void uni_code_entry(uni_text *code, const char *entry)
+{
+    if (code->length > 0 && code->characters[code->length - 1] != '{')
+        uni_code_gap(code, 4);
+    uni_text_append(code, "%s,", entry);
+}
+
+void uni_code_numbers(uni_text *code, const char *prefix, const char *name, size_t count,
+                      const double *values)
+{
+    uni_text_append(code, "static const double %s%s", prefix, name);
+    uni_code_table(code, 1, count, values, 0, 1);
+}
+
+void uni_code_indices(uni_text *code, const char *prefix, const char *name, size_t count,
+                      const size_t *values)
+{
+    uni_text_append(code, "static const size_t %s%s[] = {", prefix, name);
+    for (size_t i = 0; i < count; i++) {
+        char index[32];
+        (void)snprintf(index, sizeof index, "%zu", values[i]);
+        uni_code_entry(code, index);
+    }
+    uni_text_append(code, "};\n");
+}

@@ -30,13 +30,26 @@ void uni_code_string(uni_text *code, const char *string);
 void uni_code_table(uni_text *code, size_t rows, size_t columns, const double *values,
                     size_t row_stride, size_t column_stride);
 
+/* An entry of an initialiser, with its comma. */
+void uni_code_entry(uni_text *code, const char *entry);
+
+/* A whole table, whose name has a prefix. */
+void uni_code_numbers(uni_text *code, const char *prefix, const char *name, size_t count,
+                      const double *values);
+void uni_code_indices(uni_text *code, const char *prefix, const char *name, size_t count,
+                      const size_t *values);
+
+/* Respells finished C in single precision. */
+uni_status uni_code_make_single(uni_text *code);
+
 typedef struct uni_code {
     uni_exported_model *exported;
     uni_text *text;
     const char
         *lanes; /* if not NULL, a register is a vector of this type: see templates/vectors.c.in */
-    bool interleaved;              /* and is WAYS of them, which are independent */
-    bool calls_affine, calls_tanh; /* so far: the source must then define those helpers */
+    bool interleaved; /* and is WAYS of them, which are independent */
+    bool calls_affine, calls_tanh,
+        calls_regular; /* so far: the source must then define those helpers */
 } uni_code;
 
 /* A format for a subroutine's number, from 1. */
@@ -48,6 +61,22 @@ typedef struct uni_code {
  * vectors must have only operations. */
 uni_status uni_code_program(uni_code *code, const char *name, unsigned arguments,
                             const uni_program *program);
+
+/* After that: void name_linearised(arguments, double result[], double jacobian[]). The Jacobian has
+ * a column for each of x and u, and u_next moves with u. */
+uni_status uni_code_linearised(uni_code *code, const char *name, unsigned arguments,
+                               const uni_program *program);
+
+/* Those two for a subroutine, by its number from 0. */
+uni_status uni_code_subroutine(uni_code *code, size_t number);
+uni_status uni_code_linearised_subroutine(uni_code *code, size_t number);
+
+/* How each of a model's programs is printed. */
+typedef struct uni_role_function {
+    const char *name, *purpose;
+    unsigned arguments;
+} uni_role_function;
+extern const uni_role_function uni_role_functions[UNI_ROLE_COUNT];
 
 /* Whether a program on vectors spells the function as an operator, and not as NAME_float(). */
 static inline bool uni_is_operator(uni_function function)

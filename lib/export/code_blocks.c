@@ -156,7 +156,8 @@ static bool fuses(const uni_code_blocks *blocks, const uni_code_block *before,
     return true;
 }
 
-static void add_blocks(uni_code_blocks *blocks, const uni_instruction *instruction, bool loops)
+static void add_blocks(uni_code_blocks *blocks, const uni_instruction *instruction,
+                       uni_looping looping)
 {
     for (size_t row = 0; row < instruction->target_count;) {
         uni_code_block *block = &blocks->list[blocks->count++];
@@ -165,13 +166,15 @@ static void add_blocks(uni_code_blocks *blocks, const uni_instruction *instructi
         if (instruction->kind == UNI_SUMS) {
             *block = block_of_sums(blocks->program, *block);
         } else if (instruction->kind == UNI_OPERATIONS) {
-            *block = loops ? block_of_operations(blocks, *block) : *block;
+            *block = looping != UNI_NO_LOOPS ? block_of_operations(blocks, *block) : *block;
         } else {
             block->form = UNI_FORM_CALL;
             block->count = instruction->target_count;
         }
         block->loop =
-            blocks->count > 1 && fuses(blocks, block - 1, block) ? block[-1].loop : block->first;
+            looping != UNI_SEPARATE_LOOPS && blocks->count > 1 && fuses(blocks, block - 1, block)
+                ? block[-1].loop
+                : block->first;
         for (size_t i = 0; i < block->count; i++)
             blocks->owners[block->first + i] = block;
         row += block->count;
@@ -231,14 +234,14 @@ static void merge_arrays(const uni_code_blocks *blocks)
 }
 
 uni_status uni_code_blocks_init(uni_code_blocks *blocks, uni_pool *pool, const uni_program *program,
-                                bool loops)
+                                uni_looping looping)
 {
     *blocks = (uni_code_blocks){.program = program};
     blocks->list = UNI_TAKE(pool, uni_code_block, program->register_count);
     blocks->owners = UNI_TAKE(pool, uni_code_block *, program->register_count);
     UNI_TRY(pool->status);
     for (size_t n = 0; n < program->instruction_count; n++)
-        add_blocks(blocks, &program->instructions[n], loops);
+        add_blocks(blocks, &program->instructions[n], looping);
     for (size_t n = blocks->count; n-- > 0;) {
         uni_code_block *block = &blocks->list[n];
         block->needed |= block->first >= program->result_register;

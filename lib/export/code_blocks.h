@@ -34,9 +34,14 @@ typedef struct uni_code_blocks {
     unsigned arguments;      /* those that are needed, as bits 1 << group */
 } uni_code_blocks;
 
-/* Without `loops`, each operation is a block of its own. */
+typedef enum uni_looping {
+    UNI_NO_LOOPS,       /* each operation is a block of its own */
+    UNI_SEPARATE_LOOPS, /* every value is kept */
+    UNI_FUSED_LOOPS
+} uni_looping;
+
 uni_status uni_code_blocks_init(uni_code_blocks *blocks, uni_pool *pool, const uni_program *program,
-                                bool loops);
+                                uni_looping looping);
 
 /* Source k of the block's i-th target. */
 static inline ptrdiff_t uni_block_source(const uni_code_block *block, size_t i, size_t k)

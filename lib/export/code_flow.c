@@ -139,7 +139,7 @@ static bool has_vector_form(uni_function function)
 {
     char opening[64];
     (void)snprintf(opening, sizeof opening, "INLINE `s %s_`(", uni_functions[function].name);
-    return uni_is_operator(function) || strstr(UNI_TEMPLATE_ARITHMETIC, opening);
+    return uni_is_operator(function) || strstr(UNI_TEMPLATE_ARITHMETIC_C, opening);
 }
 
 /* A function's formula, applied to each lane in turn. */
@@ -182,7 +182,7 @@ static uni_status write_solver(uni_exported_model *exported, const char *precisi
                     uni_method_name(exported->flow->settings.method));
     UNI_TRY(uni_code_program(
         &code, name, UNI_HAS(TIME) | UNI_HAS(STEP) | UNI_HAS(STATE) | UNI_HAS(INPUT), program));
-    return fill_in_precision(&code, UNI_TEMPLATE_SOLVER);
+    return fill_in_precision(&code, UNI_TEMPLATE_SOLVER_C);
 }
 
 uni_status uni_code_flow(uni_exported_model *exported, uni_text *source)
@@ -190,12 +190,12 @@ uni_status uni_code_flow(uni_exported_model *exported, uni_text *source)
     const uni_flow *flow = exported->flow;
     write_settings(flow, source);
     write_invariants(flow, source);
-    uni_code_fill(source, exported, UNI_TEMPLATE_VECTORS);
+    uni_code_fill(source, exported, UNI_TEMPLATE_VECTORS_C);
     UNI_TRY(fill_in_precision(&(uni_code){exported, source, .lanes = "float"},
-                              UNI_TEMPLATE_ARITHMETIC));
+                              UNI_TEMPLATE_ARITHMETIC_C));
     UNI_TRY(fill_in_precision(&(uni_code){exported, source, .lanes = "double"},
-                              UNI_TEMPLATE_ARITHMETIC));
-    uni_code_fill(source, exported, UNI_TEMPLATE_STRIPS);
+                              UNI_TEMPLATE_ARITHMETIC_C));
+    uni_code_fill(source, exported, UNI_TEMPLATE_STRIPS_C);
     size_t live = 0;
     UNI_TRY(count_live_values(&exported->substep->program, &live));
     uni_text_append(source,
@@ -208,7 +208,7 @@ uni_status uni_code_flow(uni_exported_model *exported, uni_text *source)
         UNI_TRY(write_solver(exported, "float", ways_for(live), source));
     if (flow->leaf_count > 0)
         uni_code_leaves(exported, source);
-    uni_code_fill(source, exported, UNI_TEMPLATE_FLOW);
+    uni_code_fill(source, exported, UNI_TEMPLATE_FLOW_C);
     return source->status;
 }
 

@@ -123,5 +123,5 @@ void uni_code_leaves(const uni_exported_model *exported, uni_text *source)
     write_leaves(exported, source);
     if (exported->subroutine_count > 0)
         write_other_maps(exported, source);
-    uni_code_fill(source, exported, UNI_TEMPLATE_LEAVES);
+    uni_code_fill(source, exported, UNI_TEMPLATE_LEAVES_C);
 }

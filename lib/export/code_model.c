@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "export/code_flow.h"
+#include "export/code_loop.h"
 #include "export/templates.h"
 
 #include <stdio.h>
@@ -28,7 +29,8 @@ static const char affine[] =
     "}\n";
 
 static const char hyperbolic_tangent[] =
-    "/* Within 1e-15 of tanh(), in plain arithmetic that compilers vectorise: Lambert's continued\n"
+    "/* Within a few roundings of tanh(), in plain arithmetic that compilers vectorise: Lambert's "
+    "continued\n"
     " * fraction gives tanh(a / 4), which is doubled twice by tanh(2y) = 2 t / (1 + t * t). */\n"
     "LOCAL inline double hyperbolic_tangent(double a)\n"
     "{\n"
@@ -42,53 +44,26 @@ static const char hyperbolic_tangent[] =
     "    return 2.0 * above * below / (above * above + below * below);\n"
     "}\n";
 
-static const struct function {
-    const char *name, *purpose;
-    uni_role role;
-    unsigned arguments;
-} functions[] = {
-    {"started", "The state that goes with the outputs y.", UNI_ROLE_START,
-     UNI_HAS(TIME) | UNI_HAS(STEP) | UNI_HAS(INPUT) | UNI_HAS(NEXT_INPUT) | UNI_HAS(MEASURED)},
-    {"stepped", "The state after one step.", UNI_ROLE_STEP,
-     UNI_HAS(TIME) | UNI_HAS(STEP) | UNI_HAS(STATE) | UNI_HAS(INPUT) | UNI_HAS(NEXT_INPUT)},
-    {"observed", "The outputs.", UNI_ROLE_OUTPUT, UNI_HAS(TIME) | UNI_HAS(STATE) | UNI_HAS(INPUT)},
-    {"corrected", "The state after measuring y.", UNI_ROLE_CORRECT,
-     UNI_HAS(TIME) | UNI_HAS(STATE) | UNI_HAS(INPUT) | UNI_HAS(MEASURED)}};
+static const char regular[] = "LOCAL inline double regular(double slope)\n"
+                              "{\n    return isfinite(slope) ? slope : 0.0;\n}\n";
 
 static const char step_by[] =
     "$_CALLABLE int @_step_by(double t, double dt, double x[], const double u[],\n"
     "        const double u_next[])";
 
-static uni_status write_subroutine(uni_code *code, size_t number)
-{
-    const uni_subroutine *subroutine = &code->exported->subroutines[number];
-    const uni_approximator *approximator = subroutine->approximator;
-    char name[32];
-    (void)snprintf(name, sizeof name, UNI_SUBROUTINE_NAME, number + 1);
-    if (approximator)
-        uni_text_append(code->text,
-                        "/* A learnt map (%s) from %zu scaled arguments to %zu values. */\n",
-                        uni_family_name(approximator->family->family), approximator->inputs,
-                        approximator->outputs);
-    else
-        uni_text_append(code->text, "/* The right-hand side of the equations. */\n");
-    return uni_code_program(
-        code, name, approximator ? UNI_HAS(STATE) : UNI_HAS(TIME) | UNI_HAS(STATE) | UNI_HAS(INPUT),
-        &subroutine->program);
-}
-
 static uni_status write_programs(uni_code *code)
 {
     for (size_t i = 0; i < code->exported->subroutine_count; i++)
-        UNI_TRY(write_subroutine(code, i));
-    for (const struct function *f = functions; f < functions + UNI_COUNT(functions); f++) {
-        if (f->role == UNI_ROLE_STEP && code->exported->flow)
+        UNI_TRY(uni_code_subroutine(code, i));
+    for (uni_role role = 0; role < UNI_ROLE_COUNT; role++) {
+        const uni_role_function *function = &uni_role_functions[role];
+        if (role == UNI_ROLE_SEED || (role == UNI_ROLE_STEP && code->exported->flow))
             continue;
-        uni_text_append(code->text, "/* %s */\n", f->purpose);
-        UNI_TRY(uni_code_program(code, f->name, f->arguments,
-                                 &code->exported->model->programs[f->role]));
+        uni_text_append(code->text, "/* %s */\n", function->purpose);
+        UNI_TRY(uni_code_program(code, function->name, function->arguments,
+                                 &code->exported->model->programs[role]));
     }
-    return UNI_OK;
+    return code->exported->observer ? uni_code_observer_programs(code) : UNI_OK;
 }
 
 static void write_names(uni_text *source, const uni_exported_model *exported, const char *array,
@@ -148,7 +123,7 @@ static uni_status write_source(uni_exported_model *exported, const char *header_
                     UNI_EXPORT_OPENING ". It is C99, and needs only libm. */\n"
                                        "#include \"%s\"\n\n",
                     header_name);
-    uni_code_fill(source, exported, UNI_TEMPLATE_PREAMBLE);
+    uni_code_fill(source, exported, UNI_TEMPLATE_PREAMBLE_C);
     write_names(source, exported, "const char *const @_output_names[] = {", 0, outputs);
     write_names(source, exported, "const char *const @_input_names[] = {", outputs,
                 model->signals.inputs);
@@ -156,17 +131,26 @@ static uni_status write_source(uni_exported_model *exported, const char *header_
         uni_text_append(source, "\n%s", affine);
     if (code.calls_tanh)
         uni_text_append(source, "\n%s", hyperbolic_tangent);
+    if (code.calls_regular)
+        uni_text_append(source, "\n%s", regular);
+    UNI_TRY(middle.status);
     uni_text_append(source, "\n%s", middle.characters);
     if (exported->flow) {
         UNI_TRY(uni_code_flow(exported, source));
     } else {
         write_region(source, model);
-        uni_code_fill(source, exported, UNI_TEMPLATE_REGION);
+        uni_code_fill(source, exported, UNI_TEMPLATE_REGION_C);
     }
-    uni_code_fill(source, exported, UNI_TEMPLATE_FUNCTIONS);
+    uni_code_fill(source, exported, UNI_TEMPLATE_FUNCTIONS_C);
     if (uni_model_takes_uneven_steps(model))
         write_step_by(source, exported);
-    return source->status;
+    if (!exported->observer)
+        return source->status;
+    UNI_SCOPED_TEXT(loop);
+    uni_code_observer(exported, &loop);
+    if (exported->controller)
+        uni_code_controller(exported, &loop);
+    return uni_code_cores(exported, &loop, source);
 }
 
 static void write_summary(uni_text *header, const uni_model *model)
@@ -208,7 +192,7 @@ static uni_status write_header(const uni_exported_model *exported, uni_text *hea
     uni_code_fill(header, exported, "#define $_DT ");
     uni_text_append(header, exported->dt < 0 ? "(%s)" : "%s", uni_numeral_of(exported->dt).text);
     uni_text_append(header, "\n\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
-    uni_code_fill(header, exported, UNI_TEMPLATE_DECLARATIONS);
+    uni_code_fill(header, exported, UNI_TEMPLATE_DECLARATIONS_H);
     if (uni_model_takes_uneven_steps(model)) {
         uni_text_append(header, "\n/* A step of another length.");
         if (uni_exported_model_has_step_range(exported))
@@ -226,6 +210,10 @@ static uni_status write_header(const uni_exported_model *exported, uni_text *hea
             ". */\n$_CALLABLE void @_known_part(double t, const double y[], const double u[], "
             "double dydt[]);\n");
     }
+    if (exported->observer)
+        uni_code_observer_declarations(exported, header);
+    if (exported->controller)
+        uni_code_controller_declarations(exported, header);
     uni_text_append(header, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
     return header->status;
 }
@@ -234,5 +222,9 @@ uni_status uni_code_model(uni_exported_model *exported, const char *header_name,
                           uni_text *source)
 {
     UNI_TRY(write_header(exported, header));
-    return write_source(exported, header_name, source);
+    UNI_TRY(write_source(exported, header_name, source));
+    if (!exported->single)
+        return UNI_OK;
+    UNI_TRY(uni_code_make_single(header));
+    return uni_code_make_single(source);
 }

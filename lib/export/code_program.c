@@ -1,14 +1,24 @@
 /* A program as a C function, after its tables. Variables and arrays are named after their first
- * register, and tables after the block that reads them. */
+ * register, and tables after the block that reads them.
+ *
+ * Its Jacobian comes by forward differentiation: the values once more, and then for each direction
+ * the same statements on tangents, whose names begin with d. */
 #include "export/code.h"
 #include "export/code_blocks.h"
 
 #include <ctype.h>
 #include <stdio.h>
 
+typedef enum printing {
+    VALUES,
+    KEPT_VALUES, /* with the Jacobian of each call; the tables of numbers are there already */
+    TANGENTS
+} printing;
+
 typedef struct printer {
+    printing what;
     uni_code *code;
-    const char *name;            /* of the function */
+    const char *name;            /* of the function of values */
     char type[sizeof "doubles"]; /* of a register */
     const uni_program *program;
     uni_code_blocks blocks;
@@ -23,7 +33,11 @@ typedef struct printer {
 static ptrdiff_t write_variable(const printer *p, size_t index)
 {
     const uni_register_group group = uni_group_of(p->program, (ptrdiff_t)index);
-    uni_text_append(p->body, "%s", uni_group_name(group));
+    if (p->what != TANGENTS)
+        uni_text_append(p->body, "%s", uni_group_name(group));
+    else
+        uni_text_append(p->body, group < UNI_GROUP_STATE ? "0.0" : "d%s",
+                        uni_group_name(group == UNI_GROUP_NEXT_INPUT ? UNI_GROUP_INPUT : group));
     if (group != UNI_GROUP_INTERMEDIATE)
         return group < UNI_GROUP_STATE ? -1
                                        : (ptrdiff_t)(index - uni_group_first(p->program, group));
@@ -91,7 +105,7 @@ static void write_constants(const printer *p, const uni_code_block *block, size_
         return;
     }
     uni_text_append(p->body, "%s_values%zu_%zu[i]", p->name, block->first, k);
-    if (first_mention) {
+    if (first_mention && p->what == VALUES) {
         uni_text_append(p->tables, "TABLE double %s_values%zu_%zu", p->name, block->first, k);
         uni_code_table(p->tables, 1, block->count, values, 0, 1);
     }
@@ -102,10 +116,11 @@ static void write_indexed(const printer *p, const uni_code_block *block, size_t 
 {
     const ptrdiff_t first = uni_block_source(block, 0, k);
     const ptrdiff_t array = first - write_variable(p, (size_t)first);
-    uni_text_append(p->body, "[%s_indices%zu_%zu[i]]", p->name, block->first, k);
-    if (!first_mention)
+    const char *kind = p->what != VALUES ? "kept_indices" : "indices"; /* the arrays differ */
+    uni_text_append(p->body, "[%s_%s%zu_%zu[i]]", p->name, kind, block->first, k);
+    if (!first_mention || p->what == TANGENTS)
         return;
-    uni_text_append(p->tables, "TABLE unsigned %s_indices%zu_%zu[%zu] = {\n   ", p->name,
+    uni_text_append(p->tables, "TABLE unsigned %s_%s%zu_%zu[%zu] = {\n   ", p->name, kind,
                     block->first, k, block->count);
     for (size_t i = 0; i < block->count; i++) {
         uni_code_gap(p->tables, 4);
@@ -137,6 +152,8 @@ static void write_product(const printer *p, const uni_code_block *block, size_t 
     const uni_term *term = block->instruction->terms + block->instruction->bounds[block->row] + k;
     const double weight = with_step ? term->step_weight : term->weight;
     const bool with_source = term->source != UNI_REGISTER_ONE, alone = !with_step && !with_source;
+    if (p->what == TANGENTS && term->source < UNI_REGISTER_STATE)
+        return;
     /* A term that is wholly zero is printed, so that no variable goes unused. */
     if (weight == 0 && (with_step || !with_source || term->step_weight != 0))
         return;
@@ -186,16 +203,12 @@ static void write_vector_function(const printer *p, const uni_code_block *block,
     uni_text_append(p->body, ")");
 }
 
-/* The function's formula, with the sources in place of a, b and c. */
-static void write_operation(const printer *p, const uni_code_block *block)
+/* A formula of program/functions.h, with the sources in place of a, b and c, and the target in that
+ * of v. */
+static void write_formula(const printer *p, const uni_code_block *block, const char *word,
+                          bool first_mention)
 {
-    bool mentioned[UNI_MAX_OPERANDS] = {false};
-    const uni_function function = block->instruction->operations[block->row].function;
-    if (p->code->lanes && !uni_is_operator(function)) {
-        write_vector_function(p, block, function);
-        return;
-    }
-    const char *word = uni_functions[function].value;
+    bool mentioned[UNI_MAX_OPERANDS] = {!first_mention, !first_mention, !first_mention};
     for (size_t length; *word; word += length) {
         for (length = 1; isalnum((unsigned char)*word) && isalnum((unsigned char)word[length]);)
             length++;
@@ -203,13 +216,45 @@ static void write_operation(const printer *p, const uni_code_block *block)
             const size_t k = (size_t)(*word - 'a');
             write_operand(p, block, k, !mentioned[k]);
             mentioned[k] = true;
+        } else if (length == 1 && *word == 'v') {
+            write_register(p, block->first, block->form == UNI_FORM_LOOP);
         } else if (strncmp(word, "tanh(", strlen("tanh(")) == 0) {
             p->code->calls_tanh = true;
             uni_text_append(p->body, "hyperbolic_tangent");
         } else {
+            p->code->calls_regular |= strncmp(word, "regular(", strlen("regular(")) == 0;
             uni_text_append(p->body, "%.*s", (int)length, word);
         }
     }
+}
+
+/* The chain rule, over the operands that can move. */
+static void write_tangent(const printer *p, const uni_code_block *block, uni_function function)
+{
+    printer values = *p;
+    values.what = KEPT_VALUES;
+    const char *sign = "";
+    for (size_t k = 0; k < uni_functions[function].arity; k++) {
+        if (uni_block_source(block, 0, k) < UNI_REGISTER_STATE)
+            continue;
+        uni_text_append(p->body, "%s(double)(", sign);
+        write_formula(&values, block, uni_functions[function].slopes[k], false);
+        uni_text_append(p->body, ") * ");
+        write_source(p, block, k, false);
+        sign = " + ";
+    }
+    uni_text_append(p->body, "%s", *sign ? "" : "0.0");
+}
+
+static void write_operation(const printer *p, const uni_code_block *block)
+{
+    const uni_function function = block->instruction->operations[block->row].function;
+    if (p->what == TANGENTS)
+        write_tangent(p, block, function);
+    else if (p->code->lanes && !uni_is_operator(function))
+        write_vector_function(p, block, function);
+    else
+        write_formula(p, block, uni_functions[function].value, true);
 }
 
 static void write_assignment(const printer *p, const uni_code_block *block)
@@ -271,17 +316,37 @@ static void write_matrix_product(printer *p, const uni_code_block *block)
 {
     if (!p->matrix || !have_equal_weights(p->matrix, block)) {
         p->matrix = block;
-        write_matrix_tables(p, block);
+        if (p->what == VALUES)
+            write_matrix_tables(p, block);
     }
     p->code->calls_affine = true;
     const size_t biases = uni_block_biases(block);
     const size_t columns = uni_source_count(block->instruction, block->row) - biases;
     uni_text_append(p->body, "    affine(%zu, %zu, %s_weights%zu, ", block->count, columns, p->name,
                     p->matrix->first);
-    uni_text_append(p->body, biases ? "%s_biases%zu, " : "0, ", p->name, p->matrix->first);
+    uni_text_append(p->body, biases && p->what != TANGENTS ? "%s_biases%zu, " : "0, ", p->name,
+                    p->matrix->first);
     write_pointer(p, (size_t)uni_block_source(block, 0, biases), columns);
     uni_text_append(p->body, ", ");
     write_pointer(p, block->first, block->count);
+    uni_text_append(p->body, ");\n");
+}
+
+/* A right-hand side's first argument is the time, which has no column in its Jacobian. */
+static size_t moving_arguments(const uni_instruction *call)
+{
+    return call->source_count - (call->kind != UNI_APPROXIMATE);
+}
+
+static void write_tangent_of_call(const printer *p, const uni_instruction *call)
+{
+    const size_t count = moving_arguments(call);
+    p->code->calls_affine = true;
+    uni_text_append(p->body, "    affine(%zu, %zu, j%zu, 0, ", call->target_count, count,
+                    call->target);
+    write_pointer(p, call->source + call->source_count - count, count);
+    uni_text_append(p->body, ", ");
+    write_pointer(p, call->target, call->target_count);
     uni_text_append(p->body, ");\n");
 }
 
@@ -289,7 +354,10 @@ static void write_call(const printer *p, const uni_instruction *call)
 {
     const uni_exported_model *exported = p->code->exported;
     const size_t number = uni_subroutine_number(exported, call);
-    if (number < exported->subroutine_count)
+    if (p->what == KEPT_VALUES)
+        uni_text_append(p->body, "    double j%zu[%zu];\n    " UNI_SUBROUTINE_NAME "_linearised(",
+                        call->target, call->target_count * moving_arguments(call) + 1, number + 1);
+    else if (number < exported->subroutine_count)
         uni_text_append(p->body, "    " UNI_SUBROUTINE_NAME "(", number + 1);
     else
         uni_code_fill(p->body, exported, "    @_known_part(");
@@ -305,11 +373,17 @@ static void write_call(const printer *p, const uni_instruction *call)
     }
     uni_text_append(p->body, ", ");
     write_pointer(p, call->target, call->target_count);
-    uni_text_append(p->body, ");\n");
+    uni_text_append(p->body, p->what == KEPT_VALUES ? ", j%zu);\n" : ");\n", call->target);
 }
 
 static void write_statements(printer *p)
 {
+    for (const uni_code_block *block = p->blocks.list; block < p->blocks.list + p->blocks.count;
+         block++)
+        if (block->array == block->first)
+            uni_text_append(p->body, "    double %sr%zu[%zu];\n", p->what == TANGENTS ? "d" : "",
+                            block->array, block->array_end - block->array);
+    p->matrix = NULL;
     size_t open_loop = 0;
     for (const uni_code_block *block = p->blocks.list; block < p->blocks.list + p->blocks.count;
          block++) {
@@ -323,7 +397,7 @@ static void write_statements(printer *p)
         if (block->form == UNI_FORM_MATRIX)
             write_matrix_product(p, block);
         else if (block->form == UNI_FORM_CALL)
-            write_call(p, block->instruction);
+            (p->what == TANGENTS ? write_tangent_of_call : write_call)(p, block->instruction);
         else
             write_assignment(p, block);
     }
@@ -333,7 +407,8 @@ static void write_statements(printer *p)
 
 static void write_declarations(const printer *p, unsigned arguments)
 {
-    uni_text_append(p->body, "%s void %s(", p->code->lanes ? "NOT_INLINE" : "LOCAL", p->name);
+    uni_text_append(p->body, "%s void %s%s(", p->code->lanes ? "NOT_INLINE" : "LOCAL", p->name,
+                    p->what == VALUES ? "" : "_linearised");
     for (uni_register_group group = 0; group < UNI_ARGUMENT_GROUPS; group++) {
         if (arguments & 1U << group) {
             uni_text_append(p->body, group < UNI_GROUP_STATE ? "%s %s," : "const %s %s[],", p->type,
@@ -341,34 +416,64 @@ static void write_declarations(const printer *p, unsigned arguments)
             uni_code_gap(p->body, 8);
         }
     }
-    uni_text_append(p->body, "%s result[])\n{\n", p->type);
+    uni_text_append(p->body, "%s result[]%s)\n{\n", p->type,
+                    p->what == VALUES ? "" : ", double jacobian[]");
     for (uni_register_group group = 0; group < UNI_ARGUMENT_GROUPS; group++)
         if (arguments & ~p->blocks.arguments & 1U << group)
             uni_text_append(p->body, "    (void)%s;\n", uni_group_name(group));
-    for (const uni_code_block *block = p->blocks.list; block < p->blocks.list + p->blocks.count;
-         block++)
-        if (block->array == block->first)
-            uni_text_append(p->body, "    double r%zu[%zu];\n", block->array,
-                            block->array_end - block->array);
 }
 
-uni_status uni_code_program(uni_code *code, const char *name, unsigned arguments,
-                            const uni_program *program)
+static void write_tangents(printer *p)
+{
+    const uni_program *program = p->program;
+    const size_t directions = program->states + program->inputs;
+    p->what = TANGENTS;
+    uni_text_append(p->body,
+                    "    double seed[%zu] = {0};\n"
+                    "    for (long d = 0; d < %zu; seed[d++] = 0) {\n"
+                    "    const double *dx = seed, *du = seed + %zu;\n"
+                    "    double *dresult = jacobian + d * %zu;\n"
+                    "    seed[d] = 1;\n    (void)dx, (void)du;\n",
+                    directions + 1, directions, program->states, program->result_count);
+    write_statements(p);
+    uni_text_append(p->body, "    }\n");
+}
+
+static uni_status write_function(uni_code *code, printing what, const char *name,
+                                 unsigned arguments, const uni_program *program)
 {
     UNI_SCOPED_POOL(pool);
     UNI_SCOPED_TEXT(body);
-    printer p = {.code = code,
+    printer p = {.what = what,
+                 .code = code,
                  .name = name,
                  .program = program,
                  .pool = &pool,
                  .tables = code->text,
                  .body = &body};
     (void)snprintf(p.type, sizeof p.type, code->lanes ? "%ss" : "double", code->lanes);
-    UNI_TRY(uni_code_blocks_init(&p.blocks, &pool, program, !code->lanes));
+    UNI_TRY(uni_code_blocks_init(&p.blocks, &pool, program,
+                                 code->lanes      ? UNI_NO_LOOPS
+                                 : what == VALUES ? UNI_FUSED_LOOPS
+                                                  : UNI_SEPARATE_LOOPS));
     write_declarations(&p, arguments);
     write_statements(&p);
+    if (what == KEPT_VALUES)
+        write_tangents(&p);
     UNI_TRY(pool.status);
     UNI_TRY(body.status);
     uni_text_append(code->text, "%s}\n\n", body.characters);
     return code->text->status;
+}
+
+uni_status uni_code_program(uni_code *code, const char *name, unsigned arguments,
+                            const uni_program *program)
+{
+    return write_function(code, VALUES, name, arguments, program);
+}
+
+uni_status uni_code_linearised(uni_code *code, const char *name, unsigned arguments,
+                               const uni_program *program)
+{
+    return write_function(code, KEPT_VALUES, name, arguments, program);
 }

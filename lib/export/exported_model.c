@@ -1,6 +1,8 @@
 #include "export/exported_model.h"
 
 #include "base/numbers.h"
+#include "control/workspace.h"
+#include "estimate/observer.h"
 #include "model/latent_gains.h"
 
 #include <ctype.h>
@@ -104,8 +106,54 @@ uni_status uni_exported_model_init(uni_exported_model *exported, const uni_model
     return UNI_OK;
 }
 
+uni_status uni_exported_model_add_observer(uni_exported_model *exported)
+{
+    if (!uni_model_has_latent_states(exported->model) || exported->dt < 0 || exported->flow ||
+        exported->known_part)
+        return UNI_OK;
+    return uni_observer_create(&exported->observer, exported->model);
+}
+
+uni_status uni_exported_controller_init(uni_exported_model *exported,
+                                        const uni_controller *controller, const char *path)
+{
+    UNI_REQUIRE(controller, "the controller is NULL");
+    if (controller->structure != UNI_CONTROL_PREDICTIVE)
+        return UNI_FAIL(UNI_ERR_UNSUPPORTED, "only a predictive controller (mpc) is exported");
+    if (controller->model->members->flow)
+        return UNI_FAIL(
+            UNI_ERR_UNSUPPORTED,
+            "this model chooses its own substeps, so a controller's work would have no "
+            "bound; export a controller of its equations, or of a model with a fixed step");
+    UNI_TRY(uni_exported_model_init(exported, controller->model, 0, path));
+    if (exported->known_part)
+        return UNI_FAIL(
+            UNI_ERR_UNSUPPORTED,
+            "a controller needs the derivatives of '%s', which is a C function; give it "
+            "as equations, or learn a model of it",
+            exported->known_part);
+    exported->controller = controller;
+    UNI_TRY(uni_observer_create(&exported->observer, exported->model));
+    const uni_observer *tuned = controller->loop_model.observer;
+    uni_copy(exported->model->signals.outputs, tuned->noise, exported->observer->noise);
+    for (size_t i = 0; i < exported->model->member_count; i++)
+        exported->observer->filters[i].drift = tuned->filters[i].drift;
+    return UNI_OK;
+}
+
+bool uni_exported_model_reads_time(const uni_exported_model *exported)
+{
+    bool reads = false;
+    for (size_t i = 0; i < exported->model->member_count; i++)
+        reads |= exported->model->members[i].uses_time || exported->model->members[i].harmonics > 0;
+    for (size_t i = 0; i < exported->subroutine_count; i++)
+        reads |= uni_program_reads(&exported->subroutines[i].program, UNI_GROUP_TIME);
+    return reads;
+}
+
 void uni_exported_model_free(uni_exported_model *exported)
 {
+    uni_observer_free(exported->observer);
     uni_model_free(exported->copy);
     uni_pool_free(&exported->pool);
 }
@@ -131,9 +179,9 @@ size_t uni_subroutine_number(const uni_exported_model *exported, const uni_instr
     return number;
 }
 
-const char *uni_exported_model_label(uni_exported_model *exported, size_t channel)
+const char *uni_exported_model_label(uni_exported_model *exported, const char *name)
 {
-    char *label = uni_pool_string(&exported->pool, exported->model->signals.names[channel]);
+    char *label = uni_pool_string(&exported->pool, name);
     if (!label)
         return "";
     json_error_t error = {0};

@@ -7,6 +7,9 @@
 #include "model/model.h"
 #include "program/equations.h"
 
+#include <uni/control.h>
+#include <uni/observer.h>
+
 /* An approximator or equations, as a program without calls. */
 typedef struct uni_subroutine {
     const uni_approximator *approximator; /* one of these two is NULL */
@@ -25,11 +28,26 @@ typedef struct uni_exported_model {
     const char *known_part;     /* its name, if there is one that is the user's C function */
     const uni_flow *flow;       /* if the model has a tolerance */
     const uni_substep *substep; /* of its solver */
+
+    /* Of C alone. */
+    uni_observer *observer;           /* of `model`, for its tables; or NULL */
+    const uni_controller *controller; /* or NULL */
+    bool single;
 } uni_exported_model;
 
 uni_status uni_exported_model_init(uni_exported_model *exported, const uni_model *model, double dt,
                                    const char *path);
 void uni_exported_model_free(uni_exported_model *exported);
+/* Adds the observer of a model with latent states, if its step has a Jacobian. */
+uni_status uni_exported_model_add_observer(uni_exported_model *exported);
+
+/* In place of uni_exported_model_init(): a controller, with its model and its observer. */
+uni_status uni_exported_controller_init(uni_exported_model *exported,
+                                        const uni_controller *controller, const char *path);
+
+/* Whether any of its programs or its equations depends on t. */
+bool uni_exported_model_reads_time(const uni_exported_model *exported);
+
 #define UNI_SCOPED_EXPORTED_MODEL(name)                                                            \
     __attribute__((cleanup(uni_exported_model_free))) uni_exported_model name = {0}
 
@@ -40,7 +58,7 @@ uni_status uni_exported_model_refuse_known_part(const uni_exported_model *export
 size_t uni_subroutine_number(const uni_exported_model *exported, const uni_instruction *call);
 
 /* A channel's name as valid UTF-8 without control characters; "" if memory has run out. */
-const char *uni_exported_model_label(uni_exported_model *exported, size_t channel);
+const char *uni_exported_model_label(uni_exported_model *exported, const char *name);
 
 /* Whether the model takes uneven steps only within its range of them. */
 bool uni_exported_model_has_step_range(const uni_exported_model *exported);

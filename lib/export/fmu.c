@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "base/plain_locale.h"
+#include "control/workspace.h"
 #include "export/templates.h"
 #include "model/stepper.h"
 
@@ -57,6 +58,7 @@ static uni_status choose_variables(uni_fmu *fmu)
 {
     const uni_model *model = fmu->exported->model;
     uni_pool *pool = &fmu->exported->pool;
+    fmu->signals = model->signals;
     fmu->channels = model->signals.outputs + model->signals.inputs;
     fmu->starts = UNI_TAKE(pool, double, fmu->channels + model->states + 1);
     fmu->latent_indices = UNI_TAKE(pool, size_t, model->states);
@@ -67,6 +69,59 @@ static uni_status choose_variables(uni_fmu *fmu)
     choose_start_time(fmu);
     find_latent_states(fmu);
     return fmu->latents > 0 ? start_outputs_at_rest(fmu, x) : UNI_OK;
+}
+
+static void add_signal(uni_fmu *fmu, size_t index, const char *name, double start)
+{
+    fmu->signals.names[fmu->channels] = name;
+    fmu->signals.ranges[fmu->channels] = UNI_NO_RANGE;
+    fmu->signal_indices[fmu->channels] = index;
+    fmu->starts[fmu->channels++] = start;
+}
+
+static uni_status add_setpoint(uni_fmu *fmu, size_t output, double value)
+{
+    const uni_signals *own = &fmu->exported->model->signals;
+    UNI_SCOPED_TEXT(name);
+    uni_text_append(&name, "%s_setpoint", own->names[output]);
+    UNI_TRY(name.status);
+    add_signal(fmu, own->outputs + output, uni_pool_string(&fmu->exported->pool, name.characters),
+               value);
+    return fmu->exported->pool.status;
+}
+
+static uni_status choose_controller_variables(uni_fmu *fmu)
+{
+    const uni_signals *own = &fmu->exported->model->signals;
+    const uni_mpc *mpc = &fmu->exported->controller->mpc;
+    const uni_tuning *tuning = mpc->tuning;
+    const size_t outputs = own->outputs, inputs = own->inputs, most = 2 * outputs + inputs + 1;
+    UNI_REQUIRE(fmu->exported->controller->has_aim,
+                "the FMU gets an input for each set-point that the controller has; give it one");
+    uni_pool *pool = &fmu->exported->pool;
+    fmu->signals.names = UNI_TAKE(pool, const char *, most);
+    fmu->signals.ranges = UNI_TAKE(pool, uni_range, most);
+    fmu->signal_indices = UNI_TAKE(pool, size_t, most);
+    fmu->starts = UNI_TAKE(pool, double, most + 1);
+    UNI_TRY(pool->status);
+    for (size_t j = 0; j < inputs; j++)
+        if (!tuning->is_disturbance[j])
+            add_signal(fmu, 2 * outputs + j, own->names[outputs + j], 0);
+    add_signal(fmu, most - 1, "alerts", 0);
+    fmu->signals.outputs = fmu->channels;
+    for (size_t i = 0; i < outputs; i++)
+        if (!tuning->settings[2 * inputs + i].unmeasured)
+            add_signal(fmu, i, own->names[i], default_start(own->ranges[i]));
+    for (size_t i = 0; i < outputs; i++)
+        if (!isnan(mpc->reference[i]))
+            UNI_TRY(add_setpoint(fmu, i, mpc->reference[i]));
+    for (size_t j = 0; j < inputs; j++)
+        if (tuning->is_disturbance[j])
+            add_signal(fmu, 2 * outputs + j, own->names[outputs + j],
+                       mpc->disturbances[j * tuning->horizon]);
+    fmu->signals.inputs = fmu->channels - fmu->signals.outputs;
+    choose_start_time(fmu);
+    return UNI_OK;
 }
 
 /* FNV-1a */
@@ -105,6 +160,13 @@ static void write_constants(const uni_fmu *fmu, uni_text *code)
                     uni_model_takes_uneven_steps(model), uni_numeral_of(steps.low).text,
                     uni_numeral_of(steps.high).text, fmu->latents);
     uni_code_table(code, 1, fmu->channels + fmu->latents, fmu->starts, 0, 1);
+    uni_text_append(code, "#define OUTPUT_COUNT %zu\n#define INPUT_COUNT %zu\n",
+                    fmu->signals.outputs, fmu->signals.inputs);
+    if (fmu->exported->controller) {
+        uni_code_fill(code, fmu->exported, "#define SIGNAL_COUNT (2 * $_OUTPUTS + $_INPUTS + 1)\n");
+        uni_code_indices(code, "", "signal_indices", fmu->channels, fmu->signal_indices);
+        return;
+    }
     uni_text_append(code, "static const long latent_indices[] = {");
     for (size_t i = 0; i < fmu->latents; i++) {
         uni_text_append(code, "%zu,", fmu->latent_indices[i]);
@@ -166,7 +228,12 @@ static uni_status write_files(uni_fmu *fmu, fmu_files *files)
     write_constants(fmu, &texts[INTERFACE]);
     write_guid(fmu, hash_of(&texts[SOURCE]), hash_of(&texts[HEADER]) ^ hash_of(&texts[INTERFACE]));
     uni_text_append(&texts[INTERFACE], "static const char model_guid[] = \"%s\";\n", fmu->guid);
-    uni_code_fill(&texts[INTERFACE], fmu->exported, UNI_TEMPLATE_FMU);
+    const char *const parts[] = {UNI_TEMPLATE_FMI_C, UNI_TEMPLATE_FMU_STATE_C,
+                                 fmu->exported->controller ? UNI_TEMPLATE_FMU_CONTROLLER_C
+                                                           : UNI_TEMPLATE_FMU_MODEL_C,
+                                 UNI_TEMPLATE_FMU_C};
+    for (size_t i = 0; i < UNI_COUNT(parts); i++)
+        uni_code_fill(&texts[INTERFACE], fmu->exported, parts[i]);
     UNI_TRY(texts[INTERFACE].status);
     uni_code_fill(&texts[DOCUMENTATION], fmu->exported, documentation);
     UNI_TRY(texts[DOCUMENTATION].status);
@@ -195,19 +262,35 @@ static uni_status pack(uni_exported_model *exported, const fmu_files *files, con
     return UNI_OK;
 }
 
+static uni_status write_fmu(uni_exported_model *exported, const char *path, const char *compiler,
+                            int *has_binary)
+{
+    __attribute__((cleanup(release_files))) fmu_files files = {0};
+    uni_fmu fmu = {.exported = exported};
+    UNI_TRY(exported->controller ? choose_controller_variables(&fmu) : choose_variables(&fmu));
+    UNI_TRY(write_files(&fmu, &files));
+    return UNI_KEEPING_LAST_ERROR(pack(exported, &files, path, compiler, has_binary));
+}
+
+uni_status uni_export_controller_fmu(const uni_controller *controller, const char *path,
+                                     const char *compiler, int *has_binary)
+{
+    UNI_MASK_TRAPS();
+    UNI_SCOPED_PLAIN_LOCALE(locale);
+    UNI_SCOPED_EXPORTED_MODEL(exported);
+    UNI_TRY(uni_exported_controller_init(&exported, controller, path));
+    return write_fmu(&exported, path, compiler, has_binary);
+}
+
 uni_status uni_export_fmu(const uni_model *model, double dt, const char *path, const char *compiler,
                           int *has_binary)
 {
     UNI_MASK_TRAPS();
     UNI_SCOPED_PLAIN_LOCALE(locale);
     UNI_SCOPED_EXPORTED_MODEL(exported);
-    __attribute__((cleanup(release_files))) fmu_files files = {0};
     UNI_TRY(uni_exported_model_init(&exported, model, dt, path));
     UNI_TRY(uni_exported_model_refuse_known_part(&exported));
     UNI_REQUIRE(exported.dt > 0, "an FMU runs forward only; export backward steps as C or ONNX");
 
-    uni_fmu fmu = {.exported = &exported};
-    UNI_TRY(choose_variables(&fmu));
-    UNI_TRY(write_files(&fmu, &files));
-    return UNI_KEEPING_LAST_ERROR(pack(&exported, &files, path, compiler, has_binary));
+    return write_fmu(&exported, path, compiler, has_binary);
 }

@@ -7,6 +7,10 @@
 
 typedef struct uni_fmu {
     uni_exported_model *exported;
+    /* Its outputs and inputs: the model's, or those of a controller. Each of the latter has an
+     * index among the model's outputs, their set-points, its inputs and the alerts. */
+    uni_signals signals;
+    size_t *signal_indices;
     /* The start values of the reals, by value reference: the outputs and inputs, the initial latent
      * states, and the offset of the model's clock. The importer's time has the next reference. */
     double *starts;

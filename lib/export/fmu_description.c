@@ -44,8 +44,13 @@ static void open_variable(xml_writer *d, const char *wanted, size_t index, size_
 static void write_channel(xml_writer *d, size_t index)
 {
     const uni_fmu *fmu = d->fmu;
-    const uni_signals *signals = &fmu->exported->model->signals;
-    open_variable(d, uni_exported_model_label(fmu->exported, index), index, index);
+    const uni_signals *signals = &fmu->signals;
+    open_variable(d, uni_exported_model_label(fmu->exported, signals->names[index]), index, index);
+    if (fmu->exported->controller && index < signals->outputs) {
+        uni_text_append(d->xml, "causality=\"output\" initial=\"calculated\">\n"
+                                "      <Real/>\n    </ScalarVariable>\n");
+        return;
+    }
     if (uni_range_is_known(signals->ranges[index]))
         uni_text_append(d->xml, "description=\"Trained from %g to %g\" ",
                         signals->ranges[index].low, signals->ranges[index].high);
@@ -125,17 +130,18 @@ static void write_experiment(const uni_fmu *fmu, uni_text *xml)
 static void write_structure(const uni_fmu *fmu, uni_text *xml)
 {
     const uni_model *model = fmu->exported->model;
+    const bool controls = fmu->exported->controller != NULL;
     const bool feeds_through =
-        uni_program_reads(&model->programs[UNI_ROLE_OUTPUT], UNI_GROUP_INPUT) ||
+        controls || uni_program_reads(&model->programs[UNI_ROLE_OUTPUT], UNI_GROUP_INPUT) ||
         uni_program_reads(&model->programs[UNI_ROLE_STEP], UNI_GROUP_NEXT_INPUT);
     const size_t flag = fmu->channels + fmu->latents + 1;
     static const char unknown[] = "      <Unknown index=\"%zu\"%s/>\n";
     uni_text_append(xml, "  <ModelStructure>\n    <Outputs>\n");
-    for (size_t i = 1; i <= model->signals.outputs; i++)
+    for (size_t i = 1; i <= fmu->signals.outputs; i++)
         uni_text_append(xml, unknown, i, feeds_through ? "" : " dependencies=\"\"");
     uni_text_append(xml, unknown, flag, "");
     uni_text_append(xml, "    </Outputs>\n    <InitialUnknowns>\n");
-    for (size_t i = 1; fmu->latents > 0 && i <= model->signals.outputs; i++)
+    for (size_t i = 1; (controls || fmu->latents > 0) && i <= fmu->signals.outputs; i++)
         uni_text_append(xml, unknown, i, "");
     uni_text_append(xml, unknown, flag, "");
     uni_text_append(xml, "    </InitialUnknowns>\n  </ModelStructure>\n");

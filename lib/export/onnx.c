@@ -142,7 +142,8 @@ static void write_model(uni_onnx *onnx, uni_message *file)
         char key[32];
         (void)snprintf(key, sizeof key, "%s[%zu]", output ? "y" : "u",
                        output ? i : i - signals->outputs);
-        write_metadata(file, key, uni_exported_model_label(exported, i));
+        write_metadata(file, key,
+                       uni_exported_model_label(exported, exported->model->signals.names[i]));
     }
 }
 

@@ -172,7 +172,6 @@ class Control(CommandTest):
     def test_bad_requests(self):
         for words, status, message in [
             (KNOWN, 2, "--setpoint NAME=VALUE or --reference"),
-            (["control", "damped.json", *HOLD[4:]], 2, "--plant SYSTEM.ode is required"),
             (["control", DAMPED, *HOLD[4:]], 2, "--dt DT is required"),
             (["control", "damped.json", "--plant", DAMPED, "--dt", 0.3, *HOLD[4:]], 1, "own step"),
             ([*KNOWN, "--setpoint", "torque=1"], 1, "'torque' is not one of theta, omega"),

@@ -225,9 +225,9 @@ static void formulate_input(uni_mpc *mpc, size_t j)
     for (size_t k = 0, first = 0; k < problem->horizon; k++, first += problem->rows) {
         problem->references[first + j] = given ? disturbance_at(mpc, j, k) : reference;
         problem->references[first + move] = 0;
-        problem->weights[first + j] = given ? 0 : mpc->weights[j];
-        problem->weights[first + move] = given ? 0 : mpc->weights[move];
     }
+    problem->weights[j] = given ? 0 : mpc->weights[j];
+    problem->weights[move] = given ? 0 : mpc->weights[move];
     problem->start[at] = uni_within(&problem->limits[j], problem->start[at]);
 }
 
@@ -237,15 +237,38 @@ static void formulate_output(uni_mpc *mpc, size_t i)
     const uni_target *target = &mpc->target;
     const size_t row = uni_first_output_row(problem->dynamics) + i;
     const bool rests = may_rest(mpc, i) && target->found && !target->moving[i];
-    const double weight = mpc->weights[row], resting_value = rests ? target->y[i] : 0;
-    const double resting_weight = rests ? RESTING_WEIGHT * weight : 0;
+    problem->weights[row] = (rests ? RESTING_WEIGHT : 1) * mpc->weights[row];
     for (size_t k = 0, cell = row; k < problem->horizon; k++, cell += problem->rows) {
         const double wanted =
             mpc->reference[uni_min(k, mpc->tuning->horizon - 1) * problem->dynamics->outputs + i];
         problem->references[cell] =
-            uni_within(&problem->limits[row], isnan(wanted) ? resting_value : wanted);
-        problem->weights[cell] = isnan(wanted) ? resting_weight : weight;
+            uni_within(&problem->limits[row], rests ? target->y[i] : wanted);
     }
+}
+
+/* From the weights in the first stage, to those of all three kinds and to the terminal cost. */
+static void formulate_weights(uni_mpc *mpc, const double *setpoint)
+{
+    const uni_tuning *tuning = mpc->tuning;
+    uni_control_problem *problem = &mpc->problem;
+    const size_t rows = problem->rows, inputs = problem->dynamics->inputs;
+    double *first = problem->weights, *between = first + rows, *beyond = between + rows;
+    for (size_t row = 0; row < rows; row++)
+        beyond[row] =
+            isnan(problem->references[(problem->horizon - 1) * rows + row]) ? 0 : first[row];
+    problem->terminal = uni_target_terminal_cost(&mpc->target, beyond, tuning->terminal_multiple);
+
+    for (size_t j = 0; problem->horizon > tuning->horizon && j < inputs; j++)
+        first[j] +=
+            mpc->effort * problem->unit / (problem->limits[j].scale * problem->limits[j].scale);
+    uni_copy(rows, first, between);
+    uni_copy(rows, first, beyond);
+    double *last = uni_stage_weights(problem, problem->horizon - 1);
+    for (size_t i = 0, row = 2 * inputs; i < problem->dynamics->outputs; i++, row++)
+        last[row] += isnan(setpoint[i]) ? 0 : tuning->settings[row].end_weight;
+    /* A move from an input that was only assumed costs next to nothing. */
+    for (size_t j = 0; !mpc->knows_input && j < inputs; j++)
+        first[inputs + j] *= RESTING_WEIGHT;
 }
 
 static bool reference_is_steady(const uni_mpc *mpc)
@@ -264,7 +287,6 @@ void uni_mpc_formulate(uni_mpc *mpc, double t)
     const uni_tuning *tuning = mpc->tuning;
     uni_control_problem *problem = &mpc->problem;
     const uni_dynamics *dynamics = problem->dynamics;
-    const size_t first_output = uni_first_output_row(dynamics);
     const double *setpoint = mpc->reference + (tuning->horizon - 1) * dynamics->outputs;
     problem->t = t;
     uni_copy(uni_size_of(dynamics), mpc->estimate.z, problem->start);
@@ -275,26 +297,12 @@ void uni_mpc_formulate(uni_mpc *mpc, double t)
     else
         mpc->target.found = false;
 
+    uni_fill(problem->rows, 0, problem->weights);
     if (problem->rows > uni_first_zone_row(dynamics))
-        uni_fill(problem->rows * problem->horizon, 0, problem->weights);
+        uni_fill(problem->rows * problem->horizon, NAN, problem->references);
     for (size_t j = 0; j < dynamics->inputs; j++)
         formulate_input(mpc, j);
     for (size_t i = 0; i < dynamics->outputs; i++)
         formulate_output(mpc, i);
-
-    double *last_weights = problem->weights + (problem->horizon - 1) * problem->rows;
-    problem->terminal =
-        uni_target_terminal_cost(&mpc->target, last_weights, tuning->terminal_multiple);
-    for (size_t i = 0; i < dynamics->outputs; i++)
-        if (!isnan(setpoint[i]))
-            last_weights[first_output + i] += tuning->settings[first_output + i].end_weight;
-    for (size_t j = 0; problem->horizon > tuning->horizon && j < dynamics->inputs; j++) {
-        const double scale = problem->limits[j].scale;
-        for (size_t k = 0; !problem->is_disturbance[j] && k < problem->horizon; k++)
-            problem->weights[k * problem->rows + j] +=
-                mpc->effort * problem->unit / (scale * scale);
-    }
-    /* A move from an input that was only assumed costs next to nothing. */
-    for (size_t j = 0; !mpc->knows_input && j < dynamics->inputs; j++)
-        problem->weights[dynamics->inputs + j] *= RESTING_WEIGHT;
+    formulate_weights(mpc, setpoint);
 }

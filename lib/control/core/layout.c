@@ -80,13 +80,11 @@ static void lay_out_planner(uni_mpc *mpc, const uni_mpc_host *host, uni_arena *a
     }
     planner->terminal_slope = take_numbers(arena, size);
     planner->deviation = take_numbers(arena, size);
-    planner->defect = take_numbers(arena, host->dynamics->states * horizon);
     lay_out_riccati(&planner->qp.riccati, host, horizon, host->tuning->rows, arena);
     planner->qp.riccati.sides = take_bytes(arena, cells * sizeof(uni_side));
     planner->qp.riccati.scratch = mpc->target.tail.scratch;
-    planner->qp.differences =
-        take_numbers(arena, 2 * cells * (sizeof(uni_barrier) / sizeof(double)));
-    planner->qp.barriers = (uni_barrier *)planner->qp.differences;
+    planner->qp.barriers = (uni_barrier *)take_numbers(
+        arena, host->tuning->bounds * horizon * (sizeof(uni_barrier) / sizeof(double)));
 }
 
 void uni_mpc_lay_out(uni_mpc *mpc, const uni_mpc_host *host, uni_arena *arena)
@@ -113,7 +111,7 @@ void uni_mpc_lay_out(uni_mpc *mpc, const uni_mpc_host *host, uni_arena *arena)
     problem->bias = mpc->estimate.bias;
     problem->is_disturbance = tuning->is_disturbance;
     problem->limits = host->limits;
-    problem->weights = take_numbers(arena, tuning->rows * tuning->longest_horizon);
+    problem->weights = take_numbers(arena, 3 * tuning->rows);
     problem->references = take_numbers(arena, tuning->rows * tuning->longest_horizon);
     problem->prices = mpc->prices;
     problem->centre = mpc->target.z;

@@ -66,10 +66,15 @@ static double cost_of_plan(uni_planner *planner, const uni_plan *plan)
     const size_t rows = problem->rows, cells = rows * problem->horizon;
     double cost = terminal_cost(planner, plan);
     for (size_t row = 0; row < rows; row++) {
-        double errors = 0, excesses = 0, spent = 0;
-        for (size_t cell = row; cell < cells; cell += rows) {
-            const double error = plan->values[cell] - problem->references[cell];
-            errors += problem->weights[cell] * error * error;
+        const double first = uni_error_of(problem, plan->values, row);
+        double errors = problem->weights[row] * first * first, between = 0, excesses = 0, spent = 0;
+        for (size_t cell = row + rows; cell < cells; cell += rows) {
+            const double error = uni_error_of(problem, plan->values, cell);
+            if (cell + rows < cells)
+                between += error * error;
+            else
+                errors += problem->weights[rows + row] * between +
+                          problem->weights[2 * rows + row] * error * error;
         }
         if (row < dynamics->inputs && problem->prices[row] != 0)
             for (size_t cell = row; cell < cells; cell += rows)
@@ -142,9 +147,8 @@ void uni_planner_shift(uni_planner *planner)
     shift_stages(planner->plan.values, horizon, riccati->rows * sizeof(double));
     shift_stages(riccati->gains, horizon, dynamics->inputs * dynamics->width * sizeof(double));
     shift_stages(riccati->sides, horizon, riccati->rows * sizeof(uni_side));
-    for (size_t side = 0; planner->qp.smoothing > 0 && side < 2; side++)
-        shift_stages(planner->qp.differences + side * horizon * riccati->rows, horizon,
-                     riccati->rows * sizeof(double));
+    for (size_t bound = 0; planner->qp.smoothing > 0 && bound < planner->qp.smoothed; bound++)
+        shift_stages(planner->qp.barriers + bound * horizon, horizon, sizeof(uni_barrier));
 }
 
 /* Steps */

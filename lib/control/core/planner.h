@@ -20,7 +20,7 @@ typedef struct uni_planner {
     const uni_control_problem *problem;
     uni_qp qp;
     uni_plan plan, candidate, kept;
-    double *terminal_slope, *defect, *deviation;
+    double *terminal_slope, *deviation;
     bool warm; /* `plan` is that of the previous step */
     size_t iterations;
     bool converged;

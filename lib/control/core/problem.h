@@ -25,13 +25,14 @@ typedef struct uni_control_problem {
     const uni_dynamics *dynamics;
     size_t horizon, rows;
     double t;
-    double *start;                /* z(0) */
-    const double *drift, *bias;   /* added to each step and to each output */
-    const bool *is_disturbance;   /* for each input: it is not chosen, and equals its reference */
-    uni_limit *limits;            /* for each row */
-    double *weights, *references; /* rows x horizon */
-    const double *prices;         /* of each input */
-    const double *terminal;       /* or NULL for none */
+    double *start;              /* z(0) */
+    const double *drift, *bias; /* added to each step and to each output */
+    const bool *is_disturbance; /* for each input: it is not chosen, and equals its reference */
+    uni_limit *limits;          /* for each row */
+    double *references;         /* rows x horizon; NaN: the row has no cost there */
+    double *weights;        /* of each row: in the first stage, in those between, and in the last */
+    const double *prices;   /* of each input */
+    const double *terminal; /* or NULL for none */
     const double *centre;
     double unit; /* of cost: the largest of a row that is off by its scale */
     size_t iterations;
@@ -57,6 +58,18 @@ static inline size_t uni_first_state_row(const uni_dynamics *dynamics)
 static inline size_t uni_most_rows(const uni_dynamics *dynamics)
 {
     return uni_first_state_row(dynamics) + dynamics->states;
+}
+
+static inline double *uni_stage_weights(const uni_control_problem *problem, size_t k)
+{
+    return problem->weights + (k == 0 ? 0 : k + 1 < problem->horizon ? 1U : 2U) * problem->rows;
+}
+
+/* A row less its reference, if it has one. */
+static inline double uni_error_of(const uni_control_problem *problem, const double *values,
+                                  size_t cell)
+{
+    return isnan(problem->references[cell]) ? 0 : values[cell] - problem->references[cell];
 }
 
 /* Completes the rows of a stage, or their changes, from its outputs' rows and its next state. */

@@ -9,11 +9,6 @@ enum {
 static const double INTERIOR_REDUCTION = UNI_BY_PRECISION(1e-12, 1e-5);
 static const double FRACTION_TO_BOUNDARY = 0.995;
 
-static size_t cells_of(const uni_qp *qp)
-{
-    return qp->riccati.rows * qp->riccati.horizon;
-}
-
 void uni_qp_pose(uni_qp *qp, const double *values)
 {
     const uni_control_problem *problem = qp->problem;
@@ -21,10 +16,13 @@ void uni_qp_pose(uni_qp *qp, const double *values)
     riccati->horizon = problem->horizon;
     riccati->limits = problem->limits;
     riccati->values = values;
-    const size_t cells = cells_of(qp);
-    for (size_t cell = 0; cell < cells; cell++) {
-        riccati->curvature[cell] = problem->weights[cell];
-        riccati->slope[cell] = problem->weights[cell] * (values[cell] - problem->references[cell]);
+    const size_t rows = riccati->rows, cells = rows * problem->horizon;
+    for (size_t k = 0, cell = 0; k < problem->horizon; k++) {
+        const double *weights = uni_stage_weights(problem, k);
+        for (size_t row = 0; row < rows; row++, cell++) {
+            riccati->curvature[cell] = isnan(problem->references[cell]) ? 0 : weights[row];
+            riccati->slope[cell] = weights[row] * uni_error_of(problem, values, cell);
+        }
     }
     for (size_t j = 0; j < problem->dynamics->inputs; j++) {
         const double scale = problem->limits[j].scale, damping = qp->damping / (scale * scale);
@@ -54,127 +52,122 @@ bool uni_qp_sweep(uni_qp *qp, size_t sweeps)
     return finite;
 }
 
-/* The interior-point method. Barrier b is the lower or the upper limit of cell b / 2. */
+/* The interior-point method. In Newton's step the next multiplier is weight (e + shift), and the
+ * shift is what a barrier keeps. */
 
-static double sign_of(size_t b)
+static double weight_of(const uni_bound *bound, const uni_barrier *barrier)
 {
-    return b % 2 ? 1 : -1;
+    const double multiplier = barrier->multiplier, penalty = bound->limit->penalty;
+    return multiplier / (barrier->slack + multiplier / penalty);
 }
 
-static const uni_limit *limit_of(const uni_qp *qp, size_t b)
+static double room_at(const uni_qp *qp, const uni_bound *bound, size_t k)
 {
-    return &qp->problem->limits[b / 2 % qp->riccati.rows];
+    return bound->value - qp->riccati.values[k * qp->riccati.rows + bound->row];
 }
 
-static double barrier_room(const uni_qp *qp, size_t b)
+/* The steps of the slack and of the multiplier, in the latest solution. */
+static uni_barrier barrier_step(const uni_qp *qp, const uni_bound *bound, size_t k)
 {
-    const uni_limit *limit = limit_of(qp, b);
-    return (b % 2 ? limit->high : limit->low) - qp->riccati.values[b / 2];
+    const uni_barrier *barrier = &bound->barriers[k];
+    const double change = qp->riccati.changes[k * qp->riccati.rows + bound->row];
+    const double excess = bound->sign * (change - room_at(qp, bound, k));
+    const double multiplier = weight_of(bound, barrier) * (excess + barrier->kept);
+    return (uni_barrier){multiplier / bound->limit->penalty - excess - barrier->slack,
+                         multiplier - barrier->multiplier, 0};
 }
 
-/* Returns the number of limits. */
-static size_t init_barriers(uni_qp *qp, double gap)
+/* Returns their number. */
+static double init_barriers(uni_qp *qp, double gap)
 {
     size_t count = 0;
-    for (size_t b = 0; b < 2 * cells_of(qp); b++) {
-        const uni_limit *limit = limit_of(qp, b);
-        const double room = barrier_room(qp, b), slack = fmax(fabs(room), limit->scale);
-        const bool exists = isfinite(room) && b / 2 < qp->riccati.rows * limit->stages;
-        qp->barriers[b] = (uni_barrier){exists ? slack : 0, exists ? gap / slack : 0, 0, 0};
-        count += exists;
-    }
-    return count;
+    for (uni_bound bound = {0}; uni_next_bound(qp, &bound); count += bound.stages)
+        for (size_t k = 0; k < bound.stages; k++) {
+            const double slack = fmax(fabs(room_at(qp, &bound, k)), bound.limit->scale);
+            bound.barriers[k] = (uni_barrier){slack, gap / slack, 0};
+        }
+    return (double)count;
 }
 
-/* In Newton's step towards slack multiplier = gap, less the product of the previous steps, the next
- * multiplier is weight (e + shift). */
-static double barrier_weight(const uni_qp *qp, size_t b)
-{
-    const uni_barrier *barrier = &qp->barriers[b];
-    return 1 / (barrier->slack / barrier->multiplier + 1 / limit_of(qp, b)->penalty);
-}
-
-static double barrier_shift(const uni_barrier *barrier, double gap)
-{
-    return barrier->slack +
-           (gap - barrier->slack_step * barrier->multiplier_step) / barrier->multiplier;
-}
-
-static bool newton_step(uni_qp *qp, double gap)
+/* Towards slack multiplier = gap; a corrector takes off the product of the previous steps. */
+static bool newton_step(uni_qp *qp, double gap, bool corrects)
 {
     uni_riccati *riccati = &qp->riccati;
     uni_qp_pose(qp, riccati->values);
     riccati->limits = NULL;
-    for (size_t b = 0; b < 2 * cells_of(qp); b++)
-        if (qp->barriers[b].multiplier > 0) {
-            const double weight = barrier_weight(qp, b);
-            riccati->curvature[b / 2] += weight;
-            riccati->slope[b / 2] +=
-                weight * (sign_of(b) * barrier_shift(&qp->barriers[b], gap) - barrier_room(qp, b));
+    for (uni_bound bound = {0}; uni_next_bound(qp, &bound);)
+        for (size_t k = 0, cell = bound.row; k < bound.stages; k++, cell += riccati->rows) {
+            uni_barrier *barrier = &bound.barriers[k];
+            const uni_barrier step =
+                corrects ? barrier_step(qp, &bound, k) : (uni_barrier){0, 0, 0};
+            const double weight = weight_of(&bound, barrier);
+            barrier->kept =
+                barrier->slack + (gap - step.slack * step.multiplier) / barrier->multiplier;
+            riccati->curvature[cell] += weight;
+            riccati->slope[cell] += weight * (bound.sign * barrier->kept - room_at(qp, &bound, k));
         }
-    if (!uni_riccati_solve(riccati))
-        return false;
-    for (size_t b = 0; b < 2 * cells_of(qp); b++) {
-        uni_barrier *barrier = &qp->barriers[b];
-        if (!(barrier->multiplier > 0))
-            continue;
-        const double excess = sign_of(b) * (riccati->changes[b / 2] - barrier_room(qp, b));
-        const double multiplier = barrier_weight(qp, b) * (excess + barrier_shift(barrier, gap));
-        barrier->multiplier_step = multiplier - barrier->multiplier;
-        barrier->slack_step = multiplier / limit_of(qp, b)->penalty - excess - barrier->slack;
-    }
-    return true;
+    return uni_riccati_solve(riccati);
 }
 
-static double longest_step(const uni_qp *qp)
+/* Returns the longest step that keeps all positive, and the sum of slack multiplier after it. */
+static double longest_step(const uni_qp *qp, double *products)
 {
-    double length = 1 / FRACTION_TO_BOUNDARY;
-    for (const uni_barrier *b = qp->barriers; b < qp->barriers + 2 * cells_of(qp); b++) {
-        if (b->slack + length * b->slack_step < 0)
-            length = -b->slack / b->slack_step;
-        if (b->multiplier + length * b->multiplier_step < 0)
-            length = -b->multiplier / b->multiplier_step;
-    }
-    return FRACTION_TO_BOUNDARY * length;
+    double length = 1 / FRACTION_TO_BOUNDARY, constant = 0, linear = 0, quadratic = 0;
+    for (uni_bound bound = {0}; uni_next_bound(qp, &bound);)
+        for (size_t k = 0; k < bound.stages; k++) {
+            const uni_barrier now = bound.barriers[k], step = barrier_step(qp, &bound, k);
+            if (now.slack + length * step.slack < 0)
+                length = -now.slack / step.slack;
+            if (now.multiplier + length * step.multiplier < 0)
+                length = -now.multiplier / step.multiplier;
+            constant += now.slack * now.multiplier;
+            linear += now.slack * step.multiplier + now.multiplier * step.slack;
+            quadratic += step.slack * step.multiplier;
+        }
+    length *= FRACTION_TO_BOUNDARY;
+    *products = fabs(constant + length * (linear + length * quadratic));
+    return length;
 }
 
-static double gap_after(const uni_qp *qp, size_t count, double length)
+static void move_barriers(uni_qp *qp, double length)
 {
-    double sum = 0;
-    for (const uni_barrier *b = qp->barriers; b < qp->barriers + 2 * cells_of(qp); b++)
-        sum += (b->slack + length * b->slack_step) * (b->multiplier + length * b->multiplier_step);
-    return sum / (double)count;
+    for (uni_bound bound = {0}; uni_next_bound(qp, &bound);)
+        for (size_t k = 0; k < bound.stages; k++) {
+            const uni_barrier step = barrier_step(qp, &bound, k);
+            bound.barriers[k].slack += length * step.slack;
+            bound.barriers[k].multiplier += length * step.multiplier;
+        }
 }
 
 /* A limit binds if its multiplier has shrunk less than its slack. */
 static void identify_active_set(uni_qp *qp, double first_gap)
 {
     uni_qp_clear_active_set(qp);
-    for (size_t b = 0; b < 2 * cells_of(qp); b++) {
-        const double scale = limit_of(qp, b)->scale;
-        if (qp->barriers[b].multiplier * scale / first_gap > qp->barriers[b].slack / scale)
-            qp->riccati.sides[b / 2] = b % 2 ? UNI_ABOVE : UNI_BELOW;
-    }
+    for (uni_bound bound = {0}; uni_next_bound(qp, &bound);)
+        for (size_t k = 0; k < bound.stages; k++) {
+            const double scale = bound.limit->scale;
+            if (bound.barriers[k].multiplier * scale / first_gap > bound.barriers[k].slack / scale)
+                qp->riccati.sides[k * qp->riccati.rows + bound.row] = (uni_side)bound.sign;
+        }
 }
 
 /* Mehrotra's predictor and corrector. The Newton system gives the changes themselves, not their
  * steps, so only slacks and multipliers are carried along. */
 static bool solve_by_interior_point(uni_qp *qp, double first_gap)
 {
-    const size_t count = init_barriers(qp, first_gap);
-    double gap = first_gap, residual = 1;
+    const double count = init_barriers(qp, first_gap);
+    double gap = first_gap, residual = 1, products;
     for (size_t iteration = 0; count > 0 && iteration < INTERIOR_ITERATIONS; iteration++) {
-        if (!newton_step(qp, 0))
+        if (!newton_step(qp, 0, false))
             return false;
-        const double fall = gap_after(qp, count, longest_step(qp)) / gap;
-        if (!newton_step(qp, fall * fall * fall * gap))
+        (void)longest_step(qp, &products);
+        const double fall = products / count / gap;
+        if (!newton_step(qp, fall * fall * fall * gap, true))
             return false;
-        const double length = longest_step(qp);
-        gap = gap_after(qp, count, length);
+        const double length = longest_step(qp, &products);
+        move_barriers(qp, length);
+        gap = products / count;
         residual *= 1 - length;
-        for (uni_barrier *b = qp->barriers; b < qp->barriers + 2 * cells_of(qp); b++)
-            *b = (uni_barrier){b->slack + length * b->slack_step,
-                               b->multiplier + length * b->multiplier_step, 0, 0};
         if (fmax(gap / first_gap, residual) < INTERIOR_REDUCTION)
             break;
     }
@@ -185,7 +178,7 @@ static bool solve_by_interior_point(uni_qp *qp, double first_gap)
         if (qp->riccati.settled)
             return true;
     identify_active_set(qp, first_gap);
-    const bool finite = newton_step(qp, gap);
+    const bool finite = newton_step(qp, gap, false);
     uni_qp_pose(qp, qp->riccati.values);
     return finite;
 }

@@ -34,13 +34,14 @@ static double tracking_error(const uni_mpc *mpc, size_t first, size_t end)
     double largest = 0;
     for (size_t k = first; k < end; k++) {
         const double *wanted = mpc->reference + uni_min(k, mpc->tuning->horizon - 1) * outputs;
-        size_t cell = k * problem->rows + uni_first_output_row(problem->dynamics);
+        const double *weights = uni_stage_weights(problem, k);
         double sum = 0;
-        for (size_t i = 0; i < outputs; i++, cell++) {
-            const double error = mpc->planner.plan.values[cell] - problem->references[cell];
-            sum += isnan(wanted[i]) ? 0 : problem->weights[cell] * error * error;
+        for (size_t i = 0, row = uni_first_output_row(problem->dynamics); i < outputs; i++, row++) {
+            const double error =
+                uni_error_of(problem, mpc->planner.plan.values, k * problem->rows + row);
+            sum += isnan(wanted[i]) ? 0 : weights[row] * error * error;
         }
-        largest = fmax(largest, sum);
+        largest = sum > largest ? sum : largest;
     }
     return largest / problem->unit;
 }
@@ -70,9 +71,10 @@ static bool try_linearised(uni_planner *planner, bool exactly)
     const uni_dynamics *dynamics = problem->dynamics;
     const size_t n = dynamics->states, size = uni_size_of(dynamics);
     uni_plan *nominal = &planner->kept;
+    double *defects = planner->candidate.z; /* which is free until the model is run */
     uni_copy(size, problem->start, nominal->z);
     for (size_t k = 0; k < problem->horizon; k++) {
-        double *next = nominal->z + (k + 1) * size, *defect = planner->defect + k * n;
+        double *next = nominal->z + (k + 1) * size, *defect = defects + k * n;
         for (size_t j = 0; j < dynamics->inputs; j++)
             if (problem->is_disturbance[j])
                 next[n + j] = problem->references[k * problem->rows + j];
@@ -83,7 +85,7 @@ static bool try_linearised(uni_planner *planner, bool exactly)
             defect[i] -= next[i];
     }
     planner->qp.damping = 0;
-    if (!uni_planner_find_step(planner, nominal, planner->defect) ||
+    if (!uni_planner_find_step(planner, nominal, defects) ||
         (exactly && !uni_planner_finish_step(planner, nominal)))
         return false;
     uni_planner_roll_out(planner, nominal, 1);

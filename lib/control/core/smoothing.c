@@ -10,94 +10,88 @@ static const double SMOOTHING_FALL = 0.1;  /* in a Newton step, at most */
 static const double SMOOTHING_SHARE = 0.1; /* of the mean square violation */
 static const double FAR_SLACK = 1e3;       /* squared, over mu: such a limit exerts no force */
 
-/* One side of one row, in all stages. */
-typedef struct row_side {
-    size_t row, end; /* its cells */
-    double bound;
-    double factor;     /* from a change to its excess in scales */
-    double compliance; /* the excess that a unit multiplier leaves */
-    double *differences, *weights, *slacks;
-} row_side;
-
-static row_side side_of_row(const uni_qp *qp, size_t number)
+/* The excess, in scales, that a unit multiplier leaves. */
+static double compliance_of(const uni_qp *qp, const uni_limit *limit)
 {
-    const uni_control_problem *problem = qp->problem;
-    const uni_limit *limit = &problem->limits[number / 2];
-    const size_t cells = problem->rows * problem->horizon;
-    const double bound = number % 2 ? limit->high : limit->low;
-    double *first = qp->differences + number % 2 * cells;
-    return (row_side){number / 2,
-                      isfinite(bound) ? uni_min(cells, problem->rows * limit->stages) : 0,
-                      bound,
-                      (number % 2 ? 1 : -1) / limit->scale,
-                      problem->unit / (limit->penalty * limit->scale * limit->scale),
-                      first,
-                      first + 2 * cells,
-                      first + 4 * cells};
+    return qp->problem->unit / (limit->penalty * limit->scale * limit->scale);
 }
 
-/* Newton's equation for s l = mu makes the next multiplier weight (excess + 2 s). */
-static void add_limit(uni_qp *qp, row_side side)
+/* Puts the slacks and multipliers on s l = mu. Newton's equation for that makes the next multiplier
+ * weight (excess + 2 s), and the weight is what a barrier keeps. */
+static void add_bound(uni_qp *qp, const uni_bound *bound)
 {
     uni_riccati *riccati = &qp->riccati;
-    const double mu = qp->smoothing, unit = qp->problem->unit * side.factor;
-    for (size_t cell = side.row; cell < side.end; cell += riccati->rows) {
-        const double q = side.differences[cell];
-        side.weights[cell] = 0;
+    const double mu = qp->smoothing, compliance = compliance_of(qp, bound->limit);
+    const double factor = bound->sign / bound->limit->scale, unit = qp->problem->unit * factor;
+    for (size_t k = 0, cell = bound->row; k < bound->stages; k++, cell += riccati->rows) {
+        uni_barrier *barrier = &bound->barriers[k];
+        const double q = barrier->multiplier - barrier->slack;
+        barrier->kept = 0;
         if (q < 0 && q * q > FAR_SLACK * mu)
             continue;
         const double larger = (sqrt(q * q + 4 * mu) + fabs(q)) / 2, smaller = mu / larger;
         const double slack = q > 0 ? smaller : larger, multiplier = q > 0 ? larger : smaller;
-        const double weight = multiplier / (slack + side.compliance * multiplier);
-        const double excess = side.factor * (riccati->values[cell] - side.bound);
-        side.weights[cell] = weight;
-        side.slacks[cell] = slack;
-        riccati->curvature[cell] += unit * weight * side.factor;
-        riccati->slope[cell] += unit * weight * (excess + 2 * slack);
+        const double weight = multiplier / (slack + compliance * multiplier);
+        *barrier = (uni_barrier){slack, multiplier, weight};
+        riccati->curvature[cell] += unit * weight * factor;
+        riccati->slope[cell] +=
+            unit * weight * (factor * (riccati->values[cell] - bound->value) + 2 * slack);
     }
 }
 
-/* Returns the sum of the squares by which slacks or multipliers would be negative. */
-static double update_limit(const uni_riccati *riccati, row_side side)
+/* Takes the whole step. Returns the sum of the squares of the slacks or multipliers that it makes
+ * negative. */
+static double update_bound(const uni_qp *qp, const uni_bound *bound)
 {
+    const uni_riccati *riccati = &qp->riccati;
+    const double compliance = compliance_of(qp, bound->limit);
+    const double factor = bound->sign / bound->limit->scale;
     double squares = 0;
-    for (size_t cell = side.row; cell < side.end; cell += riccati->rows) {
-        const double weight = side.weights[cell];
+    for (size_t k = 0, cell = bound->row; k < bound->stages; k++, cell += riccati->rows) {
+        uni_barrier *barrier = &bound->barriers[k];
         const double excess =
-            side.factor * (riccati->changes[cell] + (riccati->values[cell] - side.bound));
-        const double multiplier = weight > 0 ? weight * (excess + 2 * side.slacks[cell]) : 0;
-        const double slack = side.compliance * multiplier - excess;
-        const double least = slack < multiplier ? slack : multiplier;
+            factor * (riccati->changes[cell] + (riccati->values[cell] - bound->value));
+        barrier->multiplier = barrier->kept * (excess + 2 * barrier->slack);
+        barrier->slack = compliance * barrier->multiplier - excess;
+        const double least =
+            barrier->slack < barrier->multiplier ? barrier->slack : barrier->multiplier;
         squares += least < 0 ? least * least : 0;
-        side.differences[cell] = multiplier - slack;
     }
     return squares;
+}
+
+/* Starts from slacks of one scale, at first and when the bounds have changed. */
+static void begin_smoothing(uni_qp *qp)
+{
+    size_t bounds = 0;
+    for (uni_bound bound = {0}; uni_next_bound(qp, &bound);)
+        bounds++;
+    if (qp->smoothing > 0 && bounds == qp->smoothed)
+        return;
+    qp->smoothing = FIRST_SMOOTHING;
+    qp->smoothed = bounds;
+    for (size_t b = 0; b < bounds * qp->problem->horizon; b++)
+        qp->barriers[b] = (uni_barrier){1, 0, 0};
 }
 
 bool uni_qp_smooth(uni_qp *qp)
 {
     uni_riccati *riccati = &qp->riccati;
-    const size_t sides = 2 * riccati->rows;
-    if (qp->smoothing == 0) {
-        qp->smoothing = FIRST_SMOOTHING;
-        uni_fill(sides * riccati->horizon, -1, qp->differences);
-    }
+    begin_smoothing(qp);
     for (int step = 0;
          step < (qp->smoothing > LEAST_SMOOTHING ? MOST_NEWTON_STEPS : LEAST_NEWTON_STEPS);
          step++) {
         riccati->limits = NULL;
-        for (size_t number = 0; number < sides; number++)
-            add_limit(qp, side_of_row(qp, number));
+        for (uni_bound bound = {0}; uni_next_bound(qp, &bound);)
+            add_bound(qp, &bound);
         const bool finite = uni_riccati_solve(riccati);
         uni_qp_pose(qp, riccati->values);
         if (!finite)
             return false;
-        double squares = 0, count = 1;
-        for (size_t number = 0; number < sides; number++) {
-            const row_side side = side_of_row(qp, number);
-            squares += update_limit(riccati, side);
-            count += (double)side.end / (double)riccati->rows;
-        }
+        double squares = 0;
+        for (uni_bound bound = {0}; uni_next_bound(qp, &bound);)
+            squares += update_bound(qp, &bound);
+        const double count = (double)(qp->smoothed * riccati->horizon + 1);
         qp->smoothing = uni_clamp(SMOOTHING_SHARE * squares / count,
                                   fmax(SMOOTHING_FALL * qp->smoothing, LEAST_SMOOTHING), 1);
     }

@@ -23,6 +23,7 @@ typedef struct uni_tuning {
     size_t horizon;
     size_t longest_horizon; /* to which the search for a better plan may lengthen it */
     size_t rows;            /* that have settings */
+    size_t bounds;          /* the most of their limits that may be finite */
     size_t iterations;
     double tolerance, terminal_multiple;
     bool has_latent_states;

@@ -14,7 +14,7 @@ bool operand_is_equations(const invocation *call)
     return has_extension(call->operands[0], ".ode");
 }
 
-static bool accurate_substeps(size_t *substeps, const uni_system *system, double dt)
+bool accurate_substeps(size_t *substeps, const uni_system *system, double dt)
 {
     uni_status status = UNI_ERR_NUMERIC;
     for (size_t i = 0; i < COUNT_OF(TOLERANCES) && status == UNI_ERR_NUMERIC; i++)

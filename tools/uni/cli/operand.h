@@ -8,6 +8,9 @@
 /* Whether the first operand is an equation file, and not a model. */
 bool operand_is_equations(const invocation *call);
 
+/* The substeps in which RK4 integrates the system as accurately as it can. */
+bool accurate_substeps(size_t *substeps, const uni_system *system, double dt);
+
 /* The first operand. An equation file is integrated over steps of --dt or else of `dt`, by the
  * `method`, or by RK4 in as many substeps as make it accurate. With `dt` 0, --dt is required. */
 bool operand_model(uni_model **model, invocation *call, double dt, uni_method method);

@@ -22,88 +22,117 @@ static void count_alerts(loop *closed, arena *memory, size_t row, unsigned alert
             continue;
         if (count->steps++ == 0) {
             count->first = row;
-            count->message =
-                arena_printf(memory, "%s", uni_controller_explain(closed->controller, 1U << kind));
+            count->message = arena_printf(
+                memory, "%s", uni_controller_explain(closed->control.controller, 1U << kind));
         }
         count->last = row;
     }
 }
 
-static bool look_ahead(loop *closed, size_t row)
+static const double *disturbance_at(const loop *closed, size_t input, size_t row)
 {
-    const size_t horizon = uni_controller_horizon(closed->controller);
-    for (size_t j = 0; j < closed->inputs; j++) {
-        const double *values =
-            closed->schedule + closed->wires[closed->outputs + j] * loop_span(closed) + row;
+    return closed->schedule + closed->wires[closed->control.outputs + input] * loop_span(closed) +
+           row;
+}
+
+/* Shows the controller this row and so many after it, and it holds the last. */
+static bool look_ahead(loop *closed, size_t row, size_t preview)
+{
+    const tuned *control = &closed->control;
+    const size_t horizon = uni_controller_horizon(control->controller);
+    const size_t ahead = preview < horizon ? preview : horizon;
+    for (size_t j = 0; j < control->inputs; j++)
         if (closed->given[j])
-            TRY_UNI(uni_controller_set_disturbance(closed->controller, j, horizon, values));
-    }
-    TRY_UNI(uni_controller_set_reference(closed->controller, horizon,
-                                         closed->reference + (row + 1) * closed->outputs,
-                                         closed->outputs));
+            TRY_UNI(uni_controller_set_disturbance(control->controller, j, ahead + 1,
+                                                   disturbance_at(closed, j, row)));
+    TRY_UNI(uni_controller_set_reference(control->controller, ahead > 0 ? ahead : 1,
+                                         closed->reference + (row + (ahead > 0)) * control->outputs,
+                                         control->outputs));
     return true;
 }
 
 /* A controller that fails later on still gives a safe input, and the run shows what came of it. */
-static bool choose_inputs(loop *closed, arena *memory, size_t row, double *u)
+static bool solve(loop *closed, arena *memory, size_t row, const double *y, double *u)
 {
+    uni_controller *controller = closed->control.controller;
     unsigned alerts = 0;
     const double started = uni_seconds();
-    TRY(look_ahead(closed, row));
-    const uni_status status = uni_controller_step(
-        closed->controller, closed->t[row], closed->measured + row * closed->outputs, u, &alerts);
+    TRY(look_ahead(closed, row, closed->preview));
+    const uni_status status = uni_controller_step(controller, closed->t[row], y, u, &alerts);
     closed->seconds[row] = uni_seconds() - started;
     TRY_UNI(row == 0 ? status : UNI_OK);
-    closed->iterations += uni_controller_iterations(closed->controller);
+    closed->iterations += uni_controller_iterations(controller);
     count_alerts(closed, memory, row, alerts);
-
-    double *applied = closed->applied + row * closed->plant.input_count;
-    for (size_t j = 0; j < closed->plant.input_count; j++)
-        applied[j] = closed->schedule[j * loop_span(closed) + row];
-    for (size_t j = 0; j < closed->inputs; j++)
-        applied[closed->wires[closed->outputs + j]] = u[j];
     return true;
 }
 
-static void measure(loop *closed, size_t row, unsigned short seed[3])
+/* The plant's inputs in a row: as scheduled, but for those that u chooses. */
+static void apply(const loop *closed, size_t row, const double *u, double *applied)
 {
-    const double *state = closed->states + row * closed->plant.state_count;
-    for (size_t i = 0; i < closed->outputs; i++)
-        closed->measured[row * closed->outputs + i] =
-            state[closed->wires[i]] + (closed->noise[i] > 0 ? closed->noise[i] * normal(seed) : 0);
+    for (size_t j = 0; j < closed->plant.input_count; j++)
+        applied[j] = closed->schedule[j * loop_span(closed) + row];
+    for (size_t j = 0; u && j < closed->control.inputs; j++)
+        if (!closed->given[j])
+            applied[closed->wires[closed->control.outputs + j]] = u[j];
+}
+
+static const double *measure(const loop *closed, const course *taken, size_t row,
+                             unsigned short seed[3])
+{
+    const tuned *control = &closed->control;
+    double *y = taken->measured + row * control->outputs;
+    for (size_t i = 0; i < control->outputs; i++)
+        y[i] = !control->measured[i]
+                   ? NAN
+                   : strided_at(loop_path(closed, taken, i), row) +
+                         (control->noise[i] > 0 ? control->noise[i] * normal(seed) : 0);
+    return y;
+}
+
+/* Under the PID controller if there is one. Both get the same noise. */
+static bool take_course(loop *closed, invocation *call, uni_pid *pid, course *taken)
+{
+    arena *memory = &call->memory;
+    const tuned *control = &closed->control;
+    const size_t signals = closed->plant.signal_count, inputs = closed->plant.input_count;
+    const size_t steps = closed->steps;
+    const uint64_t number = option_count(call, "seed", 1);
+    unsigned short seed[3] = {number >> 32, number >> 16, number};
+    double *u = TAKE(memory, double, control->inputs);
+    *taken = (course){arena_take(memory, steps + 1, signals * sizeof(double)),
+                      arena_take(memory, steps + 1, inputs * sizeof(double)),
+                      arena_take(memory, steps + 1, control->outputs * sizeof(double))};
+    apply(closed, 0, control->input, taken->applied);
+    TRY(plant_start(&closed->plant, call, taken->applied, taken->signals));
+    for (size_t row = 0; row < steps; row++) {
+        const double *y = measure(closed, taken, row, seed);
+        double *applied = taken->applied + row * inputs;
+        if (pid)
+            TRY_UNI(uni_pid_step(pid, closed->reference + row * control->outputs, y, u));
+        else
+            TRY(solve(closed, memory, row, y, u));
+        apply(closed, row, u, applied);
+        REQUIRE(plant_step(&closed->plant, closed->t[row], applied,
+                           taken->signals + (row + 1) * signals) == UNI_OK,
+                "the plant failed in step %zu: %s", row + 1, uni_last_error());
+    }
+    measure(closed, taken, steps, seed);
+    double *last = taken->applied + steps * inputs;
+    memcpy(last, last - inputs, inputs * sizeof *last);
+    return true;
 }
 
 bool loop_run(loop *closed, invocation *call)
 {
     arena *memory = &call->memory;
-    const size_t states = closed->plant.state_count, inputs = closed->plant.input_count;
-    const size_t steps = closed->steps;
-    double *from, *u = TAKE(memory, double, closed->inputs);
-    TRY(numbers_for(&from, call, "from", variable_names(memory, closed->plant.states, states),
-                    states));
-
-    OWNED(uni_plant) plant = NULL;
-
-    TRY_UNI(uni_plant_create(&plant, closed->plant.system));
-    closed->states = arena_take(memory, steps + 1, states * sizeof(double));
-    closed->applied = arena_take(memory, steps + 1, inputs * sizeof(double));
-    closed->measured = arena_take(memory, steps + 1, closed->outputs * sizeof(double));
-    closed->seconds = TAKE(memory, double, steps);
-    const uint64_t number = option_count(call, "seed", 1);
-    unsigned short seed[3] = {number >> 32, number >> 16, number};
-
-    memcpy(closed->states, from, states * sizeof *from);
-    for (size_t row = 0; row < steps; row++) {
-        double *next = closed->states + (row + 1) * states;
-        measure(closed, row, seed);
-        TRY(choose_inputs(closed, memory, row, u));
-        memcpy(next, next - states, states * sizeof *next);
-        REQUIRE(uni_plant_step(plant, closed->t[row], uni_model_dt(closed->model), next,
-                               closed->applied + row * inputs, NULL) == UNI_OK,
-                "the plant failed in step %zu: %s", row + 1, uni_last_error());
-    }
-    measure(closed, steps, seed);
-    double *last = closed->applied + steps * inputs;
-    memcpy(last, last - inputs, inputs * sizeof *last);
+    closed->seconds = TAKE(memory, double, closed->steps);
+    /* The baseline is tuned where the loop is to end. */
+    TRY(look_ahead(closed, closed->steps, 0));
+    if (!option_given(call, "no-baseline") &&
+        uni_pid_create(&closed->pid, closed->control.controller) != UNI_OK)
+        closed->no_baseline = arena_printf(memory, "%s", uni_last_error());
+    TRY(take_course(closed, call, NULL, &closed->run));
+    if (closed->pid && !take_course(closed, call, closed->pid, &closed->baseline))
+        closed->no_baseline = "the plant failed under it";
     return true;
 }

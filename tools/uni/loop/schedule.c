@@ -17,7 +17,7 @@ static bool has_own_column(const loop *closed, const table *read, const char *na
         return table_has(read, name); /* twice, which its reader will refuse */
     const span spelt = column_bare_name(found);
     bool taken = span_is(spelt, "t");
-    for (const char *const *other = closed->names; *other; other++)
+    for (const char *const *other = closed->control.names; *other; other++)
         taken |= span_is(spelt, *other);
     return span_is(spelt, name) || !taken;
 }
@@ -37,7 +37,7 @@ static bool align_rows(size_t **held, size_t *covered, const loop *closed, invoc
     const char *time = option_given(call, "time")             ? option_text(call, "time")
                        : has_own_column(closed, read, "time") ? "time"
                                                               : "t";
-    const double dt = uni_model_dt(closed->model);
+    const double dt = uni_model_dt(closed->control.model);
     column *stamps = NULL;
     const bool stamped = option_given(call, "time") || has_own_column(closed, read, time);
     calendar plain = {0};
@@ -59,14 +59,14 @@ static bool align_rows(size_t **held, size_t *covered, const loop *closed, invoc
 static bool read_setpoints(loop *closed, const table *read, const size_t *held, size_t covered)
 {
     const size_t end = covered > closed->steps ? covered : loop_span(closed);
-    for (size_t i = 0; i < closed->outputs; i++) {
+    for (size_t i = 0; i < closed->control.outputs; i++) {
         column *values;
-        if (!isnan(closed->reference[i]) || !has_own_column(closed, read, closed->names[i]))
+        if (!isnan(closed->reference[i]) || !has_own_column(closed, read, closed->control.names[i]))
             continue;
-        TRY(find_numbers(&values, read, closed->names[i]));
+        TRY(find_numbers(&values, read, closed->control.names[i]));
         for (size_t k = 0; k < end; k++)
             if (held[k] < values->length)
-                closed->reference[k * closed->outputs + i] = values->values[held[k]];
+                closed->reference[k * closed->control.outputs + i] = values->values[held[k]];
     }
     return true;
 }
@@ -87,12 +87,12 @@ static bool read_disturbance(loop *closed, table *read, const size_t *held, size
 
 bool loop_read_schedule(loop *closed, invocation *call)
 {
-    const equations *plant = &closed->plant;
+    const plant *opened = &closed->plant;
     const size_t rows = loop_span(closed);
     const char **sources, *path = option_text(call, "reference");
     TRY(named_texts(&sources, call, "disturbance",
-                    variable_names(&call->memory, plant->inputs, plant->input_count),
-                    plant->input_count, false));
+                    variable_names(&call->memory, opened->inputs, opened->input_count),
+                    opened->input_count, false));
     SCOPED_TABLE(read);
     size_t *held = NULL, covered = 0;
     if (path) {
@@ -102,8 +102,8 @@ bool loop_read_schedule(loop *closed, invocation *call)
         TRY(align_rows(&held, &covered, closed, call, &read) &&
             read_setpoints(closed, &read, held, covered));
     }
-    for (size_t j = 0; j < plant->input_count; j++) {
-        double constant = fmin(fmax(0, plant->inputs[j].low), plant->inputs[j].high);
+    for (size_t j = 0; j < opened->input_count; j++) {
+        double constant = fmin(fmax(0, opened->inputs[j].low), opened->inputs[j].high);
         const bool varies = sources[j] && !number_parse(sources[j], &constant);
         REQUIRE(!varies || held,
                 "--disturbance: '%s' is not a number, and there is no --reference file to have "
@@ -114,8 +114,8 @@ bool loop_read_schedule(loop *closed, invocation *call)
             closed->schedule[j * rows + k] = constant;
     }
     bool chosen = false;
-    for (size_t j = 0; j < closed->inputs; j++) {
-        closed->given[j] = sources[closed->wires[closed->outputs + j]] != NULL;
+    for (size_t j = 0; j < closed->control.inputs; j++) {
+        closed->given[j] = sources[closed->wires[closed->control.outputs + j]] != NULL;
         chosen |= !closed->given[j];
     }
     REQUIRE(chosen, "every input of the model is a --disturbance; leave one to control with");
