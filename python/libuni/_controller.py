@@ -7,15 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from ._export import choose_format, precision_of, write_fmu
 from ._library import (
     NULL,
     ArgumentError,
     Array,
     Error,
+    Path,
     address,
     call,
     choose,
+    copied,
     create,
+    encode,
     enumerators,
     ffi,
     lib,
@@ -30,6 +34,9 @@ ALERTS = enumerators("alert", "UNI_ALERT_")
 
 # Each is uni_controller_set_NAME, with the kind of channel that it takes.
 SETTINGS = {
+    "zone": "output",
+    "input_price": "input",
+    "measured": "output",
     "output_weight": "output",
     "input_weight": "input",
     "move_weight": "input",
@@ -60,6 +67,7 @@ class Controller:
             "controller", lib.uni_controller_create, *arguments, parent=model, through=model._call
         )
         self.horizon: int = lib.uni_controller_horizon(self._handle)
+        self._states: int = lib.uni_model_state_count(lib.uni_model_representative(model._handle))
         self._latest: float | None = None
         self._alerts = ffi.new("unsigned *")
 
@@ -69,9 +77,10 @@ class Controller:
         `setpoint` has a value for each output, or for those that it names. `reference` has such a
         row for each step to come. `disturbance` maps measured inputs to a value or a forecast.
 
-        These are a value for all channels, or a mapping by name: `input_limits`, `rate_limits`,
-        `output_limits` and `state_limits` as (low, high), where None is no limit; `output_weight`,
-        `move_weight`, `terminal_weight` and `noise`; `input_weight`, or (weight, target).
+        These are a value for all channels, or a mapping by name: `zone`, `input_limits`,
+        `rate_limits`, `output_limits` and `state_limits` as (low, high), where None is no limit;
+        `output_weight`, `move_weight`, `terminal_weight`, `input_price`, `noise` and `measured`;
+        `input_weight`, or (weight, target).
         `terminal_cost`, `filter`, `max_iterations` and `tolerance` are numbers.
         """
         model = self._model
@@ -118,11 +127,11 @@ class Controller:
         if kind is None:
             model._call(setter, self._handle, value)
             return
-        states = [str(index) for index in range(model.state_count)]
+        states = [str(index) for index in range(self._states)]
         names = {"output": model.outputs, "input": model.inputs}.get(kind, states)
         for channel, each in (value if isinstance(value, Mapping) else {None: value}).items():
             values = list(each) if np.ndim(each) else [each]
-            if name.endswith("limits") and len(values) == 2:
+            if name.endswith(("limits", "zone")) and len(values) == 2:
                 ends = zip(values, (-math.inf, math.inf), strict=True)
                 values = [end if given is None else given for given, end in ends]
             elif name == "input_weight" and len(values) == 1:
@@ -164,6 +173,36 @@ class Controller:
         u, y = (np.empty((self.horizon, len(n))) for n in (self._model.inputs, self._model.outputs))
         call(lib.uni_controller_latest_plan, self._handle, address(u), address(y))
         return u, y
+
+    @property
+    def state(self) -> Array | None:
+        """The estimate that the latest step planned from. One that is set holds at the next."""
+        state = lib.uni_controller_state(self._handle)
+        return copied(state, self._states) if state else None
+
+    @state.setter
+    def state(self, values: Values) -> None:
+        x = numbers(values, "the state").flatten()
+        self._model._call(lib.uni_controller_set_state, self._handle, len(x), address(x))
+
+    def export(
+        self,
+        path: Path,
+        format: str | None = None,
+        *,
+        precision: str | None = None,
+        compiler: str | None = None,
+    ) -> None:
+        """Writes the controller and its observer, as they are set now: as "c" or an "fmu".
+
+        See Model.export() for the arguments.
+        """
+        format = choose_format(path, format, ["c", "fmu"], precision=precision, compiler=compiler)
+        if format == "c":
+            arguments = self._handle, precision_of(precision), encode(path), NULL
+            call(lib.uni_export_controller_c, *arguments)
+        else:
+            write_fmu(lib.uni_export_controller_fmu, [self._handle], path, compiler)
 
     def reset(self, inputs: Values = None) -> None:
         """Forgets the state and the plan, and takes over from these inputs."""

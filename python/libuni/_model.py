@@ -9,8 +9,20 @@ from ._controller import Controller
 from ._dates import UNIT_NAMES
 from ._display import Summary, shortened
 from ._estimates import Estimates
-from ._export import export
-from ._library import NULL, ArgumentError, Path, call, create, encode, lib, new_text, whole
+from ._export import choose_format, precision_of, write_fmu
+from ._library import (
+    NULL,
+    ArgumentError,
+    Path,
+    call,
+    choose,
+    create,
+    encode,
+    enumerators,
+    lib,
+    new_text,
+    whole,
+)
 from ._logs import even_stamps
 from ._observer import Observer
 from ._options import make_options, set_states, train
@@ -198,15 +210,25 @@ class Model(Stepping, Summary):
         format: str | None = None,
         *,
         dt: float | None = None,
+        precision: str | None = None,
         compiler: str | None = None,
         graph: str | None = None,
     ) -> None:
         """Writes "c" with its header, an "fmu" or "onnx": by default as the path ends.
 
-        `compiler` makes the FMU's binary, and "" leaves that out. `graph` is what ONNX computes:
-        "step", "start" or "correct".
+        `precision` is "double" or "single", for C. `compiler` makes the FMU's binary, and "" leaves
+        that out. `graph` is what ONNX computes: "step", "start" or "correct".
         """
-        export(self, path, format, dt, compiler, graph)
+        particular = {"precision": precision, "compiler": compiler, "graph": graph}
+        format = choose_format(path, format, ["c", "fmu", "onnx"], **particular)
+        subject = self._handle, dt or 0
+        if format == "c":
+            call(lib.uni_export_c_in, *subject, precision_of(precision), encode(path))
+        elif format == "fmu":
+            write_fmu(lib.uni_export_fmu, subject, path, compiler)
+        else:
+            kind = choose(graph or "step", enumerators("onnx_graph", "UNI_ONNX_"), "graph")
+            call(lib.uni_export_onnx, *subject, encode(path), kind)
 
     def __getstate__(self) -> dict[str, Any]:
         text = new_text(lib.uni_model_to_text, self._handle)

@@ -76,6 +76,11 @@ class controller : detail::with_model, public detail::handle<uni_controller>
         call(uni_controller_set_reference, y.count(), y.data(), y.stride());
     }
 
+    void set_zone(std::size_t output, double low, double high)
+    {
+        call(uni_controller_set_zone, output, low, high);
+    }
+
     void set_disturbance(std::size_t input, span<const double> values)
     {
         call(uni_controller_set_disturbance, input, values.size(), values.data());

@@ -58,6 +58,25 @@ def test_the_controller_keeps_its_limits(lags):
         controller.set(limits=(0, 1))
 
 
+def test_a_priced_input_just_keeps_a_zone(lags):
+    controller = lags.controller(zone={"a": (1, None)}, input_price=1, measured={"b": False})
+    controller.state = state = np.array([2.0, 1])
+    for _ in range(100):
+        state = exact_step(state, controller.step([state[0], np.nan])[0])
+    assert state[0] == pytest.approx(1, abs=0.01)
+    assert controller.state == pytest.approx(state, abs=0.01)
+
+
+def test_a_controller_is_exported(plant):
+    controller = plant.controller(setpoint=1, horizon=5)
+    controller.export("loop.c", precision="single")
+    assert "float loop_real" in Path("loop.h").read_text()
+    controller.export("loop.fmu", compiler="")
+    assert zipfile.is_zipfile("loop.fmu")
+    with pytest.raises(ValueError, match="belongs to the format 'c'"):
+        controller.export("loop.fmu", precision="single")
+
+
 def test_exports(lags):
     lags.export("lags.c")
     subprocess.run(["cc", "-fsyntax-only", "lags.c"], check=True)
