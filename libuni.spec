@@ -1,5 +1,5 @@
 Name:           libuni
-Version:        0.1.0
+Version:        0.2.0
 Release:        1%{?dist}
 Summary:        Learn, simulate and control dynamic systems
 # GSL is GPL-3.0-or-later, which binds programs that are distributed with this build.
@@ -101,5 +101,8 @@ mv %{buildroot}%{_datadir}/zsh/vendor-completions %{buildroot}%{_datadir}/zsh/si
 %{_datadir}/zsh/site-functions/_uni
 
 %changelog
+* Mon Jan 04 2027 Libuni maintainers <maintainers@users.noreply.libuni.example> - 0.2.0-1
+- See CHANGELOG.md.
+
 * Sat Jan 02 2027 Libuni maintainers <maintainers@users.noreply.libuni.example> - 0.1.0-1
 - First release.

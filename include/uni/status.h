@@ -52,7 +52,7 @@ UNI_API const char *uni_last_error(void);
 
 /** The release of these headers. */
 #define UNI_VERSION_MAJOR 0
-#define UNI_VERSION_MINOR 1
+#define UNI_VERSION_MINOR 2
 #define UNI_VERSION_PATCH 0
 
 /** Whether they are of this release or a later one. It may be used in `#if`. */
