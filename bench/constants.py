@@ -1,4 +1,4 @@
-"""The peers of constants.c: single shooting in SciPy and in CasADi, from a guess that is 20% off."""
+"""The peers of constants.c: single shooting in SciPy and in CasADi, from a guess 20% off."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -3,3 +3,4 @@ suites += ['candidate', 'ensemble', 'fit', 'fit_hard', 'fit_options', 'interrupt
 if gsl.found()
   suites += ['learn', 'candidates']
 endif
+subdir('constants')

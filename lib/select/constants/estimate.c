@@ -247,6 +247,12 @@ uni_status uni_conclude(uni_estimates **estimates, uni_estimation *estimation)
     keep_path(made, shooting);
     measure_errors(made, estimation, predicted);
     UNI_TRY(find_uncertainty(made, shooting, &errors, predicted, &work));
+    /* Akaike's final prediction error, with each constant counted as correlated errors make it. */
+    const double optimism =
+        2 * (double)made->count * fmax(made->covariance.inflation, 1) / (double)shooting->used;
+    made->expected_rmse = predicted ? NAN
+                                    : sqrt(uni_dot(made->outputs, made->rmse, made->rmse) /
+                                           (double)made->outputs * (1 + optimism));
     made->figures[UNI_ESTIMATES_PREDICTED] = predicted;
     made->figures[UNI_ESTIMATES_STARTS] = (double)estimation->starts;
     made->figures[UNI_ESTIMATES_AGREEING_STARTS] = (double)estimation->agreeing;

@@ -27,6 +27,7 @@ struct uni_estimates {
 
     /* For the model */
     uni_hold hold;
+    double expected_rmse; /* see UNI_FIGURE_EXPECTED_RMSE */
     bool stiff;
     double tolerance;  /* of a step, in scales */
     double *scales;    /* of the states */

@@ -229,6 +229,7 @@ static uni_status realise(uni_model **model, const uni_estimates *estimates, con
     UNI_TRY(assemble(&made, &self));
     UNI_TRY(calibrate(made, data));
     UNI_TRY(uni_model_find_latent_gains(made));
+    made->report.figures[UNI_FIGURE_EXPECTED_RMSE] = estimates->expected_rmse;
     UNI_TRY(copy_notices(made, uni_estimates_notices(estimates)));
     *model = UNI_MOVE(made);
     return UNI_OK;

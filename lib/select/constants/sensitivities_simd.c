@@ -126,8 +126,8 @@ static void combine(const uni_sensitivities *self, size_t offset, size_t size, c
     switch (count) {
         SUM_CASE(0)
         SUM_CASE(1)
-        SUM_CASE(2) SUM_CASE(3) SUM_CASE(4) SUM_CASE(5) SUM_CASE(6) default
-            : __builtin_unreachable();
+        SUM_CASE(2)
+        SUM_CASE(3) SUM_CASE(4) SUM_CASE(5) SUM_CASE(6) default : __builtin_unreachable();
     }
 }
 
