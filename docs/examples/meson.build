@@ -1,6 +1,6 @@
 # Each example is a test: it checks its own result.
 examples = ['least_squares', 'log_to_loop']
-examples += ['analyse', 'forecast', 'integrate']
+examples += ['analyse', 'constants', 'forecast', 'integrate']
 if gsl.found()
   examples += ['custom_approximator', 'earth_mars', 'pendulum', 'robertson']
 endif

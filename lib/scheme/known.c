@@ -2,15 +2,15 @@
 
 #include "program/equations.h"
 
-/* u(k + offset), for an offset of at most 1. The delay lines end the state. */
+/* u(k + offset), for an offset of at most 1.  */
 static uni_value sample(const uni_part *part, size_t input, ptrdiff_t offset)
 {
     if (offset >= 0)
         return offset == 0 ? part->u[input] : part->u_next[input];
-    size_t line = uni_scheme_states(part->scheme);
-    for (size_t i = input; i < part->scheme->inputs; i++)
-        line -= part->scheme->input_channels[i].dead_time;
-    return part->x[line + (size_t)(-offset - 1)];
+    const uni_value *line = part->delay_lines;
+    for (size_t i = 0; i < input; i++)
+        line += part->scheme->input_channels[i].dead_time;
+    return line[-offset - 1];
 }
 
 static uni_value delayed_input(const uni_part *part, const uni_source *source)
@@ -34,7 +34,8 @@ const uni_value *uni_write_known_inputs(const uni_part *part, const uni_value *u
         const uni_source *source = &scheme->sources[j];
         if (source->input == scheme->inputs)
             inputs[j] = uni_constant(part->writer, source->value);
-        else if (source->delay > 0 && scheme->input_channels[source->input].dead_time > 0)
+        else if (source->delay > 0 && part->delay_lines &&
+                 scheme->input_channels[source->input].dead_time > 0)
             inputs[j] = delayed_input(part, source);
         else
             inputs[j] = u[source->input];

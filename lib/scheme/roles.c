@@ -35,6 +35,7 @@ static bool delay_inputs(const uni_part *part, uni_part *delayed)
         line += d;
     }
     *delayed = *part;
+    delayed->delay_lines = part->x + first_delay_slot(part);
     delayed->u = u;
     delayed->u_next = u_next;
     return true;

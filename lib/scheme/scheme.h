@@ -18,7 +18,7 @@ typedef struct uni_output_channel {
     bool known;              /* the known part is its whole derivative */
     uni_transform transform;
     double shift;
-    size_t measures; /* with known states: one of those or, after them, an `output` line */
+    size_t measures;   /* with known states: one of those or, after them, an `output` line */
     bool non_negative; /* the output is the greater of zero and what the state gives */
 } uni_output_channel;
 
@@ -219,7 +219,8 @@ typedef struct uni_part {
     size_t parameter_offset; /* the dynamics' parameters, then the output map's */
     uni_value t;
     const uni_value *x, *u, *u_next, *y;
-    double fraction, middle; /* for delays, as shares of the step: now, and amid the substep */
+    const uni_value *delay_lines; /* within x; NULL leaves the delays of sources out */
+    double fraction, middle;      /* for delays, as shares of the step: now, and amid the substep */
 } uni_part;
 
 void uni_scheme_write(const uni_part *part, uni_role role, uni_value *results);

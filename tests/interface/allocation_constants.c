@@ -19,8 +19,8 @@ typedef struct job {
 static const job jobs[] = {
     {LAG "param d in [0, 1]\nx' = delay(u, d) - k*x\noutput y1 = x + 0*z", .remainder = true},
     {LAG "x' = u - k*x\noutput y1 = x", .horizon = 1},
-    {"param k in [0.1, 10]\nstate x\nstate y1\ninput u\nx' = u - k*x\ny1' = 1e6*(x - y1)"},
-    {NULL}};
+    {.text = "param k in [0.1, 10]\nstate x\nstate y1\ninput u\nx' = u - k*x\ny1' = 1e6*(x - y1)"},
+    {0}};
 
 static int lag(double t, const double y[], const double u[], double dydt[], void *user)
 {

@@ -11,6 +11,19 @@ typedef struct uni_block_slope {
     const double *values;
 } uni_block_slope;
 
+typedef struct uni_block_input {
+    bool constant; /* it changes only before UNI_RUN_CONSTANTS */
+    bool sloped;   /* the slopes in it are wanted */
+} uni_block_input;
+
+/* The parts of a function, of which each needs those before it. */
+typedef enum uni_block_part {
+    UNI_RUN_CONSTANTS,
+    UNI_RUN_VALUES,
+    UNI_RUN_SLOPES,
+    UNI_BLOCK_PARTS
+} uni_block_part;
+
 typedef struct uni_block_function {
     size_t lanes, result_count;
     double *time, *state, *input;
@@ -18,8 +31,8 @@ typedef struct uni_block_function {
     size_t slope_count;
     uni_block_slope *slopes; /* by rising argument */
 
-    const uni_program *program; /* NULL: the evaluator finds the slopes */
-    double *registers;
+    double *registers; /* NULL: the evaluator finds the slopes */
+    uni_instruction runs[UNI_BLOCK_PARTS];
     uni_evaluator evaluator;
     double *values;
 } uni_block_function;
@@ -27,9 +40,9 @@ typedef struct uni_block_function {
 /* The callback must outlive it. `magnitudes` are those of uni_evaluator. */
 uni_status uni_block_function_init(uni_block_function *function, uni_pool *pool,
                                    const uni_callback *callback, size_t lanes,
-                                   const double *magnitudes);
+                                   const uni_block_input *inputs, const double *magnitudes);
 
-/* Fails only if a C function does. */
-uni_status uni_block_function_run(uni_block_function *function);
+/* The slopes come with the values. Fails only if a C function does. */
+uni_status uni_block_function_run(uni_block_function *function, uni_block_part part);
 
 #endif

@@ -77,7 +77,7 @@ static uni_status find_positive(uni_shooting *self)
             for (size_t p = 0; p < lanes; p++)
                 f->state[i * lanes + p] =
                     (p > 0 && first + p - 1 == i ? -1 : 1) * (fabs(self->nodes[i]) + 1e-9);
-        UNI_TRY(uni_block_function_run(f));
+        UNI_TRY(uni_block_function_run(f, UNI_RUN_VALUES));
         for (size_t p = 1; p < lanes && first + p - 1 < n; p++) {
             self->positive[first + p - 1] = false;
             for (size_t i = 0; i < n; i++)

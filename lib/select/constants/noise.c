@@ -16,7 +16,7 @@ static const double SIGNIFICANT = 8;    /* chi-squared, of one degree of freedom
 uni_noise_model uni_noise_model_make(uni_pool *pool, uni_shooting *shooting)
 {
     const uni_constants_problem *problem = shooting->problem;
-    return (uni_noise_model){shooting, uni_series_make(pool, problem->rows),
+    return (uni_noise_model){shooting, uni_row_values_make(pool, problem->rows),
                              UNI_TAKE(pool, double, problem->rows),
                              UNI_TAKE(pool, bool, problem->outputs)};
 }
@@ -112,11 +112,11 @@ static double measure_noise(uni_noise_model *self, size_t k, bool *changed)
     uni_shooting *shooting = self->shooting;
     const uni_constants_problem *problem = shooting->problem;
     const double spread = problem->spreads[k];
-    uni_series *series = &self->series;
+    uni_row_values *series = &self->series;
     bool *left_out = shooting->left_out + k * problem->rows;
     uni_shooting_residuals(shooting, k, self->residuals);
     reshape(self, k, changed);
-    uni_series_gather(series, self->residuals, 0, problem->rows);
+    uni_row_values_gather(series, self->residuals, 0, problem->rows);
     if (problem->screens) {
         const size_t before = signature(problem->rows, left_out);
         memset(left_out, false, problem->rows);

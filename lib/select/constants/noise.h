@@ -7,7 +7,7 @@
 
 typedef struct uni_noise_model {
     uni_shooting *shooting;
-    uni_series series;
+    uni_row_values series;
     double *residuals;  /* room for an output's */
     bool *proportional; /* of each output: its noise is taken to grow with its size */
 } uni_noise_model;

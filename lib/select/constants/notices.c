@@ -126,7 +126,7 @@ uni_status uni_write_notices(uni_estimates *estimates, const uni_estimation *est
     if (outliers > 0)
         uni_text_append(&estimates->notices, "%.0f measured value%s left out as %s\n", outliers,
                         outliers > 1 ? "s were" : " was", outliers > 1 ? "outliers" : "an outlier");
-    if (estimation->agreeing == 1 && estimation->starts > 1 && !estimation->white)
+    if (estimation->agreeing == 1 && !estimation->white)
         uni_text_append(&estimates->notices,
                         "only one of %zu starts led to this fit, so there may be a better one; "
                         "raise the effort or narrow the ranges\n",

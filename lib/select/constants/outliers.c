@@ -15,13 +15,13 @@ static const double SPIKE = 4.5, JUMP = 10;
 /* Of the size of a normal variable, in standard deviations. */
 static const double MEDIAN_SIZE = 0.6745, UPPER_QUARTILE_SIZE = 1.15;
 
-uni_series uni_series_make(uni_pool *pool, size_t capacity)
+uni_row_values uni_row_values_make(uni_pool *pool, size_t capacity)
 {
-    return (uni_series){0, UNI_TAKE(pool, double, capacity), UNI_TAKE(pool, size_t, capacity),
-                        UNI_TAKE(pool, double, capacity)};
+    return (uni_row_values){0, UNI_TAKE(pool, double, capacity), UNI_TAKE(pool, size_t, capacity),
+                            UNI_TAKE(pool, double, capacity)};
 }
 
-void uni_series_gather(uni_series *series, const double *values, size_t first, size_t end)
+void uni_row_values_gather(uni_row_values *series, const double *values, size_t first, size_t end)
 {
     size_t count = 0;
     for (size_t row = first; row < end; row++)
@@ -73,7 +73,7 @@ double uni_rough_quantile(size_t count, const double *values, double level)
 }
 
 /* The first and the last value have one jump only, so they must lie far outside all the others. */
-static void mark_ends(const uni_series *series, double jump, bool *marks)
+static void mark_ends(const uni_row_values *series, double jump, bool *marks)
 {
     const double *y = series->values;
     const size_t last = series->count - 1;
@@ -89,7 +89,7 @@ static void mark_ends(const uni_series *series, double jump, bool *marks)
         marks[series->rows[i]] |= fmax(y[i] - high, low - y[i]) > SPIKE * (high - low) + jump;
 }
 
-void uni_mark_excursions(const uni_series *series, double least_noise, bool *marks)
+void uni_mark_excursions(const uni_row_values *series, double least_noise, bool *marks)
 {
     const size_t count = series->count, longest = count / EXCURSION_SHARE + 1;
     if (count < FEWEST_VALUES)
@@ -117,7 +117,7 @@ void uni_mark_excursions(const uni_series *series, double least_noise, bool *mar
     mark_ends(series, jump, marks);
 }
 
-static bool stands_out(const uni_series *series, size_t i, double noise)
+static bool stands_out(const uni_row_values *series, size_t i, double noise)
 {
     const size_t first = i - uni_min(i, HALF_WINDOW);
     const size_t count = uni_min(series->count, i + HALF_WINDOW + 1) - first;
@@ -129,7 +129,7 @@ static bool stands_out(const uni_series *series, size_t i, double noise)
     return fabs(series->values[i] - median) > SPIKE * fmax(noise, local);
 }
 
-void uni_mark_spikes(const uni_series *series, double least_noise, bool *marks)
+void uni_mark_spikes(const uni_row_values *series, double least_noise, bool *marks)
 {
     if (series->count < FEWEST_VALUES)
         return;

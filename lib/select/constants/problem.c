@@ -205,13 +205,13 @@ static uni_status load_rows(uni_constants_problem *problem, double *scratch)
     return UNI_OK;
 }
 
-static uni_status measure_output(uni_constants_problem *problem, size_t k, uni_series *series,
+static uni_status measure_output(uni_constants_problem *problem, size_t k, uni_row_values *series,
                                  size_t *values)
 {
     const double *y = problem->measured + k * problem->rows;
     bool *suspect = problem->suspect + k * problem->rows;
     for (size_t i = 0; problem->screens && i < problem->piece_count; i++) {
-        uni_series_gather(series, y, problem->pieces[i].first, problem->pieces[i].end);
+        uni_row_values_gather(series, y, problem->pieces[i].first, problem->pieces[i].end);
         uni_mark_excursions(series, 0, suspect);
     }
     double count = 0, sum = 0, squares = 0;
@@ -270,7 +270,7 @@ uni_status uni_constants_problem_init(uni_constants_problem *problem, uni_pool *
                                 .measured = UNI_TAKE(pool, double, (rows * outputs)),
                                 .suspect = UNI_TAKE(pool, bool, (rows * outputs)),
                                 .spreads = UNI_TAKE(pool, double, outputs)};
-    uni_series series = uni_series_make(pool, rows);
+    uni_row_values series = uni_row_values_make(pool, rows);
     UNI_TRY(pool->status);
     if (system->delays) {
         problem->rhs.equations = system->rhs.equations->delayed;

@@ -1,12 +1,13 @@
 #include "select/constants/search.h"
 
+#include "kernel/eigen.h"
 #include "select/constants/nodes.h"
 #include "truth/sequence.h"
 
 /* At an effort of 1. The search ends once so many starts have led to the best fit, or at once if
- * that leaves only white noise, which no other fit can better. */
+ * that leaves only white noise, which only its mirror image can match. */
 enum {
-    AGREEING_STARTS = 4,
+    AGREEING_STARTS = 3,
     AGREEING_ON_A_POOR_FIT = 12,
     MOST_STARTS = 48,
     FEWEST_STARTS = 3, /* whatever their work */
@@ -20,6 +21,8 @@ static const double GOOD_FIT = 0.1, FAIR_FIT = 0.5; /* the shares of the varianc
 /* Factors of the loose cost: one that is not worth tightening, and one that tells two fits apart.
  */
 static const double HOPELESS = 3, DISTINCT = 1.5;
+
+static const double FAR = 0.45, FLAT = 1e-10; /* along z; of the largest eigenvalue */
 
 static const double SAME_CHI_SQUARED = 2, SAME_LOOSE_COST = 0.03, MARGIN = 0.03, DECADES_BELOW = 4;
 
@@ -37,6 +40,7 @@ uni_status uni_estimation_create(uni_estimation **estimation, const uni_system *
     made->noise = uni_noise_model_make(pool, &made->shooting);
     made->best = (uni_local_fit){.z = UNI_TAKE(pool, double, p),
                                  .nodes = UNI_TAKE(pool, double, nodes),
+                                 .matrix = UNI_TAKE(pool, double, (p * p)),
                                  .scales = UNI_TAKE(pool, double, n),
                                  .loose_z = UNI_TAKE(pool, double, p),
                                  .loose_nodes = UNI_TAKE(pool, double, nodes),
@@ -125,6 +129,7 @@ static void keep_as_best(uni_estimation *self, double loose_cost, bool follows)
     const size_t n = self->problem.states, p = self->problem.unknown_count;
     uni_local_fit *best = &self->best;
     uni_copy(p, shooting->z, best->z);
+    uni_copy(p * p, shooting->solver.matrix, best->matrix);
     uni_copy(p, self->loose_z, best->loose_z);
     uni_copy(shooting->count * n, shooting->nodes, best->nodes);
     uni_copy(shooting->count * n, self->loose_nodes, best->loose_nodes);
@@ -209,10 +214,10 @@ static uni_status descend(uni_estimation *self, bool *is_best)
 static double work_done(const uni_shooting *shooting)
 {
     const uni_sensitivities *path = &shooting->walk.path;
-    const uni_program *program = path->f.function.program;
+
     return (double)path->evaluations * (double)path->lanes *
-           (double)((program ? program->register_count : 0) +
-                    path->columns * (3 * path->states + path->f.state_slopes));
+           (double)(path->f.function.runs[UNI_RUN_SLOPES].target_count +
+                    path->columns * (3 * path->states + path->f.state_slope_count));
 }
 
 static bool is_enough(const uni_estimation *self, double effort)
@@ -226,6 +231,51 @@ static bool is_enough(const uni_estimation *self, double effort)
            (double)self->agreeing >= effort * (good ? AGREEING_STARTS : AGREEING_ON_A_POOR_FIT) ||
            (double)self->starts >= effort * MOST_STARTS ||
            (self->starts >= FEWEST_STARTS && work_done(&self->shooting) > effort * MOST_WORK);
+}
+
+static uni_status search_from_start(uni_estimation *self, double effort, bool *is_best)
+{
+    uni_shooting *shooting = &self->shooting;
+    uni_session *session = shooting->session;
+    UNI_TRY(descend(self, is_best));
+    session->has_result = isfinite(self->best.cost);
+    session->error = session->has_result ? self->best.cost / (double)shooting->used : NAN;
+    session->fraction =
+        fmin(1, fmax((double)self->starts / MOST_STARTS, work_done(shooting) / MOST_WORK) / effort);
+    if (*is_best)
+        self->white = self->best.follows && session->error < FAIR_FIT &&
+                      shooting->used >= FEWEST_WHITE_VALUES &&
+                      uni_residuals_are_white(&self->noise);
+    return UNI_OK;
+}
+
+/* A fit may have a mirror image, as when two lags in series change places. That lies beyond the
+ * flattest direction that is not wholly flat, so there is a start on either side of that. */
+static uni_status search_for_mirror(uni_estimation *self, double effort, bool *is_best)
+{
+    uni_shooting *shooting = &self->shooting;
+    const size_t p = self->problem.unknown_count;
+    if (p < 2 || work_done(shooting) > 2 * effort * MOST_WORK)
+        return UNI_OK;
+    UNI_SCOPED_POOL(pool);
+    double *directions = UNI_COPY(&pool, double, self->best.matrix, (p * p));
+    double *eigenvalues = UNI_TAKE(&pool, double, p),
+           *centre = UNI_COPY(&pool, double, self->best.z, p);
+    UNI_TRY(pool.status);
+    UNI_TRY(uni_symmetric_eigen(p, directions, eigenvalues));
+    size_t flattest = 0;
+    while (flattest + 1 < p &&
+           eigenvalues[flattest] <
+               fmax(self->best.cost / (double)shooting->used, FLAT * eigenvalues[p - 1]))
+        flattest++;
+    for (int side = -1; side <= 1 && !uni_shooting_is_interrupted(shooting); side += 2) {
+        adopt(shooting, &self->best, true);
+        for (size_t j = 0; j < p; j++)
+            shooting->z[j] = uni_clamp(centre[j] + side * FAR * directions[flattest * p + j],
+                                       MARGIN, 1 - MARGIN);
+        UNI_TRY(search_from_start(self, effort, is_best));
+    }
+    return UNI_OK;
 }
 
 uni_status uni_search_globally(uni_estimation *self)
@@ -245,15 +295,7 @@ uni_status uni_search_globally(uni_estimation *self)
         UNI_TRY(uni_guess_nodes(shooting, self->starts, &random));
         if (self->starts % 2 == 1 && uni_range_is_known(self->problem.system->signals.time))
             UNI_TRY(fit_beginnings(shooting));
-        UNI_TRY(descend(self, &is_best));
-        session->has_result = isfinite(self->best.cost);
-        session->error = session->has_result ? self->best.cost / (double)shooting->used : NAN;
-        session->fraction = fmin(
-            1, fmax((double)self->starts / MOST_STARTS, work_done(shooting) / MOST_WORK) / effort);
-        if (is_best)
-            self->white = self->best.follows && session->error < FAIR_FIT &&
-                          shooting->used >= FEWEST_WHITE_VALUES &&
-                          uni_residuals_are_white(&self->noise);
+        UNI_TRY(search_from_start(self, effort, &is_best));
     }
     if (isinf(self->best.cost) && session->interrupt == UNI_STOP_CANCELLED)
         return UNI_FAIL(UNI_ERR_CANCELLED, "cancelled before there was a fit");
@@ -263,6 +305,7 @@ uni_status uni_search_globally(uni_estimation *self)
             "the equations could not be integrated along the log from any of %zu starts; "
             "check their units and the unit of time, and give the hidden states ranges",
             self->starts);
+    UNI_TRY(search_for_mirror(self, effort, &is_best));
     return is_best ? UNI_OK : return_to_best(self, false);
 }
 

@@ -7,6 +7,7 @@
 /* Where a start ended. */
 typedef struct uni_local_fit {
     double *z, *nodes, *scales, *loose_z, *loose_nodes;
+    double *matrix; /* J'J */
     bool *positive;
     double tightness, tolerance, hesitation, loose_cost, cost;
     size_t patience;

@@ -20,17 +20,19 @@ typedef struct uni_lane_values {
 } uni_lane_values;
 
 /* A slope in an input, times `factor` unless that is NULL, adds to one column of a result. */
-typedef struct uni_forcing {
+typedef struct uni_input_slope {
     size_t result, column;
     const double *values, *factor;
-} uni_forcing;
+} uni_input_slope;
 
 /* A function, and how its slopes carry the columns of x to those of its results. */
 typedef struct uni_chain {
     uni_block_function function;
-    size_t state_slopes; /* the first so many of its slopes */
+    size_t state_slope_count;
+    uni_block_slope *state_slopes; /* by result */
+    size_t *counts;                /* of those, in each result */
     size_t forcing_count;
-    uni_forcing *forcings;
+    uni_input_slope *forcings;
 } uni_chain;
 
 /* An input of f that is `value` at the start, and rises at `rate`. */

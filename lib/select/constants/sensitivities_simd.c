@@ -44,36 +44,57 @@ enum {
 typedef struct interval {
     const double *t, *lengths;
     uni_lane_values left, h, error;
-    unsigned relapses[UNI_MOST_SHOT_LANES];
-    bool passed[UNI_MOST_SHOT_LANES], rough[UNI_MOST_SHOT_LANES];
+    struct {
+        unsigned relapses;
+        bool passed, rough;
+    } lanes[UNI_MOST_SHOT_LANES];
 } interval;
 
 #define EACH_VECTOR(p, count) for (size_t p = 0; (p) < (count); (p) += UNI_WIDTH)
+
+/* Adds `count` slopes, one or two, times the columns of their states to `to`, or sets it if
+ * `first`. */
+UNI_INLINE void add_slopes(size_t count, bool first, const uni_block_slope *slopes, const double *y,
+                           const double *scale, double *to, size_t size, size_t lanes)
+{
+    uni_vector weights[2][UNI_MOST_SHOT_LANES / UNI_WIDTH];
+    const double *from[2];
+    for (size_t e = 0; e < count; e++) {
+        from[e] = y + slopes[e].argument * size;
+        EACH_VECTOR(p, lanes)
+        weights[e][p / UNI_WIDTH] = uni_load(scale + p) * uni_load(slopes[e].values + p);
+    }
+    for (size_t c = lanes; c < size; c += lanes)
+        EACH_VECTOR(p, lanes)
+        {
+            uni_vector sum = first ? (uni_vector){0} : uni_load(to + c + p);
+            for (size_t e = 0; e < count; e++)
+                sum += weights[e][p / UNI_WIDTH] * uni_load(from[e] + c + p);
+            uni_store(to + c + p, sum);
+        }
+}
 
 UNI_INLINE void chain_lanes(const uni_sensitivities *self, const uni_chain *chain, const double *y,
                             const double *scale, double *results, size_t lanes)
 {
     const size_t size = self->columns * lanes;
-    const uni_block_function *function = &chain->function;
-    for (size_t i = 0; i < function->result_count; i++) {
+    const uni_block_slope *slope = chain->state_slopes;
+    for (size_t i = 0; i < chain->function.result_count; i++) {
         double *to = results + i * size;
-        const double *value = function->results[i];
+        const double *value = chain->function.results[i];
         EACH_VECTOR(p, lanes) uni_store(to + p, uni_load(scale + p) * uni_load(value + p));
-        memset(to + lanes, 0, (size - lanes) * sizeof *to);
-    }
-    for (size_t e = 0; e < chain->state_slopes; e++) {
-        const uni_block_slope slope = function->slopes[e];
-        const double *from = y + slope.argument * size;
-        double *to = results + slope.result * size;
-        uni_vector weights[UNI_MOST_SHOT_LANES / UNI_WIDTH];
-        EACH_VECTOR(p, lanes)
-        weights[p / UNI_WIDTH] = uni_load(scale + p) * uni_load(slope.values + p);
-        for (size_t c = lanes; c < size; c += lanes)
-            EACH_VECTOR(p, lanes)
-        uni_add_to(to + c + p, weights[p / UNI_WIDTH] * uni_load(from + c + p));
+        const uni_block_slope *end = slope + chain->counts[i];
+        if (slope == end)
+            add_slopes(0, true, slope, y, scale, to, size, lanes);
+        else if (chain->counts[i] % 2 == 1)
+            add_slopes(1, true, slope++, y, scale, to, size, lanes);
+        else
+            add_slopes(2, true, (slope += 2) - 2, y, scale, to, size, lanes);
+        for (; slope < end; slope += 2)
+            add_slopes(2, false, slope, y, scale, to, size, lanes);
     }
     for (size_t e = 0; e < chain->forcing_count; e++) {
-        const uni_forcing forcing = chain->forcings[e];
+        const uni_input_slope forcing = chain->forcings[e];
         double *to = results + forcing.result * size + forcing.column * lanes;
         EACH_VECTOR(p, lanes)
         {
@@ -90,8 +111,10 @@ static void chain(const uni_sensitivities *self, const uni_chain *chain, const d
         chain_lanes(self, chain, y, scale, results, UNI_MOST_SHOT_LANES);
     else if (self->lanes == UNI_LANE_GROUP)
         chain_lanes(self, chain, y, scale, results, UNI_LANE_GROUP);
+    else if (self->lanes == 2 * (size_t)UNI_LANE_GROUP)
+        chain_lanes(self, chain, y, scale, results, 2 * (size_t)UNI_LANE_GROUP);
     else
-        chain_lanes(self, chain, y, scale, results, self->lanes);
+        chain_lanes(self, chain, y, scale, results, 3 * (size_t)UNI_LANE_GROUP);
 }
 
 UNI_INLINE void sum_terms(size_t count, size_t size, const double *base, const double *weights,
@@ -133,7 +156,7 @@ static void combine(const uni_sensitivities *self, size_t offset, size_t size, c
 
 /* Runs f at a point that lies `node` of the step on. */
 static uni_status evaluate(uni_sensitivities *self, const interval *now, const double *point,
-                           double node)
+                           double node, uni_block_part part)
 {
     uni_block_function *f = &self->f.function;
     const size_t lanes = self->lanes;
@@ -149,15 +172,15 @@ static uni_status evaluate(uni_sensitivities *self, const interval *now, const d
             uni_store(f->state + i * lanes + p, uni_load(point + i * self->columns * lanes + p));
     }
     self->evaluations++;
-    return uni_block_function_run(f);
+    return uni_block_function_run(f, part);
 }
 
 /* The diagonal of df/dx does not depend on the units of the states. */
 static bool is_stiff(const uni_sensitivities *self, const interval *now)
 {
     bool stiff = false;
-    for (size_t e = 0; e < self->f.state_slopes; e++) {
-        const uni_block_slope *slope = &self->f.function.slopes[e];
+    for (size_t e = 0; e < self->f.state_slope_count; e++) {
+        const uni_block_slope *slope = &self->f.state_slopes[e];
         for (size_t p = 0; slope->result == slope->argument && p < self->lanes; p++)
             stiff |= -slope->values[p] * now->left.of[p] > STIFF_TIME_CONSTANTS;
     }
@@ -175,8 +198,8 @@ static void factorise(const uni_sensitivities *self, const interval *now)
         for (size_t i = 0; i < n; i++)
             for (size_t j = 0; j < n; j++)
                 m[i * n + j] = uni_broadcast(i == j);
-        for (size_t e = 0; e < self->f.state_slopes; e++) {
-            const uni_block_slope *slope = &self->f.function.slopes[e];
+        for (size_t e = 0; e < self->f.state_slope_count; e++) {
+            const uni_block_slope *slope = &self->f.state_slopes[e];
             m[slope->result * n + slope->argument] -=
                 GAMMA * uni_load(now->h.of + p) * uni_load(slope->values + p);
         }
@@ -234,7 +257,7 @@ static uni_status take_extra_stage(uni_sensitivities *self, const interval *now,
         node += row[j];
     for (size_t i = 0; i < self->states; i++)
         combine(self, i * size, lanes, self->y + i * size, stages, row, self->point + i * size);
-    UNI_TRY(evaluate(self, now, self->point, node));
+    UNI_TRY(evaluate(self, now, self->point, node, UNI_RUN_VALUES));
     for (size_t i = 0; i < self->states; i++)
         EACH_VECTOR(p, lanes)
     uni_store(k + i * size + p,
@@ -249,7 +272,7 @@ static void estimate_error(const uni_sensitivities *self, interval *now,
     const size_t lanes = self->lanes, size = self->columns * lanes;
     const size_t stages = method->tableau->stages + (method->extra_stage != NULL);
     uni_lane_values error;
-    now->error = (uni_lane_values){0};
+    EACH_VECTOR(p, lanes) uni_store(now->error.of + p, (uni_vector){0});
     for (size_t i = 0; i < self->states; i++) {
         combine(self, i * size, lanes, NULL, stages, method->error, error.of);
         EACH_VECTOR(p, lanes)
@@ -267,7 +290,7 @@ static void estimate_error(const uni_sensitivities *self, interval *now,
 static uni_status attempt(uni_sensitivities *self, interval *now, bool may_be_stiff)
 {
     const size_t size = self->states * self->columns * self->lanes;
-    UNI_TRY(evaluate(self, now, self->y, 0));
+    UNI_TRY(evaluate(self, now, self->y, 0, UNI_RUN_SLOPES));
     self->stiff = self->stiff || (may_be_stiff && is_stiff(self, now));
     const uni_adaptive_method *method =
         self->stiff ? &w_method : uni_adaptive_method_find(explicit_methods[self->method]);
@@ -280,7 +303,7 @@ static uni_status attempt(uni_sensitivities *self, interval *now, bool may_be_st
             node += tableau->a[i][j];
         if (i > 0) {
             combine(self, 0, size, self->y, i, tableau->a[i], self->point);
-            UNI_TRY(evaluate(self, now, self->point, node));
+            UNI_TRY(evaluate(self, now, self->point, node, UNI_RUN_SLOPES));
         }
         chain(self, &self->f, i > 0 ? self->point : self->y, now->h.of, k);
         if (self->stiff)
@@ -308,14 +331,14 @@ static void choose_steps(const uni_sensitivities *self, interval *now)
 static bool control(uni_sensitivities *self, interval *now, size_t p, size_t attempts)
 {
     const double error = now->error.of[p], h = now->h.of[p];
-    const bool passed = error <= 1 || (now->rough[p] && isfinite(error));
-    now->relapses[p] += now->passed[p] && !passed;
-    now->passed[p] = passed;
-    now->rough[p] |= now->relapses[p] > MOST_RELAPSES &&
-                     (size_t)now->relapses[p] * ATTEMPTS_PER_RELAPSE > attempts;
+    const bool passed = error <= 1 || (now->lanes[p].rough && isfinite(error));
+    now->lanes[p].relapses += now->lanes[p].passed && !passed;
+    now->lanes[p].passed = passed;
+    now->lanes[p].rough |= now->lanes[p].relapses > MOST_RELAPSES &&
+                           (size_t)now->lanes[p].relapses * ATTEMPTS_PER_RELAPSE > attempts;
     const double factor = SAFETY / sqrt(sqrt(sqrt(error)));
     double *step = &self->step.of[p];
-    if (now->rough[p])
+    if (now->lanes[p].rough)
         *step = isfinite(error) ? now->lengths[p] / ROUGH_STEPS : 0;
     else if (!(factor >= 1 && factor * h < *step))
         *step = h * (factor > MOST_SHRINKING ? fmin(factor, MOST_GROWTH) : MOST_SHRINKING);
@@ -348,7 +371,9 @@ static void take_steps(uni_sensitivities *self, const uni_lane_values *taken)
 static uni_status advance(uni_sensitivities *self, const double *t, const double *lengths,
                           bool *reached)
 {
-    interval now = {.t = t, .lengths = lengths};
+    interval now; /* not zeroed, as most calls take one step */
+    now.t = t;
+    now.lengths = lengths;
     EACH_VECTOR(p, self->lanes) uni_store(now.left.of + p, uni_load(lengths + p));
     *reached = true;
     for (size_t attempts = 0; attempts < self->most_attempts; attempts++) {
@@ -360,6 +385,8 @@ static uni_status advance(uni_sensitivities *self, const double *t, const double
             self->y = end;
             return UNI_OK;
         }
+        if (attempts == 0)
+            memset(now.lanes, 0, sizeof now.lanes);
         if (!self->stiff && self->method + 1 < UNI_COUNT(explicit_methods)) {
             self->method++;
             continue;

@@ -10,16 +10,16 @@ enum {
 
 static const double STEEPEST_UNIT = 6; /* over half of a range */
 
-typedef struct variable {
+typedef struct term_variable {
     const char *name;
     uni_range range;
-} variable;
+} term_variable;
 
 typedef struct offer {
     uni_pool *pool;
     uni_remainder_term *terms;
     size_t count, state, variable_count;
-    variable *variables;
+    term_variable *variables;
     double rate; /* the most that a term may add to the derivative */
     uni_text text;
 } offer;
@@ -53,7 +53,7 @@ static void list_variables(offer *self, const uni_estimation *fit)
         if (i == self->state)
             self->rate = (size_of(range) + fit->best.scales[i]) / problem->usual_step;
         if (uni_range_has_width(range))
-            self->variables[self->variable_count++] = (variable){own->names[i], range};
+            self->variables[self->variable_count++] = (term_variable){own->names[i], range};
     }
 }
 
@@ -88,7 +88,7 @@ static void add_products(offer *self, size_t degree, size_t left, size_t first, 
 
 static void add_signed_squares(offer *self)
 {
-    for (const variable *v = self->variables; v < self->variables + self->variable_count; v++)
+    for (const term_variable *v = self->variables; v < self->variables + self->variable_count; v++)
         if (v->range.low < 0 && v->range.high > 0) {
             uni_text_append(&self->text, "%s*abs(%s)", v->name, v->name);
             add_term(self, 2, pow(size_of(v->range), 2));
@@ -104,7 +104,7 @@ static void add_unit(offer *self, uni_random *random)
         first, (first + uni_random_below(random, 2) * uni_random_below(random, count)) % count};
     uni_text_append(&self->text, "tanh(");
     for (size_t k = 0; k < (chosen[1] == first ? 1 : 2); k++) {
-        const variable *v = &self->variables[chosen[k]];
+        const term_variable *v = &self->variables[chosen[k]];
         const double slope =
             pow(STEEPEST_UNIT, uni_random_uniform(random, 0, 1)) / uni_range_half_width(v->range);
         const double centre = uni_random_uniform(random, v->range.low, v->range.high);
@@ -131,7 +131,7 @@ uni_status uni_offer_terms(uni_remainder_term terms[UNI_MOST_OFFERED_TERMS], siz
                                                                              : USUAL_DEGREE;
     __attribute__((cleanup(release)))
     offer self = {pool, terms, .state = state,
-                  .variables = UNI_TAKE(pool, variable,
+                  .variables = UNI_TAKE(pool, term_variable,
                                         fit->problem.states + fit->problem.system->signals.inputs)};
     UNI_TRY(pool->status);
     list_variables(&self, fit);

@@ -66,29 +66,57 @@ static void list_links(uni_walk *walk, size_t delays)
     }
 }
 
+/* A counting sort. */
+static uni_status list_state_slopes(uni_chain *chain, uni_pool *pool, size_t states)
+{
+    const uni_block_function *function = &chain->function;
+    size_t count = 0;
+    while (count < function->slope_count && function->slopes[count].argument < states)
+        count++;
+    chain->state_slope_count = count;
+    chain->state_slopes = UNI_TAKE(pool, uni_block_slope, count);
+    chain->counts = UNI_TAKE(pool, size_t, 2 * function->result_count);
+    UNI_TRY(pool->status);
+    size_t *places = chain->counts + function->result_count;
+    for (size_t e = 0; e < count; e++)
+        chain->counts[function->slopes[e].result]++;
+    for (size_t i = 1; i < function->result_count; i++)
+        places[i] = places[i - 1] + chain->counts[i - 1];
+    for (size_t e = 0; e < count; e++)
+        chain->state_slopes[places[function->slopes[e].result]++] = function->slopes[e];
+    return UNI_OK;
+}
+
 static uni_status make_chain(uni_chain *chain, uni_pool *pool, const uni_walk *walk,
                              const uni_callback *callback, const double *magnitudes)
 {
     const uni_constants_problem *problem = walk->problem;
     const size_t n = problem->states;
-    UNI_TRY(
-        uni_block_function_init(&chain->function, pool, callback, walk->path.lanes, magnitudes));
+    uni_block_input *inputs = UNI_TAKE(pool, uni_block_input, callback->inputs);
+    UNI_TRY(pool->status);
+    for (size_t j = 0; j < problem->unknown_count; j++)
+        inputs[problem->unknowns[j].input] = (uni_block_input){.constant = true, .sloped = true};
+    for (size_t l = 0; l < walk->link_count; l++)
+        inputs[walk->links[l].feed->input].sloped = is_linear(walk);
+    UNI_TRY(uni_block_function_init(&chain->function, pool, callback, walk->path.lanes, inputs,
+                                    magnitudes));
+    UNI_TRY(list_state_slopes(chain, pool, n));
     const uni_block_function *function = &chain->function;
-    chain->forcings = UNI_TAKE(pool, uni_forcing,
+    chain->forcings = UNI_TAKE(pool, uni_input_slope,
                                function->slope_count + walk->link_count * function->result_count);
     UNI_TRY(pool->status);
     for (size_t e = 0; e < function->slope_count; e++) {
         const uni_block_slope *slope = &function->slopes[e];
-        chain->state_slopes += slope->argument < n;
+
         for (size_t j = 0; j < problem->unknown_count; j++)
             if (slope->argument == n + problem->unknowns[j].input)
                 chain->forcings[chain->forcing_count++] =
-                    (uni_forcing){slope->result, 1 + n + j, slope->values, NULL};
+                    (uni_input_slope){slope->result, 1 + n + j, slope->values, NULL};
         for (size_t l = 0; is_linear(walk) && l < walk->link_count; l++)
             if (slope->argument == n + walk->links[l].feed->input)
                 chain->forcings[chain->forcing_count++] =
-                    (uni_forcing){slope->result, 1 + n + walk->links[l].unknown, slope->values,
-                                  walk->links[l].factor.of};
+                    (uni_input_slope){slope->result, 1 + n + walk->links[l].unknown, slope->values,
+                                      walk->links[l].factor.of};
     }
     return UNI_OK;
 }
@@ -178,6 +206,8 @@ bool uni_walk_set_unknowns(uni_walk *walk, const double *values)
         if (walk->g_values)
             uni_fill(lanes, values[j], walk->g.function.input + input * lanes);
     }
+    uni_block_function_run(&walk->path.f.function, UNI_RUN_CONSTANTS);
+    uni_block_function_run(&walk->g.function, UNI_RUN_CONSTANTS);
     bool valid = true;
     for (uni_feed *feed = walk->feeds; feed < walk->feeds + walk->feed_count; feed++) {
         feed->delay = feed->delayed ? delay_time(walk, feed->input - own) : 0;
@@ -293,7 +323,7 @@ void uni_walk_begin(uni_walk *walk, size_t count, const uni_stretch *stretches)
 
 /* Outputs and steps */
 
-static uni_status run_here(const uni_walk *walk, uni_block_function *function)
+static uni_status run_here(const uni_walk *walk, uni_block_function *function, uni_block_part part)
 {
     const size_t lanes = walk->path.lanes;
     uni_copy(lanes, walk->t.of, function->time);
@@ -301,7 +331,7 @@ static uni_status run_here(const uni_walk *walk, uni_block_function *function)
         uni_copy(lanes, uni_walk_state(walk, i, 0), function->state + i * lanes);
     for (const uni_feed *feed = walk->feeds; feed < walk->feeds + walk->feed_count; feed++)
         uni_copy(lanes, feed->value.of, function->input + feed->input * lanes);
-    return uni_block_function_run(function);
+    return uni_block_function_run(function, part);
 }
 
 uni_status uni_walk_measure(uni_walk *walk, double *outputs)
@@ -311,7 +341,7 @@ uni_status uni_walk_measure(uni_walk *walk, double *outputs)
     if (walk->g_values) {
         uni_lane_values ones;
         uni_fill(walk->path.lanes, 1, ones.of);
-        UNI_TRY(run_here(walk, &walk->g.function));
+        UNI_TRY(run_here(walk, &walk->g.function, UNI_RUN_SLOPES));
         walk->kernels->chain(&walk->path, &walk->g, walk->path.y, ones.of, walk->g_values);
     }
     for (size_t k = 0; k < problem->outputs; k++) {
@@ -327,12 +357,12 @@ static uni_status add_jump(uni_walk *walk, uni_feed *feed)
 {
     const size_t n = walk->path.states, lanes = walk->path.lanes;
     uni_block_function *f = &walk->path.f.function;
-    UNI_TRY(run_here(walk, f));
+    UNI_TRY(run_here(walk, f, UNI_RUN_VALUES));
     for (size_t i = 0; i < n; i++)
         uni_copy(lanes, f->results[i], walk->jump + i * lanes);
     for (size_t p = 0; p < lanes; p++)
         read_delayed(walk, feed, p);
-    UNI_TRY(run_here(walk, f));
+    UNI_TRY(run_here(walk, f, UNI_RUN_VALUES));
     for (const uni_delay_link *link = walk->links; link < walk->links + walk->link_count; link++)
         for (size_t i = 0; link->feed == feed && i < n; i++)
             for (size_t p = 0; p < lanes; p++)
