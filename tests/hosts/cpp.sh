@@ -1,6 +1,6 @@
 #!/bin/sh
 # <uni/uni.hpp>, as installed, with Eigen if that is there.
-# shellcheck disable=SC2046,SC2086
+# shellcheck disable=SC2016,SC2046,SC2086
 set -eux
 # The manual has the example, which tests/install/use.sh runs.
 root=$(dirname "$0")/../..

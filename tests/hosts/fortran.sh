@@ -1,6 +1,6 @@
 #!/bin/sh
 # The Fortran module, as installed: its example, its tests, and that it lacks no C function.
-# shellcheck disable=SC2046,SC2086
+# shellcheck disable=SC2016,SC2046,SC2086
 set -eux
 command -v gfortran >/dev/null || { echo "skipped: there is no gfortran"; exit 77; }
 here=$(dirname "$0")
