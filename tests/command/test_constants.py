@@ -66,6 +66,17 @@ class Constants(CommandTest):
         )
         self.assertAlmostEqual(column(run, "x")[-1], GAIN, delta=0.02)
 
+    def test_equations_run_with_their_output_lines_and_delays(self):
+        self.write("late.ode", "state x\ninput u\nx' = delay(u, 0.3) - x\noutput y = 2*x + u\n")
+        run = self.results(
+            "simulate", "late.ode", "--dt", 1, "--from", 0, "--input", 1, "--steps", 1
+        )
+        self.assertAlmostEqual(column(run, "y")[-1], 3 - 2 / math.e, 7)
+        simulated = column(
+            self.results("simulate", "fitted.ode", "log.csv", "--dt", 1, "--warmup", 20), "y"
+        )
+        self.assertAlmostEqual(simulated[-1], plant_rows()[-1][1], delta=0.05)
+
     def test_refusals(self):
         self.misused("needs --equations", "fit", "log.csv", *COLUMNS, "-o", "x.json", "--remainder")
         self.refused("an order", *FIT, "lag.ode", "--order", 2)

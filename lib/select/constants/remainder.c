@@ -12,7 +12,7 @@ enum {
     USUAL_TERMS = 8,
     USUAL_UNITS = 16,
     FITTED_PER_STEP = 3,
-    PATIENCE = 2, /* steps that do not help on the held-out rows */
+    PATIENCE = 3, /* steps that do not help on the held-out rows */
     BLOCKS = 16,  /* of the log; every fourth is held out */
     FEWEST_INDEPENDENT = 8
 };
@@ -21,6 +21,7 @@ enum {
  * by chance, and on the held-out ones. */
 static const double SIGNIFICANT = 12, PRICE_OF_A_TERM = 4;
 
+static const double COST_OF_JOINING = 3, NEAR = 0.05; /* a factor; a share of the variance */
 static const double PER_DEGREE = 0.98; /* of a score, so that the simpler of two like terms leads */
 static const double DEPENDENT = 1e-9;  /* the share of a term that is new */
 static const double LEAST_ERROR = 1e-6; /* in spreads: the integration's */
@@ -133,13 +134,21 @@ static uni_status fit_terms(selection *self, candidate *made, const uni_estimati
     return UNI_OK;
 }
 
+/* Whether its free run is near the log, and hardly worse than its loose fit. A free run shows a
+ * small term far more clearly, but a large one only in a garbled form. */
+static bool is_joined(const uni_estimation *fit)
+{
+    return fit->best.follows && fit->best.cost < COST_OF_JOINING * fit->best.loose_cost &&
+           fit->best.cost < NEAR * (double)fit->shooting.used;
+}
+
 /* The chi-squared by which one fit is the better on the fitted rows. */
 static double gain_over(const uni_estimation *fit, const uni_estimation *other)
 {
     const double used = (double)fit->shooting.used, floor = used * LEAST_ERROR * LEAST_ERROR;
-    if (isinf(fit->best.cost) || fit->best.follows != other->best.follows)
-        return fit->best.follows && isfinite(fit->best.cost) ? INFINITY : -INFINITY;
-    return used * log(fit->best.follows
+    if (isinf(fit->best.cost))
+        return -INFINITY;
+    return used * log(is_joined(fit) && is_joined(other)
                           ? (other->best.cost + floor) / (fit->best.cost + floor)
                           : (other->best.loose_cost + floor) / (fit->best.loose_cost + floor));
 }
@@ -186,20 +195,19 @@ static void score_terms(shortlist *list, uni_shooting *shooting, size_t count,
                          pow(PER_DEGREE, (double)terms[c - first].degree));
 }
 
-/* About the free run if that follows the log, and otherwise about the loose fit. */
 static uni_status screen(selection *self, const candidate *from, size_t state, shortlist *list)
 {
     const uni_local_fit *best = &from->fit->best;
     uni_remainder_term terms[MOST_TERMS + UNI_MOST_OFFERED_TERMS];
     size_t offered = 0;
     memcpy(terms, from->terms, from->count * sizeof *terms);
-    read_values(self, from->fit, best->follows ? best->z : best->loose_z, terms);
+    read_values(self, from->fit, is_joined(from->fit) ? best->z : best->loose_z, terms);
     UNI_TRY(uni_offer_terms(terms + from->count, &offered, &self->pool, self->base, state,
                             &self->random));
     SCOPED_CANDIDATE(all);
     UNI_TRY(prepare(self, &all, from->count + offered, terms, true));
     bool finite = false;
-    UNI_TRY(uni_linearise_like(all.fit, from->fit, &finite));
+    UNI_TRY(uni_linearise_like(all.fit, from->fit, !is_joined(from->fit), &finite));
     if (finite)
         score_terms(list, &all.fit->shooting, offered, terms + from->count);
     return UNI_OK;
@@ -298,6 +306,8 @@ static uni_status conclude(uni_estimates **estimates, selection *self, candidate
         read_values(self, kept->fit, kept->fit->best.loose_z, kept->terms);
         UNI_TRY(prepare(self, &whole, kept->count, kept->terms, false));
         UNI_TRY(uni_search_from(whole.fit, kept->fit));
+        whole.fit->starts = self->base->starts;
+        whole.fit->agreeing = self->base->agreeing;
     }
     const size_t count = whole.fit && isfinite(whole.fit->best.cost) ? kept->count : 0;
     UNI_OWNED(uni_estimates) made = NULL;
@@ -305,8 +315,7 @@ static uni_status conclude(uni_estimates **estimates, selection *self, candidate
     for (size_t i = 0; i < self->base->problem.states; i++)
         UNI_TRY(uni_print_terms(&made->remainders[i], &made->pool, i, count, kept->terms,
                                 made->values + made->count - count));
-    made->figures[UNI_ESTIMATES_STARTS] = (double)self->base->starts;
-    made->figures[UNI_ESTIMATES_AGREEING_STARTS] = (double)self->base->agreeing;
+
     made->figures[UNI_ESTIMATES_HELD_OUT_WITHOUT] = sqrt(self->path->held_out);
     made->figures[UNI_ESTIMATES_HELD_OUT_WITH] = sqrt(kept->held_out);
     if (count == 0)

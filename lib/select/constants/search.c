@@ -98,10 +98,11 @@ static void adopt(uni_shooting *shooting, const uni_local_fit *fit, bool loose)
     shooting->walk.patience = fit->patience;
 }
 
-uni_status uni_linearise_like(uni_estimation *self, const uni_estimation *other, bool *finite)
+uni_status uni_linearise_like(uni_estimation *self, const uni_estimation *other, bool loose,
+                              bool *finite)
 {
     start_at_guesses(&self->shooting);
-    adopt(&self->shooting, &other->best, !other->best.follows);
+    adopt(&self->shooting, &other->best, loose);
     return uni_resume(&self->shooting, finite);
 }
 

@@ -41,9 +41,9 @@ uni_status uni_search_globally(uni_estimation *self);
  * the best cost infinite if that leads nowhere. */
 uni_status uni_search_from(uni_estimation *self, const uni_estimation *other);
 
-/* Shoots and condenses at the system's guesses, along the other's best free run if that follows the
- * log, and otherwise along its loose fit. */
-uni_status uni_linearise_like(uni_estimation *self, const uni_estimation *other, bool *finite);
+/* Shoots and condenses at the system's guesses, along the other's best fit or its loose end. */
+uni_status uni_linearise_like(uni_estimation *self, const uni_estimation *other, bool loose,
+                              bool *finite);
 
 /* Goes back to the loose end of the best fit. */
 uni_status uni_loosen(uni_estimation *self);

@@ -75,6 +75,13 @@ static bool solve_equations(const invocation *call, const uni_model *model,
     OWNED(uni_system) system = NULL;
     OWNED(uni_plant) plant = NULL;
     TRY_UNI(uni_system_from_model(&system, model));
+    if (uni_system_delay(system, 0, NULL)) {
+        OWNED(uni_model) accurate = NULL;
+        size_t substeps;
+        TRY(accurate_substeps(&substeps, system, uni_model_dt(model)));
+        TRY_UNI(uni_model_from_system(&accurate, system, uni_model_dt(model), substeps, NULL));
+        return take_steps(accurate, run);
+    }
     if (uni_plant_create(&plant, system) == UNI_ERR_UNSUPPORTED)
         return integrate(call, model, run);
     TRY_UNI(uni_plant_run(plant, run->times[0], run->dt, run->steps, run->start, run->input, 0,
@@ -95,4 +102,31 @@ bool initial_value_solve(const initial_value_problem *run, const invocation *cal
             "one row cannot set latent states for a run backward; fit with --order 0");
     notice("the latent states are estimated from one row; a log with --warmup sets them better");
     return run_as_log(model, run);
+}
+
+bool initial_value_add_outputs(uni_model **shown, initial_value_problem *run, invocation *call,
+                               const uni_model *model)
+{
+    OWNED(uni_system) system = NULL;
+    OWNED(uni_stepper) stepper = NULL;
+    size_t lines, count = uni_model_output_count(model);
+    TRY_UNI(uni_system_from_model(&system, model));
+    const char **added = output_lines(&call->memory, system, &lines);
+    if (lines == 0)
+        return true;
+    const char **names = TAKE(&call->memory, const char *, count + lines);
+    for (size_t k = 0; k < count + lines; k++)
+        names[k] = k < count ? uni_model_output_name(model, k) : added[k - count];
+    TRY_UNI(uni_model_with_outputs(shown, model, count + lines, names));
+    TRY_UNI(uni_stepper_create(&stepper, *shown));
+    double *x = TAKE(&call->memory, double, uni_model_state_count(*shown));
+    double *values = arena_take(&call->memory, run->steps + 1, (count + lines) * sizeof *values);
+    TRY_UNI(uni_stepper_start(stepper, run->times[0], run->dt, values, run->input, x));
+    for (size_t row = 0; row <= run->steps; row++) {
+        memcpy(x, run->values + row * count, count * sizeof *x);
+        TRY_UNI(uni_stepper_output(stepper, run->times[row], x, run->input,
+                                   values + row * (count + lines)));
+    }
+    run->values = values;
+    return true;
 }

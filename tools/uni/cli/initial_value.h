@@ -20,4 +20,9 @@ bool initial_value_needs_integrator(const invocation *call);
 bool initial_value_solve(const initial_value_problem *run, const invocation *call,
                          const uni_model *model);
 
+/* If the model's equations have `output` lines, adds their values to the solved run, and writes a
+ * model that has those outputs after the states. */
+bool initial_value_add_outputs(uni_model **shown, initial_value_problem *run, invocation *call,
+                               const uni_model *model);
+
 #endif

@@ -44,12 +44,43 @@ bool operand_model(uni_model **model, invocation *call, double dt, uni_method me
     return true;
 }
 
+const char **output_lines(arena *memory, const uni_system *system, size_t *count)
+{
+    const char **names = NULL;
+    for (*count = 0; uni_system_output(system, *count);) {
+        const char *name = uni_system_output(system, *count);
+        APPEND(memory, names, *count, name);
+    }
+    return names;
+}
+
+/* A log of equations has the states or `output` lines that --outputs names, or else all those
+ * lines. Without any line, as many columns as states are the states, whatever their names. */
+static bool measured_model(uni_model **model, invocation *call, double dt, uni_method method)
+{
+    TRY(operand_model(model, call, dt, method));
+    if (!operand_is_equations(call))
+        return true;
+    OWNED(uni_system) system = NULL;
+    size_t lines, count;
+    TRY_UNI(uni_system_from_model(&system, *model));
+    const char **all = output_lines(&call->memory, system, &lines);
+    const char **named = option_items(call, "outputs", &count);
+    if (lines == 0 && (count == 0 || count >= uni_model_output_count(*model)))
+        return true;
+    OWNED(uni_model) whole = *model;
+    *model = NULL;
+    TRY_OPTION("outputs", uni_model_with_outputs(model, whole, count > 0 ? count : lines,
+                                                 count > 0 ? named : all));
+    return true;
+}
+
 bool operand_model_with_logs(uni_model **model, recording *log, invocation *call, uni_method method)
 {
     if (!operand_is_equations(call) || option_given(call, "dt"))
-        return operand_model(model, call, 0, method) && logs_read_for(log, call, *model);
+        return measured_model(model, call, 0, method) && logs_read_for(log, call, *model);
     OWNED(uni_model) any_step = NULL; /* it tells which columns to read */
-    TRY(operand_model(&any_step, call, 1, UNI_METHOD_EULER) && logs_read_for(log, call, any_step));
+    TRY(measured_model(&any_step, call, 1, UNI_METHOD_EULER) && logs_read_for(log, call, any_step));
     if (!log->time_name)
         return WRONG_USAGE(call, "with an equation file, give --dt or the column of --time");
 
@@ -60,5 +91,5 @@ bool operand_model_with_logs(uni_model **model, recording *log, invocation *call
     for (size_t row = 0; row < rows; row++)
         t[row] = values[row * width];
     TRY_UNI(uni_stamps_spacing(rows, t, &dt, &gaps, &uneven));
-    return operand_model(model, call, dt, method);
+    return measured_model(model, call, dt, method);
 }

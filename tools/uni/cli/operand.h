@@ -11,6 +11,9 @@ bool operand_is_equations(const invocation *call);
 /* The substeps in which RK4 integrates the system as accurately as it can. */
 bool accurate_substeps(size_t *substeps, const uni_system *system, double dt);
 
+/* The names of its `output` lines, which last as long as the system. */
+const char **output_lines(arena *memory, const uni_system *system, size_t *count);
+
 /* The first operand. An equation file is integrated over steps of --dt or else of `dt`, by the
  * `method`, or by RK4 in as many substeps as make it accurate. With `dt` 0, --dt is required. */
 bool operand_model(uni_model **model, invocation *call, double dt, uni_method method);

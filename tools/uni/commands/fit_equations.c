@@ -48,15 +48,16 @@ bool fit_equations(uni_model **model, invocation *call, const recording *log,
     const char **states = option_items(call, "remainder-of", &count);
     const char *written = option_text(call, "write-equations");
     TRY(equations_read_to_learn(&known, call, option_text(call, "equations")));
-    uni_status status =
+    const uni_status status =
         count > 0 || option_given(call, "remainder")
             ? uni_estimate_remainder(&estimates, known.system, log->data, count, states, options)
             : uni_estimate_constants(&estimates, known.system, log->data, options);
-    if (status == UNI_OK)
-        status = uni_model_from_estimates(model, estimates, log->data);
-    TRY(training_end(status) && training_save(call, *model));
+    TRY(training_end(status));
+    say_constants(call, estimates); /* even if they make no model */
+    TRY_UNI(uni_model_from_estimates(model, estimates, log->data));
+    TRY(training_save(call, *model));
     TRY(!written || write_equations(written, estimates));
-    say_estimates(call, estimates, *model);
+    say_fit(call, estimates, *model);
     summary_finish(call, estimates_summary(estimates, *model));
     return true;
 }

@@ -113,8 +113,7 @@ static bool first_state(double **start, invocation *call, const uni_model *model
 static bool run_from_start(invocation *call, const uni_model *model)
 {
     arena *memory = &call->memory;
-    const size_t outputs = uni_model_output_count(model), steps = option_count(call, "steps", 0);
-    const char **names = channel_names(memory, model);
+    const size_t steps = option_count(call, "steps", 0);
     calendar dates = {.clock = uni_model_clock(model)};
     initial_value_problem run = {steps, .dt = option_number(call, "dt", uni_model_dt(model))};
     double t0;
@@ -123,10 +122,15 @@ static bool run_from_start(invocation *call, const uni_model *model)
     TRY(first_state(&run.start, call, model) && constant_input(&run.input, call, model) &&
         start_time(&t0, &dates, call));
     REQUIRE(steps < SIZE_MAX, "--steps is too large");
-    run.values = arena_take(memory, steps + 1, outputs * sizeof *run.values);
+    run.values = arena_take(memory, steps + 1, uni_model_output_count(model) * sizeof *run.values);
     run.outside = TAKE(memory, unsigned char, steps + 1);
     run.times = even_times(memory, t0, run.dt, steps + 1);
     TRY(initial_value_solve(&run, call, model));
+    OWNED(uni_model) shown = NULL;
+    TRY(!operand_is_equations(call) || initial_value_add_outputs(&shown, &run, call, model));
+    model = shown ? shown : model;
+    const size_t outputs = uni_model_output_count(model);
+    const char **names = channel_names(memory, model);
     const path along = {.colour = COLOUR_BLUE,
                         .rows = steps + 1,
                         .t = {run.times, 1},

@@ -22,7 +22,7 @@ static int digits_of(double value, double error)
     return (int)fmin(fmax(isfinite(digits) ? digits : 4, fmax(3, 1 + log10(fabs(value) + 1))), 10);
 }
 
-static void say_constants(const invocation *call, const uni_estimates *estimates)
+void say_constants(const invocation *call, const uni_estimates *estimates)
 {
     const size_t count = uni_estimates_count(estimates);
     const bool correlated = count > 1 && count <= MOST_CORRELATED;
@@ -83,9 +83,9 @@ static void say_remainder(const invocation *call, const uni_estimates *estimates
             100 * figure_of(estimates, UNI_ESTIMATES_HELD_OUT_WITH));
 }
 
-void say_estimates(invocation *call, const uni_estimates *estimates, const uni_model *model)
+void say_fit(const invocation *call, const uni_estimates *estimates, const uni_model *model)
 {
-    say_constants(call, estimates);
+
     say_remainder(call, estimates);
     say_first_states(call, estimates);
     say(call, "RMS error %s",

@@ -6,7 +6,9 @@
 
 #include <uni/constants.h>
 
-void say_estimates(invocation *call, const uni_estimates *estimates, const uni_model *model);
+/* The table of constants; and what follows it. */
+void say_constants(const invocation *call, const uni_estimates *estimates);
+void say_fit(const invocation *call, const uni_estimates *estimates, const uni_model *model);
 
 /* The model's summary, with the estimates. */
 json_t *estimates_summary(const uni_estimates *estimates, const uni_model *model);
