@@ -1,105 +1,162 @@
-"""CasADi's SQP on the problem of control.c, with the whole solver generated as C and compiled."""
+"""CasADi on the problems of control.c, with its functions or its whole solver compiled."""
 
 import hashlib
 import json
 import statistics
 import subprocess
 import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import harness
 
-ROW = "D: predictive control, mean of 30 warm solves"
-WORST_ROW = "D: the worst of those solves"
-WHO = "CasADi SQP, compiled"
-HORIZON, WARM_SOLVES, REPEATS = 20, 30, 9
-DT, TOLERANCE, TORQUE = 0.1, 1e-6, 2.0
+ROWS = (
+    ": predictive control, mean of the warm solves",
+    ": the worst of those solves",
+    ": the first solve",
+)
+DT, TOLERANCE, INPUT_WEIGHT, REPEATS = 0.1, 1e-6, 0.1, 3
+QUIET_SQP = dict.fromkeys(["print_header", "print_iteration", "print_status", "print_time"], False)
 
 harness.use_cores(1)
-if not harness.available("casadi", WHO, ROW, WORST_ROW):
+if not harness.available("casadi", "CasADi", *(name + row for name in ("D", "D2") for row in ROWS)):
     raise SystemExit
 
 import casadi as ca  # noqa: E402
 import numpy as np  # noqa: E402
 
 
-def learnt_step() -> Any:
-    """The mean-derivative step of the model that control.c saved."""
-    network = json.loads(Path("model.json").read_text())["members"][0]["dynamics"]
-    parameters = np.array(network["parameters"])
-    inner, outer = parameters[:120].reshape(30, 4), parameters[120:].reshape(2, 31)
-    (centres, spreads), (offsets, gains) = (
-        np.array([[scale["centre"], scale["spread"]] for scale in network[side]]).T
-        for side in ("inputs", "outputs")
-    )
-    x, u = ca.SX.sym("x", 2), ca.SX.sym("u")
-    weights = inner[:, :3] / spreads
-    hidden = ca.tanh(ca.DM(weights) @ ca.vertcat(x, u) + (inner[:, 3] - weights @ centres))
-    outer = DT * gains[:, None] * outer
-    shift = outer[:, 30] + DT * offsets
-    return ca.Function("step", [x, u], [x + ca.DM(outer[:, :30]) @ hidden + shift])
+def pendulum(y: Any, u: Any) -> Any:
+    """The right-hand side of driven-pendulum.ode."""
+    return np.array([y[1], -9.81 * np.sin(y[0]) + u[0]])
 
 
-def true_step(x: Any, torque: float, substeps: int = 50) -> Any:
+def chain(y: Any, u: Any) -> Any:
+    """The right-hand side of chain.ode."""
+    stretch = np.diff(y[:6], prepend=0, append=0)
+    pushes = np.array([u[0], 0, u[1], 0, 0, u[2]])
+    return np.concatenate([y[6:], np.diff(stretch + 0.5 * stretch**3) - 0.05 * y[6:] + pushes])
+
+
+def true_step(f: Callable[[Any, Any], Any], x: Any, u: Any, substeps: int = 10) -> Any:
     """The plant, by RK4."""
-
-    def f(y: Any) -> Any:
-        return np.array([y[1], -9.81 * np.sin(y[0]) + torque])
-
     h = DT / substeps
     for _ in range(substeps):
-        a = f(x)
-        b = f(x + h / 2 * a)
-        c = f(x + h / 2 * b)
-        x = x + h / 6 * (a + 2 * b + 2 * c + f(x + h * c))
+        a = f(x, u)
+        b = f(x + h / 2 * a, u)
+        c = f(x + h / 2 * b, u)
+        x = x + h / 6 * (a + 2 * b + 2 * c + f(x + h * c, u))
     return x
 
 
-def build_solver() -> Any:
-    """Multiple shooting over the unknowns (u, next x) of each stage; warm in both multipliers.
+class Problem:
+    """Multiple shooting over the unknowns x0, u0, x1, ..., with the model that control.c saved."""
 
-    It is fastest expanded into scalar code, with the exact Hessian and no line search.
-    """
-    w, start = ca.MX.sym("w", 3, HORIZON), ca.MX.sym("start", 2)
-    weights = np.tile([0.1, 10, 1], HORIZON)
-    gaps = learnt_step().map(HORIZON)(ca.horzcat(start, w[1:, :-1]), w[0, :]) - w[1:, :]
-    unknowns = ca.vec(w)
-    problem = {"x": unknowns, "p": start, "f": ca.dot(weights, unknowns**2), "g": ca.vec(gaps)}
-    quiet = {"print_header": False, "print_iter": False, "print_info": False}
-    options = {
-        "qpsol": "qrqp",
-        "qpsol_options": {**quiet, "error_on_fail": False},
-        "tol_pr": TOLERANCE,
-        "tol_du": TOLERANCE,
-        "max_iter_ls": 0,
-        "calc_lam_p": False,
-        "expand": True,
-        **dict.fromkeys(["print_header", "print_iteration", "print_status", "print_time"], False),
-    }
-    solver = ca.nlpsol("sqp", "sqpmethod", problem, options)
-    guess = [ca.MX.sym("guess", n) for n in (3 * HORIZON, 3 * HORIZON, 2 * HORIZON)]
-    bound = np.tile([TORQUE, np.inf, np.inf], HORIZON)
-    found = solver(
-        x0=guess[0], lam_x0=guess[1], lam_g0=guess[2], p=start, lbx=-bound, ubx=bound, lbg=0, ubg=0
-    )
-    return ca.Function("solve", [start, *guess], [found["x"], found["lam_x"], found["lam_g"]])
+    def __init__(self, name: str) -> None:
+        """Read the workload, and write its costs, gaps and bounds."""
+        self.job = json.loads(Path(f"{name}.json").read_text())
+        self.network = json.loads(Path(f"{name}-model.json").read_text())["members"][0]["dynamics"]
+        self.n, self.size = len(self.network["outputs"]), len(self.network["inputs"])
+        self.horizon, m = self.job["horizon"], self.size - self.n
+        self.weights = self.stages(self.job["weights"], [INPUT_WEIGHT] * m)
+        self.bounds = self.stages([np.inf] * self.n, [self.job["limit"]] * m)
+
+    def stages(self, of_states: list[float], of_inputs: list[float]) -> Any:
+        """A value for each unknown."""
+        return np.concatenate([np.tile(of_states + of_inputs, self.horizon), of_states])
+
+    def step(self, z: Any) -> Any:
+        """The mean-derivative step from the columns (x, u) of z."""
+        parameters, columns = np.array(self.network["parameters"]), z.shape[1]
+        units = (len(parameters) - self.n) // (self.size + 1 + self.n)
+        inner = parameters[: units * (self.size + 1)].reshape(units, -1)
+        outer = parameters[units * (self.size + 1) :].reshape(self.n, -1)
+        (centres, spreads), (offsets, gains) = (
+            np.array([[scale["centre"], scale["spread"]] for scale in self.network[side]]).T
+            for side in ("inputs", "outputs")
+        )
+        weights, outer = inner[:, :-1] / spreads, DT * gains[:, None] * outer
+        hidden = ca.tanh(ca.DM(weights) @ z + ca.repmat(inner[:, -1] - weights @ centres, 1, columns))
+        shift = ca.repmat(outer[:, -1] + DT * offsets, 1, columns)
+        return z[: self.n, :] + ca.DM(outer[:, :-1]) @ hidden + shift
+
+    def program(self) -> dict[str, Any]:
+        """The nonlinear program; x0 is fixed by its bounds."""
+        w = ca.MX.sym("w", len(self.weights))
+        z = ca.reshape(w[: -self.n], self.size, self.horizon)
+        one = ca.SX.sym("z", self.size)
+        stepped = ca.Function("step", [one], [self.step(one)]).map(self.horizon)(z)
+        gaps = ca.horzcat(z[: self.n, 1:], w[-self.n :]) - stepped
+        return {"x": w, "f": ca.dot(self.weights, w**2), "g": ca.vec(gaps)}
+
+    def wrapped(self, solver: Any) -> Any:
+        """From the state and guesses of the unknowns and of both multipliers, to their values."""
+        start = ca.MX.sym("start", self.n)
+        sizes = (len(self.weights), len(self.weights), self.n * self.horizon)
+        guess = [ca.MX.sym("guess", size) for size in sizes]
+        low, high = (ca.vertcat(start, sign * self.bounds[self.n :]) for sign in (-1, 1))
+        found = solver(x0=guess[0], lam_x0=guess[1], lam_g0=guess[2], lbx=low, ubx=high, lbg=0, ubg=0)
+        return ca.Function("solve", [start, *guess], [found["x"], found["lam_x"], found["lam_g"]])
 
 
-def compiled(function: Any) -> Any:
-    """The function as a shared library, which is kept for the next run."""
+def library_of(*functions: Any) -> str:
+    """The functions as a shared library, which is kept for the next run."""
     generator = ca.CodeGenerator("solve.c")
-    generator.add(function)
+    for function in functions:
+        generator.add(function)
     source = generator.dump()
     library = Path(f"solve-{hashlib.sha256(source.encode()).hexdigest()[:12]}.so").resolve()
     if not library.exists():
         command = ["cc", "-O2", "-march=native", "-shared", "-fPIC", "-xc", "-", "-o", str(library)]
         subprocess.run([*command, "-lm"], input=source, text=True, check=True)
-    return ca.external("solve", str(library))
+    return str(library)
 
 
-def close_loop(solve: Any) -> tuple[list[float], float]:
-    """The time of each warm solve, through buffers so that Python adds nothing, and the cost."""
+def with_compiled_functions(problem: Problem, plugin: str, options: dict[str, Any]) -> Any:
+    """A solver that is compiled C++ itself, on generated code for the program's derivatives."""
+    draft = ca.nlpsol("solver", plugin, problem.program(), options)
+    names = [name for name in draft.get_function() if name != "nlp_grad"]
+    library = library_of(*(draft.get_function(name) for name in names))
+    cache = {name: ca.external(name, library) for name in names}
+    return problem.wrapped(ca.nlpsol("solver", plugin, problem.program(), options | {"cache": cache}))
+
+
+def sqp_options(**more: Any) -> dict[str, Any]:
+    """It is fastest without a line search."""
+    tolerances = {"tol_pr": TOLERANCE, "tol_du": TOLERANCE}
+    return {"max_iter_ls": 0, "calc_lam_p": False, **tolerances, **QUIET_SQP, **more}
+
+
+def sqp_on_qrqp(problem: Problem) -> Any:
+    """The best for a small plant: all of it expanded into scalar code, with the exact Hessian."""
+    quiet = dict.fromkeys(["print_header", "print_iter", "print_info", "error_on_fail"], False)
+    options = sqp_options(qpsol="qrqp", qpsol_options=quiet, expand=True)
+    solver = problem.wrapped(ca.nlpsol("sqp", "sqpmethod", problem.program(), options))
+    return ca.external("solve", library_of(solver))
+
+
+def sqp_on_hpipm(problem: Problem) -> Any:
+    """With the exact Hessian, which is faster here than that of Gauss-Newton."""
+    stages, n = problem.horizon, problem.n
+    shape = {"N": stages, "nx": [n] * (stages + 1), "nu": [problem.size - n] * stages + [0]}
+    inner = {**shape, "ng": [0] * (stages + 1), "error_on_fail": False, "hpipm": {"mode": "speed"}}
+    options = sqp_options(qpsol="hpipm", qpsol_options=inner)
+    return with_compiled_functions(problem, "sqpmethod", options)
+
+
+def fatrop(problem: Problem) -> Any:
+    """Its interior-point method, started near the end of the path."""
+    warm = {"print_level": 0, "tol": TOLERANCE, "mu_init": 1e-3}
+    options = {"structure_detection": "auto", "equality": [True] * (problem.n * problem.horizon)}
+    return with_compiled_functions(
+        problem, "fatrop", options | {"fatrop": warm, "print_time": False, "calc_lam_p": False}
+    )
+
+
+def close_loop(problem: Problem, solve: Any, f: Callable[[Any, Any], Any]) -> tuple[list[float], float]:
+    """The time of each solve, through buffers so that Python adds nothing, and the cost."""
     buffer, call = solve.buffer()
     arguments = [np.zeros(solve.nnz_in(i)) for i in range(4)]
     results = [np.zeros(solve.nnz_out(i)) for i in range(3)]
@@ -107,33 +164,47 @@ def close_loop(solve: Any) -> tuple[list[float], float]:
         buffer.set_arg(i, memoryview(argument))
     for i, result in enumerate(results):
         buffer.set_res(i, memoryview(result))
-    x, cost, seconds = np.array([1.4, 0.0]), 0.0, []
-    for _ in range(1 + WARM_SOLVES):
-        arguments[0][:] = x
+    job, n, size = problem.job, problem.n, problem.size
+    x, cost, seconds = np.array(job["from"], float), 0.0, []
+    for k in range(job["solves"]):
+        x = x + np.array(job["kick"]) * (k == job["solves"] // 2)
+        arguments[0][:] = arguments[1][:n] = x
         begun = time.perf_counter()
         call()
         seconds.append(time.perf_counter() - begun)
-        torque = results[0][0]
-        cost += 10 * x[0] ** 2 + x[1] ** 2 + 0.1 * torque**2
-        x = true_step(x, torque)
-        for guess, result in zip(arguments[1:], results, strict=True):
-            stage = len(result) // HORIZON
+        u = results[0][n:size]
+        cost += job["weights"] @ x**2 + INPUT_WEIGHT * u @ u
+        x = true_step(f, x, u)
+        for guess, result, stage in zip(arguments[1:], results, (size, size, n), strict=True):
             guess[:] = np.concatenate([result[stage:], result[-stage:]])
-    return seconds[1:], cost
+    return seconds, cost
 
 
-def main() -> None:
-    """Report the times, unless the loop misses libuni's cost."""
-    ours = float(Path("cost.txt").read_text())
-    solve = compiled(build_solver())
-    loops = [close_loop(solve) for _ in range(REPEATS)]
-    cost = loops[0][1]
-    if not abs(cost - ours) <= 1e-4 * ours:
-        harness.skip(ROW, WHO, f"its closed-loop cost is {cost:.6f}, not {ours:.6f}")
-        return
-    solves = [statistics.median(times) for times in zip(*(t for t, _ in loops), strict=True)]
-    harness.report(ROW, WHO, statistics.mean(solves), note=f"closed-loop cost {cost:.6f}")
-    harness.report(WORST_ROW, WHO, max(solves))
+@dataclass
+class Peer:
+    """A solver on one workload."""
+
+    workload: str
+    who: str
+    build: Callable[[Problem], Any]
+    plant: Callable[[Any, Any], Any]
+
+    def report(self) -> None:
+        """Report the times, unless the loop misses libuni's cost."""
+        problem = Problem(self.workload)
+        solve = self.build(problem)
+        loops = [close_loop(problem, solve, self.plant) for _ in range(REPEATS)]
+        cost, ours = loops[0][1], problem.job["cost"]
+        if not abs(cost - ours) <= 1e-4 * ours:
+            reason = f"its closed-loop cost is {cost:.6f}, not {ours:.6f}"
+            harness.skip(self.workload + ROWS[0], self.who, reason)
+            return
+        first, *warm = (statistics.median(t) for t in zip(*(t for t, _ in loops), strict=True))
+        for row, seconds in zip(ROWS, (statistics.mean(warm), max(warm), first), strict=True):
+            note = f"closed-loop cost {cost:.6f}" if row == ROWS[0] else ""
+            harness.report(self.workload + row, self.who, seconds, note=note)
 
 
-main()
+Peer("D", "CasADi SQP, compiled", sqp_on_qrqp, pendulum).report()
+Peer("D2", "CasADi SQP on HPIPM", sqp_on_hpipm, chain).report()
+Peer("D2", "CasADi fatrop", fatrop, chain).report()

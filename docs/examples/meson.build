@@ -37,6 +37,17 @@ if gsl.found() and libzip.found() and not meson.is_cross_build()
        executable('example-firmware', 'firmware.c', exported_plant, dependencies: libm,
                   build_by_default: false),
        suite: 'examples')
+  fitted_heater = custom_target(input: 'logs/heater.csv', output: 'heater.json',
+    command: [uni_command, 'fit', '@INPUT@', '--inputs', 'power', '--outputs', 'vessel', '--dt', '1',
+              '--order', '2', '--members', '1', '--approximator', 'linear', '--quiet', '-o', '@OUTPUT@'])
+  exported_loop = custom_target(input: fitted_heater, output: ['loop.c', 'loop.h'],
+    command: [uni_command, 'export', '@INPUT@', '--format', 'c', '--controller', 'mpc', '--limit',
+              'power=0:1', '--quiet', '-o', '@OUTPUT0@'],
+    depends: libuni_export)
+  test('controller',
+       executable('example-controller', 'controller.c', exported_loop, dependencies: libm,
+                  build_by_default: false, override_options: 'optimization=0'),
+       suite: 'examples')
 endif
 
 if gsl.found() and not meson.is_cross_build()

@@ -31,8 +31,8 @@ UNI_API uni_status uni_export_c_in(const uni_model *model, double dt, uni_precis
 
 /** The same for a predictive controller: its model, its observer, and its present tuning,
  * set-point, disturbances and input. For "loop.c", the functions are loop_reset() and
- * loop_control(), on a struct `loop_controller` whose size goes to `bytes`, unless that is NULL.
- * The model must have a fixed step, and no known part that is a C function. */
+ * loop_control(), on a struct `loop_controller` whose greatest size goes to `bytes`, unless that is
+ * NULL. The model must have a fixed step, and no known part that is a C function. */
 UNI_API uni_status uni_export_controller_c(const uni_controller *controller,
                                            uni_precision precision, const char *path,
                                            size_t *bytes);

@@ -74,6 +74,22 @@ static uni_status make_tuning(uni_controller *controller, size_t horizon)
     return UNI_OK;
 }
 
+/* Takes two real-time steps at the nominal point, and forgets them. The first step that counts then
+ * finds its code and its memory loaded, and takes no longer than the others. */
+static void rehearse(uni_controller *controller, double *y)
+{
+    uni_mpc *mpc = &controller->mpc;
+    const uni_dynamics *dynamics = mpc->problem.dynamics;
+    const uni_step_response *response = &controller->tuning.response;
+    double *u = y + dynamics->outputs;
+    controller->tuning.iterations = 1;
+    uni_dynamics_output(dynamics, response->t, response->nominal, NULL, y);
+    uni_mpc_set_reference(mpc, 1, y, dynamics->outputs);
+    for (int k = 0; k < 2; k++)
+        (void)uni_mpc_step(mpc, response->t + k * dynamics->dt, y, u);
+    controller->tuning.iterations = DEFAULT_ITERATIONS;
+}
+
 static uni_status make_core(uni_controller *controller)
 {
     uni_pool *pool = &controller->pool;
@@ -83,13 +99,16 @@ static uni_status make_core(uni_controller *controller)
     uni_arena need = {.alignment = UNI_LANE_GROUP};
     uni_mpc_lay_out(&controller->mpc, &host, &need);
     UNI_TRY(uni_check_memory((double)need.number_count * sizeof(double), "the controller"));
-    uni_arena arena = {UNI_TAKE(pool, double, need.number_count),
-                       UNI_TAKE(pool, unsigned char, need.byte_count), need.alignment, 0, 0};
+    const uni_arena arena = {UNI_TAKE(pool, double, need.number_count),
+                             UNI_TAKE(pool, unsigned char, need.byte_count), need.alignment, 0, 0};
     const size_t states = controller->model->states;
     if (controller->structure == UNI_CONTROL_INTERNAL_MODEL)
         controller->powers = UNI_TAKE(pool, double, 2 * states * states);
+    double *signals = UNI_TAKE(pool, double, host.dynamics->outputs + host.dynamics->inputs);
     UNI_TRY(pool->status);
-    uni_mpc_init(&controller->mpc, &host, &arena);
+    uni_mpc_init(&controller->mpc, &host, arena);
+    rehearse(controller, signals);
+    uni_mpc_init(&controller->mpc, &host, arena);
     return UNI_OK;
 }
 

@@ -6,7 +6,8 @@
 
 /* The largest relative error at which a simple model stands for the response. */
 static const double MOST_MISFIT = 0.2;
-static const double SHORTEST_STEPS = 2;     /* of the closed loop's time constant */
+/* The closed loop's time constant is at least so many steps, and this share of the response. */
+static const double SHORTEST_STEPS = 2, SHORTEST_SHARE = 0.05;
 static const double DERIVATIVE_FILTER = 10; /* the derivative time over that of its filter */
 
 typedef struct pid_loop {
@@ -88,11 +89,25 @@ static uni_status response_at(const tuner *self, double frequency, size_t output
     return UNI_OK;
 }
 
-/* The SIMC rule (Skogestad, 2003), with the hold's half step added to the dead time. */
-static void tune_for_lag(pid_loop *loop, const double *figures, double dt)
+/* Whether the plant's fastest growing mode, if it has one, is a root of a0 + a1 s + a2 s^2. A loop
+ * that does not see it, as that of a cart does not see its pole fall, cannot hold the plant. */
+static bool sees_growing_mode(const tuner *self, double a0, double a1, double a2)
 {
+    if (uni_analysis_stability(self->analysis) != UNI_STABILITY_UNSTABLE)
+        return true;
+    size_t count;
+    const double *poles = uni_analysis_poles(self->analysis, &count);
+    const double complex s = poles[0] + I * poles[1];
+    return cabs(a0 + s * (a1 + s * a2)) <
+           MOST_MISFIT * (fabs(a0) + cabs(s * a1) + cabs(s * s * a2));
+}
+
+/* The SIMC rule (Skogestad, 2003), with the hold's half step added to the dead time. */
+static void tune_for_lag(const tuner *self, pid_loop *loop, const double *figures)
+{
+    const double dt = self->controller->model->dt;
     const double delay = figures[UNI_FIRST_ORDER_DEAD_TIME] + dt / 2;
-    const double time = fmax(delay, SHORTEST_STEPS * dt) + delay;
+    const double time = fmax(delay, fmax(SHORTEST_STEPS * dt, SHORTEST_SHARE * self->span)) + delay;
     const double lag = figures[UNI_FIRST_ORDER_TIME_CONSTANT];
     loop->gain = 1 / (figures[UNI_FIRST_ORDER_SLOPE] * time);
     loop->integral_time = lag > 0 ? fmin(lag, 4 * time) : 4 * time;
@@ -114,7 +129,7 @@ static uni_status tune_for_second_order(const tuner *self, pid_loop *loop, size_
     const double pole = fmin(fmax(fast, sqrt(fabs(a0 / a2))), 1 / (6 * delay));
     const double gain = 3 * pole * pole * a2 - a0;
     if (!(cabs(middle * (a0 - a2 * between * between + I * a1 * between) - 1) < MOST_MISFIT &&
-          gain / a2 > 0))
+          gain / a2 > 0 && sees_growing_mode(self, a0, a1, a2)))
         return UNI_OK;
     loop->gain = gain;
     loop->integral_time = gain / (pole * pole * pole * a2);
@@ -127,8 +142,9 @@ static uni_status tune(const tuner *self, pid_loop *loop, size_t input)
     double figures[UNI_FIRST_ORDER_FIGURES];
     UNI_TRY(
         uni_analysis_first_order(self->analysis, loop->output, input, UNI_COUNT(figures), figures));
-    if (figures[UNI_FIRST_ORDER_MISFIT] < MOST_MISFIT)
-        tune_for_lag(loop, figures, self->controller->model->dt);
+    if (figures[UNI_FIRST_ORDER_MISFIT] < MOST_MISFIT &&
+        sees_growing_mode(self, 1 / figures[UNI_FIRST_ORDER_TIME_CONSTANT], 1, 0))
+        tune_for_lag(self, loop, figures);
     else
         UNI_TRY(tune_for_second_order(self, loop, input));
     const uni_signals *signals = &self->controller->model->signals;

@@ -5,9 +5,11 @@
 #include "estimate/observer.h"
 #include "export/templates.h"
 
-/* Enough for the core on any machine whose pointers and doubles have at most 64 bits. */
+/* Enough for the core where pointers and numbers have 64 bits, and where they have 32. An export
+ * does not compile if they are not. */
 enum {
-    CORE_BYTES = 1280
+    CORE_BYTES = 1280,
+    NARROW_CORE_BYTES = 704
 };
 _Static_assert(sizeof(uni_mpc) <= CORE_BYTES, "an exported controller must hold its core");
 
@@ -57,15 +59,18 @@ void uni_code_controller_declarations(const uni_exported_model *exported, uni_te
     } sizes[] = {{"HORIZON", controller->tuning.horizon},
                  {"ITERATIONS", controller->tuning.iterations},
                  {"NUMBERS", arena.number_count},
-                 {"BYTES", arena.byte_count},
-                 {"CORE_BYTES", CORE_BYTES}};
-    uni_text_append(header,
-                    "\n/* The controller takes %zu bytes, and no other memory but the stack. */\n",
-                    uni_exported_controller_bytes(controller, exported->single));
+                 {"BYTES", arena.byte_count}};
+    uni_text_append(
+        header,
+        "\n/* The controller takes at most %zu bytes, and no other memory but the stack. */\n",
+        uni_exported_controller_bytes(controller, exported->single));
     for (size_t i = 0; i < UNI_COUNT(sizes); i++) {
         uni_code_fill(header, exported, "#define $_");
         uni_text_append(header, "%s %zu\n", sizes[i].name, sizes[i].value);
     }
+    uni_code_fill(header, exported, "#define $_CORE_BYTES ");
+    uni_text_append(header, "(sizeof(void *) + sizeof(double) > 8 ? %d : %d)\n", CORE_BYTES,
+                    NARROW_CORE_BYTES);
     uni_code_fill(header, exported, "\ntypedef double @_real;\n");
     uni_code_fill(header, exported, UNI_TEMPLATE_CONTROLLER_H);
 }

@@ -169,6 +169,48 @@ class Control(CommandTest):
         said = self.uni(*HOLD, "--from", "1,0", "--limit", "theta=:0.5").stderr
         self.assertIn("limit theta <= 0.5 cannot be met", said)
 
+    def test_a_model_is_its_own_plant_or_that_of_another(self):
+        words = ["--from", "0.1,0", "--steps", 60, "--setpoint", "theta=0.2"]
+        for models in [["damped.json"], [DAMPED, "--dt", 0.1, "--plant", "damped.json"]]:
+            theta = column(self.results("control", *models, *words), "theta")
+            self.assertEqual((theta[0], round(theta[-1], 4)), (0.1, 0.2))
+
+    def test_only_some_states_or_an_output_line_are_measured(self):
+        lines = self.write("lines.ode", DAMPED.read_text() + "\noutput side = sin(theta)\n")
+        for model, sensor in [(DAMPED, "theta"), (lines, "side")]:
+            words = ["control", model, *HOLD[2:], "--outputs", sensor, "--noise", 1e-3]
+            summary = self.summary(*words)
+            self.assertEqual(summary["alerts"], {})
+            self.assertLess(summary["errors"]["theta"]["final"], 5e-3)
+            measured = [name for name in summary["columns"] if name.endswith("_measured")]
+            self.assertEqual(measured, [f"{sensor}_measured"])
+
+    def test_the_preview_is_as_long_as_asked(self):
+        words = ["control", "room.ode", "--dt", 0.1, "--from", 0, "--steps", 30]
+        words += ["--disturbance", "d=d", "--reference"]
+        for table in ["t,x,d\n0,0,0\n2,1,0\n", "t,x,d\n0,0,0\n2,0,1\n"]:
+            for preview in [0, 3]:
+                rows = self.results(*words, self.write("ahead.csv", table), "--preview", preview)
+                moved = [k for k, u in enumerate(column(rows, "u")) if abs(u) > 1e-6]
+                self.assertEqual(moved[0], 20 - preview)
+
+    def test_the_summary_sets_the_loop_beside_a_pid(self):
+        words = ["control", "room.ode", "--dt", 0.1, "--from", 0, "--steps", 80]
+        words += ["--disturbance", "d=0", "--zone", "x=1:1.5", "--price", "u=2"]
+        summary = self.summary(*words)
+        x, u = summary["columns"]["x"], summary["columns"]["u"]
+        self.assertAlmostEqual(summary["errors"]["x"]["iae"], sum(max(1 - v, 0) for v in x[1:]) / 10)
+        moves = [abs(b - a) for a, b in zip(u, u[1:], strict=False)]
+        self.assertAlmostEqual(summary["travel"]["u"], sum(moves))
+        self.assertAlmostEqual(summary["input_cost"], 2 * sum(u[:-1]))
+        self.assertEqual(summary["pid"]["loops"]["u"]["output"], "x")
+        self.assertGreater(summary["pid"]["input_cost"], summary["input_cost"])
+        self.assertNotIn("pid", self.summary(*words, "--no-baseline"))
+
+    def test_a_loop_that_ends_away_says_so(self):
+        said = self.uni(*HOLD, "--weight", "torque=100", "--input-target", 0).stderr
+        self.assertIn("away from its set-point of 0.2", said)
+
     def test_bad_requests(self):
         for words, status, message in [
             (KNOWN, 2, "--setpoint NAME=VALUE or --reference"),

@@ -27,6 +27,19 @@ class Export(CommandTest):
         self.assertRegex(self.read("k.c"), r"0\.125 \* x\[0\]|x\[0\] \* 0\.125")
         self.assertNotIn("known_part", self.read("k.h"))
 
+    def test_a_controller_takes_the_tuning_of_a_loop(self):
+        plant = self.write("lag.ode", "state x in [0, 2]\ninput u in [0, 2]\nx' = u - x\n")
+        words = ["export", plant, "--dt", 0.1, "--format", "c", "-o", "loop.c", "--horizon", 7]
+        self.assertIn("belongs to --controller", self.uni(*words, status=2).stderr)
+        words += ["--controller", "mpc", "--limit", "u=0:1.25"]
+        sizes = [self.summary(*words, "--precision", p)["bytes"] for p in ["double", "single"]]
+        self.assertLess(sizes[1], 0.7 * sizes[0])
+        self.assertIn(f"at most {sizes[1]} bytes", self.read("loop.h"))
+        self.assertIn("typedef float loop_real;", self.read("loop.h"))
+        self.assertIn("#define LOOP_HORIZON 7\n", self.read("loop.h"))
+        self.assertIn("0.0f, 1.25f, 1, 0}", self.read("loop.c"))
+        self.assertIn("as C or as an FMU", self.uni(*words, "--format", "onnx", status=2).stderr)
+
     def test_other_steps(self):
         self.uni("export", "mean.json", "--format", "c", "-o", "back.c", "--backward")
         self.assertIn("BACK_DT (-0.1)", self.read("back.h"))

@@ -1,1 +1,1 @@
-suites = ['adapting', 'fitted', 'optimum', 'safety', 'tracking']
+suites = ['adapting', 'aims', 'fitted', 'optimum', 'safety', 'tracking']

@@ -31,7 +31,7 @@ static compiled_loop compiled_controller(const uni_controller *controller, uni_p
     assert_ok(uni_export_controller_c(controller, precision, "loop.c", &loop.bytes));
     FILE *file = fopen("loop.c", "a");
     ck_assert_ptr_nonnull(file);
-    fprintf(file, "typedef char as_stated[sizeof(loop_controller) == %zu ? 1 : -1];\n", loop.bytes);
+    fprintf(file, "typedef char as_stated[sizeof(loop_controller) <= %zu ? 1 : -1];\n", loop.bytes);
     fclose(file);
     ck_assert(succeeds("cc -std=c99 -pedantic -Wall -Wextra -Wshadow -Wconversion "
                        "-Werror -fPIC -shared loop.c -o loop.so -lm"));

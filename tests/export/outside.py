@@ -105,7 +105,8 @@ class Run:
 
     @staticmethod
     def within(channels, shares):
-        low, high = np.array([each["range"] for each in channels]).reshape(-1, 2).T
+        ranges = np.array([each["range"] for each in channels], float).reshape(-1, 2)
+        low, high = np.where(np.isfinite(ranges), ranges, [0, 1]).T
         return (high + low) / 2 + shares * (high - low) / 2
 
     def check(self, y, outside):
@@ -150,6 +151,29 @@ class Slave:
 
 
 class Fmu(unittest.TestCase):
+    def test_a_controller_gives_the_inputs_of_the_library(self):
+        room = FOLDER / "room.ode"
+        room.write_text("state x in [-2, 2]\ninput u in [-2, 2]\ninput d in [0, 1]\nx' = u + d - x^3")
+        tuning = ["--dt", 0.1, "--setpoint", "x=1", "--disturbance", "d=0.2", "--noise", 0.01]
+        path = export(room, *tuning, "--controller", "mpc", name="loop")
+        self.assertEqual(fmpy.validation.validate_fmu(path), [])
+        loop = json.loads(uni("control", room, *tuning, "--from", 0, "--steps", 30, "--json"))
+        description = fmpy.read_model_description(path)
+        at = {each.name: [each.valueReference] for each in description.modelVariables}
+        self.assertEqual(list(at)[:6], ["u", "alerts", "x", "x_setpoint", "d", "outside"])
+        fmu = fmpy.instantiate_fmu(fmpy.extract(path, FOLDER / "loop"), description)
+        fmu.setupExperiment(startTime=0)
+        fmu.enterInitializationMode()
+        fmu.exitInitializationMode()
+        for k in range(30):  # the outputs may be read before the step, or after it
+            fmu.setReal(at["x"], [loop["columns"]["x_measured"][k]])
+            inputs = fmu.getReal(at["u"]) if k % 2 else []
+            for half in range(2):
+                fmu.doStep(0.1 * k + 0.05 * half, 0.05)
+                inputs += fmu.getReal(at["u"])
+            np.testing.assert_allclose(inputs, loop["columns"]["u"][k], rtol=0, atol=1e-9)
+        fmu.freeInstance()
+
     def test_every_kind_of_model_follows_the_library(self):
         worst = 0
         for model in MODELS:

@@ -11,11 +11,14 @@ static void start_afresh(uni_mpc *mpc)
     mpc->problem.horizon = mpc->tuning->horizon;
 }
 
-void uni_mpc_init(uni_mpc *mpc, const uni_mpc_host *host, uni_arena *arena)
+void uni_mpc_init(uni_mpc *mpc, const uni_mpc_host *host, uni_arena arena)
 {
+    memset(mpc, 0, sizeof *mpc);
     mpc->planner.candidate.slot = 1;
     mpc->planner.kept.slot = 2;
-    uni_mpc_lay_out(mpc, host, arena);
+    uni_mpc_lay_out(mpc, host, &arena);
+    uni_fill(arena.number_count, 0, arena.numbers);
+    memset(arena.bytes, 0, arena.byte_count);
     mpc->target.tail.horizon = 1;
     mpc->target.tail.rows = uni_first_zone_row(host->dynamics);
     mpc->estimate.state_gain = 1;
@@ -116,4 +119,15 @@ void uni_mpc_end_step(uni_mpc *mpc, bool failed, double *u)
     apply_first_input(mpc);
     shift_references(mpc);
     uni_copy(mpc->problem.dynamics->inputs, mpc->applied, u);
+}
+
+unsigned uni_mpc_step(uni_mpc *mpc, double t, const double *y, double *u)
+{
+    uni_mpc_begin_step(mpc);
+    uni_mpc_measure(mpc, t, y);
+    const bool planned =
+        uni_disturbance_observer_update(&mpc->estimate, t, mpc->measured, mpc->applied) &&
+        uni_mpc_solve(mpc, t) == UNI_PLANNED;
+    uni_mpc_end_step(mpc, !planned, u);
+    return mpc->alerts;
 }

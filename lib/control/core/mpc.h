@@ -8,8 +8,8 @@
 #include "control/core/layout.h"
 #include "control/core/search.h"
 
-/* Sets up a controller that is all zero, in an arena that is too. It has no set-point yet. */
-UNI_CORE void uni_mpc_init(uni_mpc *mpc, const uni_mpc_host *host, uni_arena *arena);
+/* Sets up a controller in an arena of which nothing is taken. It has no set-point yet. */
+UNI_CORE void uni_mpc_init(uni_mpc *mpc, const uni_mpc_host *host, uni_arena arena);
 
 /* Forgets the state and the plan, and takes over from the input u, or else from rest. */
 UNI_CORE void uni_mpc_reset(uni_mpc *mpc, const double *u);
@@ -28,5 +28,8 @@ UNI_CORE void uni_mpc_begin_step(uni_mpc *mpc);
 UNI_CORE void uni_mpc_measure(uni_mpc *mpc, double t, const double *y);
 UNI_CORE uni_outcome uni_mpc_solve(uni_mpc *mpc, double t);
 UNI_CORE void uni_mpc_end_step(uni_mpc *mpc, bool failed, double *u);
+
+/* All four, with the estimate's own update. Returns the alerts. */
+UNI_CORE unsigned uni_mpc_step(uni_mpc *mpc, double t, const double *y, double *u);
 
 #endif

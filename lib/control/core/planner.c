@@ -14,6 +14,8 @@ static const double SUFFICIENT_DECREASE = 0.1; /* of what the slope promises */
 /* On an excess of one scale over a hard limit, beside the cost of a stage. */
 static const double HARD_PENALTY = UNI_BY_PRECISION(1e12, 1e7);
 static const double DAMPING_DECAY = 0.3;
+/* Of successive steps: a ratio that is worth extrapolating, and its change over 1 less itself. */
+static const double LEAST_RATIO = 0.15, STEADY_RATIO = 0.1;
 /* The share of the cost that is uncertain: by rounding, and by what that penalty lets through. */
 static const double COST_ROUNDING = UNI_BY_PRECISION(1e-10, 1e-5);
 
@@ -204,19 +206,25 @@ bool uni_planner_find_step(uni_planner *planner, uni_plan *plan, const double *d
     return approach_optimum(qp);
 }
 
-/* The largest change of an input, or with `squares` the sum of their squares, in scales. */
-static double step_size(const uni_planner *planner, bool squares)
+typedef struct step_size {
+    double largest, squares; /* of the inputs' changes, in scales */
+    size_t cell;             /* of the largest */
+} step_size;
+
+static step_size size_of_step(const uni_planner *planner)
 {
     const uni_control_problem *problem = planner->problem;
-    double total = 0;
+    step_size step = {0, 0, 0};
     for (size_t j = 0; j < problem->dynamics->inputs; j++) {
         const double inverse_scale = 1 / problem->limits[j].scale;
         for (size_t cell = j; cell < problem->rows * problem->horizon; cell += problem->rows) {
             const double size = fabs(planner->qp.riccati.changes[cell]) * inverse_scale;
-            total = squares ? total + size * size : size > total ? size : total;
+            step.squares += size * size;
+            step.cell = size > step.largest ? cell : step.cell;
+            step.largest = size > step.largest ? size : step.largest;
         }
     }
-    return total;
+    return step;
 }
 
 /* The derivative of the cost along the step. */
@@ -248,13 +256,39 @@ static bool search_line(uni_planner *planner, size_t trials)
         const double rise = planner->candidate.cost - cost;
         if (rise <= SUFFICIENT_DECREASE * length * slope + COST_ROUNDING * fabs(cost)) {
             uni_swap_plans(&planner->plan, &planner->candidate);
-            *damping = trial > 0 ? *damping - (1 / length - 1) * slope / step_size(planner, true)
-                                 : *damping * DAMPING_DECAY;
+            *damping = trial > 0
+                           ? *damping - (1 / length - 1) * slope / size_of_step(planner).squares
+                           : *damping * DAMPING_DECAY;
             return true;
         }
         length *= uni_clamp(-slope * length / (2 * (rise - slope * length)), 0.1, 0.6);
     }
     return false;
+}
+
+/* The largest change of the last step, and its ratio to the same change in the step before. */
+typedef struct step_series {
+    size_t cell;
+    double change, ratio;
+} step_series;
+
+/* Gauss-Newton converges linearly. Once its steps shrink by a steady ratio, the sum of that
+ * geometric series is taken at once (Aitken's extrapolation). True if that lowers the cost. */
+static bool extrapolate(uni_planner *planner, step_series *series, size_t cell)
+{
+    const double *changes = planner->qp.riccati.changes;
+    const double ratio = series->change != 0 ? changes[series->cell] / series->change : NAN;
+    const bool steady = planner->qp.damping == 0 && fabs(ratio) > LEAST_RATIO &&
+                        fabs(ratio - series->ratio) < STEADY_RATIO * (1 - ratio);
+    *series = (step_series){cell, steady ? 0 : changes[cell], ratio};
+    if (!steady)
+        return false;
+    uni_planner_roll_out(planner, &planner->plan, 1 / (1 - ratio));
+    const double cost = planner->plan.cost;
+    if (!(planner->candidate.cost <= cost + COST_ROUNDING * fabs(cost)))
+        return false;
+    uni_swap_plans(&planner->plan, &planner->candidate);
+    return true;
 }
 
 void uni_planner_take_linear_step(const uni_planner *planner, uni_plan *plan)
@@ -286,6 +320,7 @@ bool uni_planner_improve(uni_planner *planner)
     planner->iterations = 0;
     planner->converged = false;
     qp->damping = 0;
+    step_series series = {0, 0, NAN};
     for (size_t rough = 0; !planner->converged && planner->iterations < problem->iterations;) {
         planner->iterations++;
         if (!uni_planner_find_step(planner, &planner->plan, NULL))
@@ -299,14 +334,15 @@ bool uni_planner_improve(uni_planner *planner)
             continue;
         if (!uni_planner_finish_step(planner, &planner->plan))
             return false;
-        planner->converged = step_size(planner, false) <= problem->tolerance;
+        const step_size step = size_of_step(planner);
+        planner->converged = step.largest <= problem->tolerance;
         if (planner->converged) {
             /* Such a step is linear enough to be taken without running the model. */
             uni_planner_take_linear_step(planner, &planner->plan);
             break;
         }
         const double before = planner->plan.cost, least_fall = problem->tolerance * fabs(before);
-        if (!search_line(planner, MOST_TRIALS)) {
+        if (!extrapolate(planner, &series, step.cell) && !search_line(planner, MOST_TRIALS)) {
             planner->converged = -descent(planner) <= least_fall;
             break;
         }

@@ -65,7 +65,7 @@ static bool keep_if_cheaper(uni_planner *planner)
 /* The linear controller about the path in `kept`, from the present state. The model would not
  * follow that path, which the defects tell: this is a step of multiple shooting. Unlike a free run,
  * it is good for an unstable plant too. */
-static bool try_linearised(uni_planner *planner, bool exactly)
+static void try_linearised(uni_planner *planner, bool exactly)
 {
     const uni_control_problem *problem = planner->problem;
     const uni_dynamics *dynamics = problem->dynamics;
@@ -87,20 +87,20 @@ static bool try_linearised(uni_planner *planner, bool exactly)
     planner->qp.damping = 0;
     if (!uni_planner_find_step(planner, nominal, defects) ||
         (exactly && !uni_planner_finish_step(planner, nominal)))
-        return false;
+        return;
     uni_planner_roll_out(planner, nominal, 1);
-    return keep_if_cheaper(planner);
+    (void)keep_if_cheaper(planner);
 }
 
 /* The same for a plant that stayed where it is. */
-static bool try_linearised_at_start(uni_planner *planner)
+static void try_linearised_at_start(uni_planner *planner)
 {
     const uni_control_problem *problem = planner->problem;
     const size_t size = uni_size_of(problem->dynamics);
     for (size_t k = 1; k <= problem->horizon; k++)
         uni_copy(size, problem->start, planner->kept.z + k * size);
     uni_qp_clear_active_set(&planner->qp);
-    return try_linearised(planner, false);
+    try_linearised(planner, false);
 }
 
 /* Runs the previous plan's feedback law. Where saturated inputs leave that no authority, a small
@@ -116,7 +116,7 @@ static bool follow_previous_plan(uni_mpc *mpc)
         return false;
     uni_swap_plans(&planner->candidate, &planner->kept);
     for (int round = 0; round < (real_time ? 1 : SHOOTING_ROUNDS); round++) {
-        (void)try_linearised(planner, !real_time);
+        try_linearised(planner, !real_time);
         if (final_error(mpc) < FAR_OFF)
             break;
         uni_planner_take_linear_step(planner, &planner->kept);
@@ -137,10 +137,13 @@ static void want_input(uni_planner *planner, size_t k, size_t j, double share)
         low + share * (high - low);
 }
 
+/* In real time, only until there is a plan. */
 static void try_constant_inputs(uni_planner *planner)
 {
     static const double shares[] = {NAN /* as they are */, 0.5, 0, 1};
-    for (size_t i = 0; i < sizeof shares / sizeof *shares; i++) {
+    for (size_t i = 0; i < UNI_COUNT(shares); i++) {
+        if (planner->problem->real_time && planner->plan.cost < INFINITY)
+            return;
         for (size_t k = 0; k < planner->problem->horizon; k++)
             for (size_t j = 0; j < planner->problem->dynamics->inputs; j++)
                 want_input(planner, k, j, shares[i]);
@@ -265,9 +268,9 @@ uni_outcome uni_mpc_plan(uni_mpc *mpc)
         planner->plan.cost = INFINITY;
     if (planner->plan.cost == INFINITY || problem->horizon > mpc->tuning->horizon ||
         !(planner->converged || problem->real_time)) {
-        iterated = try_linearised_at_start(planner);
-        if (!(iterated && problem->real_time))
-            try_constant_inputs(planner);
+        try_linearised_at_start(planner);
+        try_constant_inputs(planner);
+        iterated = true;
         if (planner->plan.cost == INFINITY)
             return UNI_NO_FINITE_PATH;
     }

@@ -190,6 +190,26 @@ UNI_SWEEP_INLINE size_t source_of(sweep_stage s, const uni_riccati *problem, siz
     return i < s.n ? problem->dynamics->sources[i] : i;
 }
 
+/* The part of (P, p)' G that copies make. A delay line copies a run of entries. */
+UNI_SWEEP_INLINE void add_copied_columns(sweep_stage s, const uni_riccati *problem)
+{
+    for (size_t l = s.computed, run; l < s.size; l += run) {
+        const size_t source = source_of(s, problem, l);
+        for (run = 1; l + run < s.size && source + run < s.size &&
+                      source_of(s, problem, l + run) == source + run;)
+            run++;
+        for (size_t i = 0; source < s.size && i <= s.size; i++) {
+            const double *from = s.value + i * s.width + l;
+            double *to = s.product + i * s.width + source;
+            size_t j = 0;
+            for (; j + UNI_SWEEP_LANES <= run; j += UNI_SWEEP_LANES)
+                *(sweep_vector *)(to + j) += *(const sweep_vector *)(from + j);
+            for (; j < run; j++)
+                to[j] += from[j];
+        }
+    }
+}
+
 /* P becomes G' P G and p becomes G' (p + P defect). The rows of G that are copies cost no
  * multiplications, so lags and dead time make the work grow only with the square of the size. */
 UNI_SWEEP_INLINE void step_back(sweep_stage s, const uni_riccati *problem, size_t k)
@@ -200,11 +220,7 @@ UNI_SWEEP_INLINE void step_back(sweep_stage s, const uni_riccati *problem, size_
         add_multiple(s, problem->defect[k * s.n + i], s.value + i * s.width, gradient);
 
     multiply(s, s.size + 1, s.value, s.width, 1, jacobian, s.product);
-    for (size_t l = s.computed; l < s.size; l++) {
-        const size_t source = source_of(s, problem, l);
-        for (size_t i = 0; source < s.size && i <= s.size; i++)
-            s.product[i * s.width + source] += s.value[i * s.width + l];
-    }
+    add_copied_columns(s, problem);
     multiply(s, s.size, jacobian, 1, s.width, s.product, s.value);
     for (size_t l = s.computed; l < s.size; l++)
         if (source_of(s, problem, l) < s.size)

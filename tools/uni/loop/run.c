@@ -126,13 +126,15 @@ bool loop_run(loop *closed, invocation *call)
 {
     arena *memory = &call->memory;
     closed->seconds = TAKE(memory, double, closed->steps);
-    /* The baseline is tuned where the loop is to end. */
-    TRY(look_ahead(closed, closed->steps, 0));
-    if (!option_given(call, "no-baseline") &&
-        uni_pid_create(&closed->pid, closed->control.controller) != UNI_OK)
-        closed->no_baseline = arena_printf(memory, "%s", uni_last_error());
     TRY(take_course(closed, call, NULL, &closed->run));
-    if (closed->pid && !take_course(closed, call, closed->pid, &closed->baseline))
+    if (option_given(call, "no-baseline"))
+        return true;
+    /* The baseline has the same start, and is tuned where the loop is to end. */
+    TRY_UNI(uni_controller_reset(closed->control.controller, closed->control.input));
+    TRY(look_ahead(closed, closed->steps, 0));
+    if (uni_pid_create(&closed->pid, closed->control.controller) != UNI_OK)
+        closed->no_baseline = arena_printf(memory, "%s", uni_last_error());
+    else if (!take_course(closed, call, closed->pid, &closed->baseline))
         closed->no_baseline = "the plant failed under it";
     return true;
 }

@@ -50,7 +50,34 @@ static json_t *report_errors(const loop *closed, const invocation *call, const c
     return errors;
 }
 
-/* Adds "errors", "travel" and, with prices, "input_cost". */
+static json_t *report_violations(const loop *closed, const invocation *call, const course *taken,
+                                 const char *indent)
+{
+    json_t *violations = json_object();
+    for (size_t i = 0; i < closed->control.outputs + closed->control.inputs; i++) {
+        const variable *limit = &closed->control.limits[i];
+        if (!limit->name)
+            continue;
+        double worst = 0;
+        json_int_t rows = 0;
+        for (size_t row = 1; row <= closed->steps; row++) {
+            const double value = strided_at(loop_path(closed, taken, i), row);
+            const double excess = fmax(value - limit->high, limit->low - value);
+            rows += excess > 0;
+            worst = fmax(worst, excess);
+        }
+        if (rows)
+            say(call, "%sLimit of %s: passed in %lld rows, by %.3g at most\n", indent, limit->name,
+                rows, worst);
+        else
+            say(call, "%sLimit of %s: kept\n", indent, limit->name);
+        summary_set(violations, limit->name,
+                    json_pack("{s:I, s:o}", "rows", rows, "worst", summary_number(worst)));
+    }
+    return violations;
+}
+
+/* Adds "errors", "travel", "violations" and, with prices, "input_cost". */
 static void report_course(json_t *summary, const loop *closed, const invocation *call,
                           const course *taken, const char *indent)
 {
@@ -75,6 +102,7 @@ static void report_course(json_t *summary, const loop *closed, const invocation 
         say(call, "%sCost of the inputs: %.4g\n", indent, cost);
         json_object_set_new(summary, "input_cost", summary_number(cost));
     }
+    json_object_set_new(summary, "violations", report_violations(closed, call, taken, indent));
 }
 
 static json_t *report_baseline(const loop *closed, const invocation *call)
@@ -103,32 +131,6 @@ static json_t *report_baseline(const loop *closed, const invocation *call)
     json_t *baseline = json_pack("{s:o}", "loops", loops);
     report_course(baseline, closed, call, &closed->baseline, "  ");
     return baseline;
-}
-
-static json_t *report_violations(const loop *closed, const invocation *call)
-{
-    json_t *violations = json_object();
-    for (size_t i = 0; i < closed->control.outputs + closed->control.inputs; i++) {
-        const variable *limit = &closed->control.limits[i];
-        if (!limit->name)
-            continue;
-        double worst = 0;
-        json_int_t rows = 0;
-        for (size_t row = 1; row <= closed->steps; row++) {
-            const double value = strided_at(loop_path(closed, &closed->run, i), row);
-            const double excess = fmax(value - limit->high, limit->low - value);
-            rows += excess > 0;
-            worst = fmax(worst, excess);
-        }
-        if (rows)
-            say(call, "Limit of %s: passed in %lld rows, by %.3g at most\n", limit->name, rows,
-                worst);
-        else
-            say(call, "Limit of %s: kept\n", limit->name);
-        summary_set(violations, limit->name,
-                    json_pack("{s:I, s:o}", "rows", rows, "worst", summary_number(worst)));
-    }
-    return violations;
 }
 
 static int by_value(const void *first, const void *second)
@@ -232,7 +234,6 @@ json_t *loop_summarise(loop *closed, invocation *call)
                                 "horizon", (json_int_t)horizon, "preview", (json_int_t)preview,
                                 "iterations", (json_int_t)closed->iterations);
     report_course(summary, closed, call, &closed->run, "");
-    json_object_set_new(summary, "violations", report_violations(closed, call));
     json_object_set_new(summary, "solve_seconds", report_times(closed, call));
     if (!option_given(call, "preview") && schedule_varies(closed))
         say(call,
