@@ -43,7 +43,7 @@ typedef struct selection {
     double *values; /* of the system's own constants */
     uni_random random;
     size_t length;
-    candidate path[MOST_TERMS + 1]; /* by their number of terms */
+    candidate path[MOST_TERMS + 1]; /* each has the terms of the one before */
 } selection;
 
 static void clear(candidate *self)
@@ -158,6 +158,8 @@ static double gain_over(const uni_estimation *fit, const uni_estimation *other)
 typedef struct shortlist {
     uni_remainder_term terms[FITTED_PER_STEP];
     double scores[FITTED_PER_STEP];
+    uni_remainder_term pair[2]; /* the best two together, which may each be of no use alone */
+    double pair_score;
 } shortlist;
 
 static void consider(shortlist *list, uni_remainder_term term, double score)
@@ -172,6 +174,26 @@ static void consider(shortlist *list, uni_remainder_term term, double score)
         list->terms[place] = term;
         list->scores[place] = score;
     }
+}
+
+static void consider_pairs(shortlist *list, const uni_shooting *shooting, const double *diagonal,
+                           size_t count, const uni_remainder_term *terms)
+{
+    const size_t ld = shooting->ld, first = shooting->columns - count;
+    const double *v = shooting->quadratic;
+    for (size_t a = first; a < shooting->columns; a++)
+        for (size_t b = first; v[a * (ld + 1)] > DEPENDENT * diagonal[a] && b < a; b++) {
+            const double factor = v[a * ld + b] / v[a * (ld + 1)], slope = v[b] - factor * v[a];
+            const double curvature = v[b * (ld + 1)] - factor * v[a * ld + b];
+            const double score =
+                (v[a] * v[a] / v[a * (ld + 1)] + slope * slope / curvature) *
+                pow(PER_DEGREE, (double)(terms[a - first].degree + terms[b - first].degree));
+            if (curvature > DEPENDENT * diagonal[b] && score > list->pair_score) {
+                list->pair[0] = terms[b - first];
+                list->pair[1] = terms[a - first];
+                list->pair_score = score;
+            }
+        }
 }
 
 /* Eliminates the unknowns before the last `count` from the quadratic, and scores each of those. */
@@ -193,6 +215,7 @@ static void score_terms(shortlist *list, uni_shooting *shooting, size_t count,
             consider(list, terms[c - first],
                      v[c] * v[c] / v[c * (ld + 1)] *
                          pow(PER_DEGREE, (double)terms[c - first].degree));
+    consider_pairs(list, shooting, diagonal, count, terms);
 }
 
 static uni_status screen(selection *self, const candidate *from, size_t state, shortlist *list)
@@ -213,41 +236,56 @@ static uni_status screen(selection *self, const candidate *from, size_t state, s
     return UNI_OK;
 }
 
-/* Leaves the path as it is unless a term is significant. */
-static uni_status add_best_term(selection *self)
+static uni_status try_terms(selection *self, size_t count, const uni_remainder_term *terms)
 {
     candidate *from = &self->path[self->length - 1], *best = from + 1;
+    SCOPED_CANDIDATE(tried);
+    memcpy(tried.terms, from->terms, sizeof tried.terms);
+    memcpy(tried.terms + from->count, terms, count * sizeof *terms);
+    tried.count = from->count + count;
+    UNI_TRY(fit_terms(self, &tried, from->fit));
+    const double so_far = best->fit ? gain_over(best->fit, from->fit) : 0;
+    const double needed = count > 1   ? 2 * fmax(so_far, SIGNIFICANT)
+                          : best->fit ? so_far + 1
+                                      : SIGNIFICANT;
+    if (gain_over(tried.fit, from->fit) > needed &&
+        (!best->fit || gain_over(tried.fit, best->fit) > 0))
+        replace(best, &tried);
+    return UNI_OK;
+}
+
+/* Leaves the path as it is unless a term is significant. */
+static uni_status add_best_term(selection *self, size_t most)
+{
+    candidate *from = &self->path[self->length - 1];
     shortlist list = {0};
     for (size_t i = 0; i < self->base->problem.states; i++)
         if (self->chosen[i] && !uni_shooting_is_interrupted(&self->base->shooting))
             UNI_TRY(screen(self, from, i, &list));
     read_values(self, from->fit, from->fit->best.loose_z, from->terms);
-    for (size_t k = 0; k < FITTED_PER_STEP && list.scores[k] > 0; k++) {
-        SCOPED_CANDIDATE(tried);
-        memcpy(tried.terms, from->terms, sizeof tried.terms);
-        tried.terms[from->count] = list.terms[k];
-        tried.count = from->count + 1;
-        UNI_TRY(fit_terms(self, &tried, from->fit));
-        if (best->fit ? gain_over(tried.fit, best->fit) > 1
-                      : gain_over(tried.fit, from->fit) > SIGNIFICANT)
-            replace(best, &tried);
-    }
-    self->length += best->fit != NULL;
+    for (size_t k = 0; k < FITTED_PER_STEP && list.scores[k] > 0; k++)
+        UNI_TRY(try_terms(self, 1, &list.terms[k]));
+    if (list.pair_score > 2 * list.scores[0] && from->count + 2 <= most)
+        UNI_TRY(try_terms(self, 2, list.pair));
+    self->length += from[1].fit != NULL;
     return UNI_OK;
 }
 
 /* Choosing */
 
 /* Correlated errors count as fewer independent ones: those of the fit that leaves the least. */
-static double penalised(const selection *self, const candidate *fit)
+static double independent_errors(const selection *self)
 {
     const candidate *least = self->path;
     for (const candidate *other = self->path; other < self->path + self->length; other++)
         least = other->held_out < least->held_out ? other : least;
-    const double independent =
-        fmax(least->held_count * (1 - least->correlation) / (1 + least->correlation),
-             FEWEST_INDEPENDENT);
-    return independent * log(fit->held_out) + PRICE_OF_A_TERM * (double)fit->count;
+    return fmax(least->held_count * (1 - least->correlation) / (1 + least->correlation),
+                FEWEST_INDEPENDENT);
+}
+
+static double penalised(const selection *self, const candidate *fit)
+{
+    return independent_errors(self) * log(fit->held_out) + PRICE_OF_A_TERM * (double)fit->count;
 }
 
 static size_t best_on_path(const selection *self)
@@ -286,15 +324,19 @@ static uni_status select_terms(selection *self, candidate **kept)
     UNI_TRY(fit_terms(self, &self->path[self->length++], self->base));
     if (!isfinite(self->path->held_out))
         return UNI_OK;
-    for (size_t before = 0, least = 0;
-         before < self->length && self->length <= most && self->length <= least + 1 + PATIENCE;) {
+    for (size_t before = 0, least = 0; before < self->length &&
+                                       self->path[self->length - 1].count < most &&
+                                       self->length <= least + 1 + PATIENCE;) {
         before = self->length;
-        UNI_TRY(add_best_term(self));
+        UNI_TRY(add_best_term(self, most));
         least = self->path[self->length - 1].held_out < self->path[least].held_out
                     ? self->length - 1
                     : least;
     }
-    *kept += best_on_path(self);
+    candidate *best = self->path + best_on_path(self);
+    const double worth = independent_errors(self) / best->held_count; /* of one error */
+    if (worth * gain_over(best->fit, self->path->fit) > SIGNIFICANT)
+        *kept = best;
     return drop_terms(self, *kept);
 }
 
