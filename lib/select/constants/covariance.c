@@ -17,7 +17,8 @@ enum {
     CORRECTIONS = 6,
     BLOCK_GROWTH = 3,
     FEWEST_BLOCKS = 16,
-    FEWEST_WHITE_VALUES = 50
+    FEWEST_WHITE_VALUES = 50,
+    FEW_VALUES = 200 /* beyond so many, none has much leverage */
 };
 
 /* A direction is free if its standard error exceeds this share of the range, or if its information
@@ -30,7 +31,8 @@ static const double SINGULAR = 1e-3, LEAST_EIGENVALUE = 1e-4;
 
 static const double PERHAPS_COLOURED = 2.3; /* see uni_is_white() */
 static const double LEAST_VARIANCE = 1e-13; /* in squared spreads: the integration's */
-static const double LEAST_PART = 0.01;      /* of an unknown in a free direction */
+static const double MOST_LEVERAGE = 0.5;
+static const double LEAST_PART = 0.01; /* of an unknown in a free direction */
 
 typedef struct sandwich {
     const uni_errors *errors;
@@ -143,6 +145,19 @@ static uni_autoregression model_noise(const sandwich *self, size_t count, size_t
     return noise;
 }
 
+/* The fit hides the share of an error that is its leverage (MacKinnon and White, 1985). */
+static void undo_leverage(const sandwich *self, size_t count, double *errors)
+{
+    const double *slopes = self->means + count;
+    for (size_t k = 0; k < count; k++) {
+        double leverage = 0;
+        for (size_t i = 0; i < self->p * self->p; i++)
+            leverage += slopes[i / self->p * count + k] * self->inverse[i] *
+                        slopes[i % self->p * count + k];
+        errors[k] /= 1 - fmin(leverage, MOST_LEVERAGE);
+    }
+}
+
 /* The white noise at row k moves the estimates by g_k = U_k + a_1 g_(k+1) + ... That from before
  * the log counts too, so g has twice the rows. */
 static void add_output(const sandwich *self, size_t output, size_t block, size_t least, bool last)
@@ -173,6 +188,8 @@ static void add_output(const sandwich *self, size_t output, size_t block, size_t
     const double squares = uni_dot(count, white, white);
     const double factor =
         squares > 0 ? sqrt(noise.variance * (double)(count - noise.order) / squares) : 0;
+    if (count < FEW_VALUES)
+        undo_leverage(self, count, white);
     const size_t *rows = self->errors->rows + output * self->errors->capacity;
     for (size_t j = 0; j < p; j++)
         for (size_t k = 0; k < count; k++)

@@ -23,6 +23,8 @@ static const double SETTLED = 0.05, TOO_FAR = 0.5;
 /* Falls that are not worth a trial: a share of the cost and, at the end, a part of chi-squared. */
 static const double ROUGHLY = 5e-3, NEGLIGIBLE_CHI_SQUARED = 1e-3;
 
+static const double LIKELIER = 4; /* in chi-squared */
+
 static const double NEAR = 0.05, TIGHTENING = 30, RESCALING = 3;
 static const double LOOSE_TOLERANCE = 1e-3, LEAST_TOLERANCE = 1e-10, LEAST_STIFF_TOLERANCE = 1e-7;
 
@@ -276,8 +278,8 @@ static uni_status refit(uni_noise_model *noise)
     return UNI_OK;
 }
 
-/* Errors of the equations grow with the signal too. So noise is taken to do that only if what is
- * then left is white. */
+/* Errors of the equations grow with the signal too. So noise is taken to do that only if this is
+ * likelier, and what is then left is white. */
 uni_status uni_polish(uni_noise_model *noise)
 {
     const size_t outputs = noise->shooting->problem->outputs;
@@ -285,8 +287,10 @@ uni_status uni_polish(uni_noise_model *noise)
     UNI_TRY(refit(noise));
     if (noise->shooting->tightness < UNI_TIGHT || !uni_find_proportional_noise(noise))
         return UNI_OK;
+    const double plain = uni_deviance(noise);
     UNI_TRY(refit(noise));
-    if (uni_residuals_are_white(noise))
+    if ((plain - uni_deviance(noise)) * (double)noise->shooting->used > LIKELIER &&
+        uni_residuals_are_white(noise))
         return UNI_OK;
     memset(noise->proportional, false, outputs);
     return refit(noise);

@@ -5,6 +5,7 @@
 #include "select/constants/autoregression.h"
 
 enum {
+    FEW_VALUES = 100,
     FLOORS = 7 /* from the spread down, by half decades */
 };
 
@@ -37,7 +38,8 @@ static size_t list_squares(const uni_noise_model *self, size_t k)
     return count;
 }
 
-/* Breusch and Pagan's test: the squared residuals rise with the squared output. */
+/* Breusch and Pagan's test: the squared residuals rise with the squared output. A fit to few values
+ * hides that, as it follows the large ones most closely, so there any rise will do. */
 bool uni_find_proportional_noise(uni_noise_model *self)
 {
     bool any = false;
@@ -52,8 +54,9 @@ bool uni_find_proportional_noise(uni_noise_model *self)
         }
         const double product = uni_dot(count, e, y) - sum_e * sum_y / n;
         const double spread = uni_dot(count, y, y) - sum_y * sum_y / n, mean = sum_e / n;
-        self->proportional[k] = mean > LEAST_NOISE * LEAST_NOISE && product > 0 &&
-                                product * product > SIGNIFICANT * 2 * mean * mean * spread;
+        self->proportional[k] =
+            mean > LEAST_NOISE * LEAST_NOISE && product > 0 &&
+            (count < FEW_VALUES || product * product > SIGNIFICANT * 2 * mean * mean * spread);
         any |= self->proportional[k];
     }
     return any;
@@ -158,6 +161,27 @@ bool uni_reweigh(uni_noise_model *self)
         uni_shooting_weigh(shooting);
     }
     return changed;
+}
+
+double uni_deviance(const uni_noise_model *self)
+{
+    const uni_shooting *shooting = self->shooting;
+    const size_t rows = shooting->problem->rows;
+    double deviance = 0;
+    for (size_t k = 0; k < shooting->problem->outputs; k++) {
+        uni_shooting_residuals(shooting, k, self->residuals);
+        double squares = 0, count = 0;
+        for (size_t row = 0; row < rows; row++)
+            if (!isnan(self->residuals[row]) && !shooting->left_out[k * rows + row]) {
+                squares += pow(self->residuals[row] * shooting->shapes[k * rows + row], 2);
+                count++;
+            }
+        for (size_t row = 0; self->proportional[k] && row < rows; row++)
+            if (!isnan(self->residuals[row]) && !shooting->left_out[k * rows + row])
+                deviance -= 2 * log(shooting->shapes[k * rows + row]);
+        deviance += count * log(squares / count / pow(shooting->problem->spreads[k], 2));
+    }
+    return deviance / (double)shooting->used;
 }
 
 bool uni_residuals_are_white(const uni_noise_model *self)

@@ -21,6 +21,9 @@ bool uni_reweigh(uni_noise_model *self);
 /* Sets `proportional` where the residuals call for it. False if they do nowhere. */
 bool uni_find_proportional_noise(uni_noise_model *self);
 
+/* -2 log likelihood for each value in use, but for a constant. */
+double uni_deviance(const uni_noise_model *self);
+
 /* Whether the weighted residuals are no more than white noise. */
 bool uni_residuals_are_white(const uni_noise_model *self);
 

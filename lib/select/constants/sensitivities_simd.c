@@ -125,6 +125,7 @@ UNI_INLINE void sum_terms(size_t count, size_t size, const double *base, const d
         uni_vector sum = base ? uni_load(base + p) : (uni_vector){0};
         UNI_UNROLLED
         for (size_t j = 0; j < count; j++)
+            /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): `count` are set */
             sum += weights[j] * uni_load(terms[j] + p);
         uni_store(to + p, sum);
     }

@@ -346,8 +346,10 @@ uni_status uni_walk_measure(uni_walk *walk, double *outputs)
     }
     for (size_t k = 0; k < problem->outputs; k++) {
         const size_t i = problem->measures[k];
-        uni_copy(size, i < n ? walk->path.y + i * size : walk->g_values + (i - n) * size,
-                 outputs + k * size);
+        if (i < n)
+            uni_copy(size, walk->path.y + i * size, outputs + k * size);
+        else if (walk->g_values)
+            uni_copy(size, walk->g_values + (i - n) * size, outputs + k * size);
     }
     return UNI_OK;
 }
