@@ -7,8 +7,8 @@
 
 enum {
     MOST_SUBSTEPS = 32, /* unless the equations have a delay */
-    CALIBRATION_ROWS = 4000,
-    STIFF_CALIBRATION_ROWS = 200,
+    CALIBRATION_SUBSTEPS = 4000,
+    FEWEST_CALIBRATION_ROWS = 200,
     WARMUP_SHARE = 10,
     LONGEST_WARMUP = 50,
     MOST_STEPS_PER_ROW = 10
@@ -184,7 +184,9 @@ static uni_data_segment calibration_rows(const uni_model *model, const uni_data 
             segment = (uni_data_segment){data->run_starts[run],
                                          data->run_starts[run + 1] - data->run_starts[run], 0};
     const size_t rows =
-        uni_min(segment.rows, model->members->flow ? STIFF_CALIBRATION_ROWS : CALIBRATION_ROWS);
+        uni_min(segment.rows,
+                uni_max(model->members->flow ? 0 : CALIBRATION_SUBSTEPS / model->members->substeps,
+                        FEWEST_CALIBRATION_ROWS));
     segment = (uni_data_segment){segment.first + segment.rows - rows, rows,
                                  uni_min(1 + rows / WARMUP_SHARE, LONGEST_WARMUP)};
     const double span =
