@@ -5,7 +5,7 @@
 
 enum {
     MOST_POLES = 24,
-    MOST_ZEROS = 6
+    MOST_ZEROS = 4
 };
 
 static const double POOR_MISFIT = 0.25;
