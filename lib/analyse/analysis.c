@@ -214,9 +214,26 @@ static uni_status choose_frequencies(uni_analysis *self, double span)
     return UNI_OK;
 }
 
+static bool reads_time(const uni_program *equations)
+{
+    bool reads = false;
+    for (size_t k = 0; k < equations->instruction_count; k++) {
+        const uni_instruction *instruction = &equations->instructions[k];
+        for (size_t i = 0; instruction->kind == UNI_OPERATIONS && i < instruction->target_count;
+             i++)
+            for (size_t j = 0; j < UNI_MAX_OPERANDS; j++)
+                reads |= instruction->operations[i].operands[j] == UNI_REGISTER_TIME;
+    }
+    return reads;
+}
+
+/* A fitted model has a range of time in any case: that of its log. */
 static bool depends_on_time(const uni_model *model)
 {
-    bool any = !model->members->dynamics && uni_range_is_known(model->signals.time);
+    const uni_equations *equations = model->members->known_part.equations;
+    bool any = equations ? reads_time(&equations->value)
+                         : !model->members->dynamics && !model->uncertainty.noise &&
+                               uni_range_is_known(model->signals.time);
     for (size_t k = 0; k < model->member_count; k++)
         any |= model->members[k].uses_time || model->members[k].harmonics > 0;
     return any;

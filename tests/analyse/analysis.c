@@ -249,6 +249,15 @@ START_TEST(a_named_output_is_held_on_an_unstable_branch)
 }
 END_TEST
 
+START_TEST(time_is_frozen_where_it_is_named)
+{
+    uni_analysis *analysis = analyse_at("state y\ntime in [0, 9]\ny' = 6 - t*y", "t", 2);
+    assert_near(output_of(analysis, 0), 3, 1e-12);
+    ck_assert_ptr_nonnull(strstr(uni_analysis_notices(analysis), "frozen at t = 2."));
+    uni_analysis_free(analysis);
+}
+END_TEST
+
 START_TEST(a_stable_state_is_preferred_to_a_nearer_saddle)
 {
     uni_analysis *analysis = analyse_at(bistable, "u", 0);
@@ -352,6 +361,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_conserved_sum_keeps_its_value_and_the_gains_finite);
     tcase_add_test(tests, stiff_equations_keep_their_slow_mode);
     tcase_add_test(tests, a_named_output_is_held_on_an_unstable_branch);
+    tcase_add_test(tests, time_is_frozen_where_it_is_named);
     tcase_add_test(tests, a_stable_state_is_preferred_to_a_nearer_saddle);
     tcase_add_test(tests, a_large_step_follows_the_equations);
     tcase_add_test(tests, lags_in_series_look_like_a_dead_time);
