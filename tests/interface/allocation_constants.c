@@ -37,13 +37,14 @@ static uni_status make_system(uni_system **system, const job *self)
     return uni_system_set_parameter(*system, 1, "k", 0.1, 10);
 }
 
-static uni_status make_data(uni_data **data)
+static uni_status make_data(uni_data **data, bool silence)
 {
     double y[ROWS] = {0}, u[ROWS];
     for (size_t k = 0; k < ROWS; k++) {
         u[k] = (double)(k / 6 % 3);
         y[k] = k > 0 ? 0.8 * y[k - 1] + 0.2 * (u[k - 1] + 0.2) : 0;
     }
+    uni_fill(silence ? 20 : 0, NAN, y + 22);
     UNI_TRY(uni_data_create(data, 1, 1));
     return uni_data_add_run(*data, ROWS, 0.2, y, 1, u, 1);
 }
@@ -57,7 +58,7 @@ static uni_status estimate(const void *context)
     UNI_OWNED(uni_estimates) found = NULL;
     UNI_OWNED(uni_model) model = NULL;
     UNI_TRY(make_system(&system, self));
-    UNI_TRY(make_data(&data));
+    UNI_TRY(make_data(&data, !self->text));
     UNI_TRY(uni_options_create(&options));
     UNI_TRY(uni_options_set_effort(options, 0.05));
     if (self->horizon > 0)

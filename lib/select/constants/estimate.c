@@ -269,8 +269,7 @@ static uni_status estimate(uni_estimates **estimates, const uni_system *system,
                            const uni_data *data, uni_session *session)
 {
     UNI_OWNED(uni_estimation) estimation = NULL;
-    UNI_TRY(uni_estimation_create(&estimation, system, data, session));
-    UNI_TRY(uni_search_globally(estimation));
+    UNI_TRY(uni_search_globally(&estimation, system, data, session));
     return uni_conclude(estimates, estimation);
 }
 

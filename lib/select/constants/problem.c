@@ -7,7 +7,8 @@
 
 /* The inputs are not known over a gap of more than so many long steps, or rows without them. */
 enum {
-    LONGEST_BRIDGE = 3
+    LONGEST_BRIDGE = 3,
+    LONG_SILENCE = 16 /* times the mean distance between measurements */
 };
 static const double LONG_STEP = 0.9; /* its quantile */
 static const double LOGARITHMIC_RATIO = 10;
@@ -205,6 +206,63 @@ static uni_status load_rows(uni_constants_problem *problem, double *scratch)
     return UNI_OK;
 }
 
+static bool is_measured(const uni_constants_problem *problem, size_t row)
+{
+    bool any = false;
+    for (size_t k = 0; k < problem->outputs; k++)
+        any |= !isnan(problem->measured[k * problem->rows + row]);
+    return any;
+}
+
+/* The first row of a piece that is measured after a long silence, with many on either side; or its
+ * end. */
+static size_t find_silence(const uni_constants_problem *problem, uni_piece piece)
+{
+    size_t left = 0, seen = 0, latest = piece.first;
+    for (size_t row = piece.first; row < piece.end; row++)
+        left += is_measured(problem, row);
+    for (size_t row = piece.first; left >= LONG_SILENCE; row++) {
+        if (!is_measured(problem, row))
+            continue;
+        const double before = problem->times[latest] - problem->times[piece.first];
+        if (seen >= LONG_SILENCE &&
+            (problem->times[row] - problem->times[latest]) * (double)seen > LONG_SILENCE * before)
+            return row;
+        latest = row;
+        seen++;
+        left--;
+    }
+    return piece.end;
+}
+
+static uni_status cut_at_silences(uni_constants_problem *problem, uni_pool *pool)
+{
+    const size_t count = problem->piece_count;
+    const uni_piece *whole = UNI_COPY(pool, uni_piece, problem->pieces, count);
+    UNI_TRY(pool->status);
+    problem->piece_count = 0;
+    for (size_t i = 0; i < count; i++)
+        for (uni_piece rest = whole[i]; rest.first < rest.end;) {
+            const size_t end = find_silence(problem, rest);
+            problem->pieces[problem->piece_count++] = (uni_piece){rest.first, end, rest.run};
+            for (size_t row = end; row-- > rest.first;) { /* the state rests through the silence */
+                problem->steps[row] = 0;
+                if (is_measured(problem, row))
+                    break;
+            }
+            rest.first = end;
+        }
+    return UNI_OK;
+}
+
+bool uni_has_silence(const uni_constants_problem *problem)
+{
+    bool any = false;
+    for (size_t i = 0; i < problem->piece_count; i++)
+        any |= find_silence(problem, problem->pieces[i]) < problem->pieces[i].end;
+    return any;
+}
+
 static uni_status measure_output(uni_constants_problem *problem, size_t k, uni_row_values *series,
                                  size_t *values)
 {
@@ -245,7 +303,7 @@ static uni_status match(uni_constants_problem *problem)
 
 uni_status uni_constants_problem_init(uni_constants_problem *problem, uni_pool *pool,
                                       const uni_system *system, const uni_data *data,
-                                      const uni_options *options)
+                                      const uni_options *options, bool bridges)
 {
     UNI_REQUIRE(data->rows > 0 && data->kind != UNI_DATA_DERIVATIVES,
                 "constants are estimated from recorded runs, and the data has none");
@@ -279,6 +337,9 @@ uni_status uni_constants_problem_init(uni_constants_problem *problem, uni_pool *
     list_unknowns(problem);
     UNI_TRY(UNI_KEEPING_LAST_ERROR(match(problem)));
     UNI_TRY(load_rows(problem, series.values));
+    problem->bridges = bridges;
+    if (!bridges)
+        UNI_TRY(cut_at_silences(problem, pool));
     size_t values = 0;
     for (size_t k = 0; k < outputs; k++)
         UNI_TRY(measure_output(problem, k, &series, &values));

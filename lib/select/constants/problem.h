@@ -32,6 +32,7 @@ typedef struct uni_constants_problem {
     size_t *measures; /* of each output: a state or, after those, an `output` line */
     size_t *feeds;    /* of each input of the system: that of the data; their number for none */
 
+    bool bridges; /* a piece may span a long time without any measurement */
     size_t piece_count;
     uni_piece *pieces;
     double usual_step;
@@ -45,7 +46,10 @@ typedef struct uni_constants_problem {
 
 uni_status uni_constants_problem_init(uni_constants_problem *problem, uni_pool *pool,
                                       const uni_system *system, const uni_data *data,
-                                      const uni_options *options);
+                                      const uni_options *options, bool bridges);
+
+/* Whether a piece spans a long time without any measurement. */
+bool uni_has_silence(const uni_constants_problem *problem);
 
 /* Where a piece may start a state: anywhere, unless it begins a run and the system says. */
 uni_range uni_start_of(const uni_constants_problem *problem, const uni_piece *piece, size_t state);

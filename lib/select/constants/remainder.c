@@ -91,7 +91,8 @@ static uni_status prepare(selection *self, candidate *made, size_t count,
 {
     const uni_constants_problem *problem = &self->base->problem;
     UNI_TRY(uni_add_terms(&made->system, problem, self->values, count, terms));
-    UNI_TRY(uni_estimation_create(&made->fit, made->system, problem->data, self->session));
+    UNI_TRY(uni_estimation_create(&made->fit, made->system, problem->data, self->session,
+                                  problem->bridges));
     uni_shooting *shooting = &made->fit->shooting;
     for (size_t i = 0; holding_out && i < problem->rows * problem->outputs; i++)
         shooting->left_out[i] =
@@ -397,8 +398,7 @@ static uni_status estimate(uni_estimates **estimates, uni_session *session,
                             states[k]);
         self.chosen[state] = true;
     }
-    UNI_TRY(uni_estimation_create(&self.base, system, data, session));
-    UNI_TRY(uni_search_globally(self.base));
+    UNI_TRY(uni_search_globally(&self.base, system, data, session));
     candidate *kept = NULL;
     UNI_TRY(select_terms(&self, &kept));
     return conclude(estimates, &self, kept);

@@ -27,13 +27,14 @@ static const double FAR = 0.45, FLAT = 1e-10; /* along z; of the largest eigenva
 static const double SAME_CHI_SQUARED = 2, SAME_LOOSE_COST = 0.03, MARGIN = 0.03, DECADES_BELOW = 4;
 
 uni_status uni_estimation_create(uni_estimation **estimation, const uni_system *system,
-                                 const uni_data *data, uni_session *session)
+                                 const uni_data *data, uni_session *session, bool bridges)
 {
     UNI_OWNED(uni_estimation) made = uni_allocate(1, sizeof *made);
     if (!made)
         return UNI_ERR_MEMORY;
     uni_pool *pool = &made->pool;
-    UNI_TRY(uni_constants_problem_init(&made->problem, pool, system, data, session->options));
+    UNI_TRY(
+        uni_constants_problem_init(&made->problem, pool, system, data, session->options, bridges));
     UNI_TRY(uni_shooting_init(&made->shooting, pool, &made->problem, session));
     const size_t n = made->problem.states, p = made->problem.unknown_count,
                  nodes = made->shooting.count * n;
@@ -279,7 +280,7 @@ static uni_status search_for_mirror(uni_estimation *self, double effort, bool *i
     return UNI_OK;
 }
 
-uni_status uni_search_globally(uni_estimation *self)
+static uni_status search_globally(uni_estimation *self)
 {
     uni_shooting *shooting = &self->shooting;
     uni_session *session = shooting->session;
@@ -308,6 +309,25 @@ uni_status uni_search_globally(uni_estimation *self)
             self->starts);
     UNI_TRY(search_for_mirror(self, effort, &is_best));
     return is_best ? UNI_OK : return_to_best(self, false);
+}
+
+/* A run that crosses a long silence may arrive a whole cycle late, which no small step mends. */
+uni_status uni_search_globally(uni_estimation **estimation, const uni_system *system,
+                               const uni_data *data, uni_session *session)
+{
+    UNI_OWNED(uni_estimation) whole = NULL;
+    UNI_OWNED(uni_estimation) cut = NULL;
+    UNI_TRY(uni_estimation_create(&whole, system, data, session, true));
+    UNI_TRY(search_globally(whole));
+    if (!whole->white && session->interrupt == UNI_STOP_NONE && uni_has_silence(&whole->problem)) {
+        UNI_TRY(uni_estimation_create(&cut, system, data, session, false));
+        const uni_status status = search_globally(cut);
+        UNI_TRY(status == UNI_ERR_DIVERGED || status == UNI_ERR_CANCELLED ? UNI_OK : status);
+    }
+    const bool better = cut && cut->best.follows &&
+                        (!whole->best.follows || DISTINCT * cut->best.cost < whole->best.cost);
+    *estimation = better ? UNI_MOVE(cut) : UNI_MOVE(whole);
+    return UNI_OK;
 }
 
 uni_status uni_search_from(uni_estimation *self, const uni_estimation *other)

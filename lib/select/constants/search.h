@@ -30,12 +30,13 @@ typedef struct uni_estimation {
 
 /* The system, the data and the session must outlive it. */
 uni_status uni_estimation_create(uni_estimation **estimation, const uni_system *system,
-                                 const uni_data *data, uni_session *session);
+                                 const uni_data *data, uni_session *session, bool bridges);
 void uni_estimation_free(uni_estimation *estimation);
 UNI_OWNABLE(uni_estimation);
 
-/* Both leave the shooting at the best fit. */
-uni_status uni_search_globally(uni_estimation *self);
+/* An estimation whose shooting is at the best fit. */
+uni_status uni_search_globally(uni_estimation **estimation, const uni_system *system,
+                               const uni_data *data, uni_session *session);
 
 /* From the loose nodes of another estimation on the same log, and from the system's guesses. Leaves
  * the best cost infinite if that leads nowhere. */

@@ -152,6 +152,22 @@ START_TEST(outliers_gaps_and_runs)
 }
 END_TEST
 
+/* The phase after the silence is not the one that the equations would reach. */
+START_TEST(a_run_that_cannot_cross_a_silence_starts_afresh)
+{
+    the_log = (test_log){.rows = 600, .output = "x"};
+    record(&the_log, SWING, 0.03, (double[]){2, 0}, 0.01);
+    uni_copy(150, the_log.y + 190, the_log.y + 450);
+    uni_fill(250, NAN, the_log.y + 200);
+    the_log.y[0] = NAN;
+    UNI_OWNED(uni_data) data = data_of(&the_log);
+    UNI_OWNED(uni_estimates) found = estimate(SWING, data);
+    assert_true_values(found, SWING, 0.01);
+    assert_near(uni_estimates_get_figure(found, UNI_ESTIMATES_PREDICTED), 0, 0);
+    assert_near(uni_estimates_rmse(found, 0), 0.01, 0.002);
+}
+END_TEST
+
 START_TEST(what_the_log_leaves_open_is_named)
 {
     static const struct {
@@ -271,6 +287,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_global_fit_is_found_and_makes_a_model, 0, UNI_COUNT(systems));
     tcase_add_test(tests, stiff_equations_give_a_stiff_model);
     tcase_add_test(tests, outliers_gaps_and_runs);
+    tcase_add_test(tests, a_run_that_cannot_cross_a_silence_starts_afresh);
     tcase_add_loop_test(tests, what_the_log_leaves_open_is_named, 0, 5);
     tcase_add_test(tests, a_c_function_gives_the_same_as_its_equations);
     tcase_add_loop_test(tests, a_remainder_is_kept_only_if_it_helps, 0, 2);

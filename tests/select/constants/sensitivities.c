@@ -47,7 +47,8 @@ static uni_shooting *set_up(fixture *self, const char *text, uni_hold hold)
     self->session.options = &self->options;
     self->system = system_of(text);
     self->data = data_of(&log);
-    assert_ok(uni_estimation_create(&self->estimation, self->system, self->data, &self->session));
+    assert_ok(
+        uni_estimation_create(&self->estimation, self->system, self->data, &self->session, true));
     uni_shooting *shooting = &self->estimation->shooting;
     for (size_t i = 0; i < 2 * shooting->count; i++)
         shooting->nodes[i] = 0.3 * uni_random_normal(&random);
