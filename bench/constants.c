@@ -14,14 +14,14 @@ enum {
     TARGET = 10
 };
 
-typedef struct job {
+typedef struct estimation_job {
     uni_system *system;
     uni_data *data;
-} job;
+} estimation_job;
 
 static void estimate(void *context)
 {
-    const job *self = context;
+    const estimation_job *self = context;
     uni_estimates *estimates = NULL;
     bench_check(uni_estimate_constants(&estimates, self->system, self->data, NULL));
     uni_estimates_free(estimates);
@@ -38,7 +38,7 @@ static void write_log(const char *path, const uni_data *data, size_t width)
         exit(EXIT_FAILURE);
 }
 
-static void measure(const char *row, job *self)
+static void measure(const char *row, estimation_job *self)
 {
     uni_estimates *found = NULL;
     bench_check(uni_estimate_constants(&found, self->system, self->data, NULL));
@@ -55,7 +55,7 @@ static void measure(const char *row, job *self)
 
 static void heater(void)
 {
-    job self = {0};
+    estimation_job self = {0};
     uni_system *plant = NULL;
     uni_model *model = NULL;
     static double power[HEATER_ROWS], states[2 * HEATER_ROWS];
@@ -102,7 +102,7 @@ static void lynx_and_hare(void)
             pelts[count++][0] = strtod(next + 1, NULL);
         }
     fclose(file);
-    job self = {0};
+    estimation_job self = {0};
     bench_check(uni_system_load(&self.system, BENCH_SYSTEMS "/lynx-hare.ode"));
     bench_check(uni_data_create(&self.data, 2, 0));
     bench_check(uni_data_add_run(self.data, count, 1, *pelts, 2, NULL, 0));

@@ -9,14 +9,14 @@ enum {
     ROWS = 64
 };
 
-typedef struct job {
+typedef struct constants_job {
     const char *text; /* NULL: a C function */
     size_t horizon;
     bool remainder;
-} job;
+} constants_job;
 
 /* The log has a steady error, so that all but the first leave residuals that are not white. */
-static const job jobs[] = {
+static const constants_job jobs[] = {
     {LAG "param d in [0, 1]\nx' = delay(u, d) - k*x\noutput y1 = x + 0*z", .remainder = true},
     {LAG "x' = u - k*x\noutput y1 = x", .horizon = 1},
     {.text = "param k in [0.1, 10]\nstate x\nstate y1\ninput u\nx' = u - k*x\ny1' = 1e6*(x - y1)"},
@@ -29,7 +29,7 @@ static int lag(double t, const double y[], const double u[], double dydt[], void
     return 0;
 }
 
-static uni_status make_system(uni_system **system, const job *self)
+static uni_status make_system(uni_system **system, const constants_job *self)
 {
     if (self->text)
         return uni_system_from_text(system, self->text, strlen(self->text), NULL);
@@ -51,7 +51,7 @@ static uni_status make_data(uni_data **data, bool silence)
 
 static uni_status estimate(const void *context)
 {
-    const job *self = context;
+    const constants_job *self = context;
     UNI_OWNED(uni_system) system = NULL;
     UNI_OWNED(uni_data) data = NULL;
     UNI_OWNED(uni_options) options = NULL;

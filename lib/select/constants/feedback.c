@@ -24,15 +24,15 @@ static const double CHI_SQUARED = 40, LEAST_SHARE = 0.25;
 
 static const double RIDGE = 1e-13, TRIMMED = 4; /* of the trace; in upper quartiles */
 
-typedef struct regression {
+typedef struct input_regression {
     size_t count;
     double *rows; /* WIDTH x count: the regressors, then the input */
     double *sizes;
     uni_least_squares system;
-} regression;
+} input_regression;
 
-static void gather(regression *self, const uni_shooting *shooting, size_t input, size_t output,
-                   const double *residuals)
+static void gather(input_regression *self, const uni_shooting *shooting, size_t input,
+                   size_t output, const double *residuals)
 {
     const uni_constants_problem *problem = shooting->problem;
     const double *u = problem->inputs + input * problem->rows,
@@ -64,7 +64,7 @@ static void gather(regression *self, const uni_shooting *shooting, size_t input,
 }
 
 /* The sum of squares that the first so many regressors leave. */
-static double regress(regression *self, size_t regressors)
+static double regress(input_regression *self, size_t regressors)
 {
     uni_least_squares *system = &self->system;
     system->unknowns = regressors;
@@ -82,7 +82,7 @@ static double regress(regression *self, size_t regressors)
     return uni_dot(self->count, self->sizes, self->sizes);
 }
 
-static bool residuals_help(regression *self)
+static bool residuals_help(input_regression *self)
 {
     for (size_t trimming = 0; trimming <= TRIMMINGS && self->count >= FEWEST_ROWS; trimming++) {
         const double count = (double)self->count, with = regress(self, ALL),
@@ -110,8 +110,8 @@ uni_status uni_find_feedback(const uni_shooting *shooting, size_t *input)
         return UNI_OK;
     UNI_SCOPED_POOL(pool);
     const size_t capacity = uni_min(problem->rows, MOST_ROWS) + 1;
-    regression self = {.rows = UNI_TAKE(&pool, double, (capacity * WIDTH)),
-                       .sizes = UNI_TAKE(&pool, double, capacity)};
+    input_regression self = {.rows = UNI_TAKE(&pool, double, (capacity * WIDTH)),
+                             .sizes = UNI_TAKE(&pool, double, capacity)};
     double *residuals = UNI_TAKE(&pool, double, problem->rows);
     UNI_TRY(uni_least_squares_init(&self.system, &pool, ALL, 1));
     for (size_t k = 0; k < problem->outputs; k++) {

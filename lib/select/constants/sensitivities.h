@@ -26,14 +26,14 @@ typedef struct uni_input_slope {
 } uni_input_slope;
 
 /* A function, and how its slopes carry the columns of x to those of its results. */
-typedef struct uni_chain {
+typedef struct uni_chain_rule {
     uni_block_function function;
     size_t state_slope_count;
     uni_block_slope *state_slopes; /* by result */
     size_t *counts;                /* of those, in each result */
     size_t forcing_count;
     uni_input_slope *forcings;
-} uni_chain;
+} uni_chain_rule;
 
 /* An input of f that is `value` at the start, and rises at `rate`. */
 typedef struct uni_ramp {
@@ -45,7 +45,7 @@ typedef struct uni_sensitivities {
     size_t states, lanes;
     size_t columns; /* x itself, and then each direction of S */
     double *y;      /* row i * columns + c of a block */
-    uni_chain f;
+    uni_chain_rule f;
     size_t ramp_count;
     uni_ramp *ramps;
 
@@ -71,7 +71,7 @@ typedef struct uni_sensitivity_kernels {
                           bool *reached);
 
     /* The columns of a function that has been run at `y`, each lane's times its `scale`. */
-    void (*chain)(const uni_sensitivities *self, const uni_chain *chain, const double *y,
+    void (*chain)(const uni_sensitivities *self, const uni_chain_rule *chain, const double *y,
                   const double *scale, double *results);
 } uni_sensitivity_kernels;
 

@@ -74,8 +74,8 @@ UNI_INLINE void add_slopes(size_t count, bool first, const uni_block_slope *slop
         }
 }
 
-UNI_INLINE void chain_lanes(const uni_sensitivities *self, const uni_chain *chain, const double *y,
-                            const double *scale, double *results, size_t lanes)
+UNI_INLINE void chain_lanes(const uni_sensitivities *self, const uni_chain_rule *chain,
+                            const double *y, const double *scale, double *results, size_t lanes)
 {
     const size_t size = self->columns * lanes;
     const uni_block_slope *slope = chain->state_slopes;
@@ -104,7 +104,7 @@ UNI_INLINE void chain_lanes(const uni_sensitivities *self, const uni_chain *chai
     }
 }
 
-static void chain(const uni_sensitivities *self, const uni_chain *chain, const double *y,
+static void chain(const uni_sensitivities *self, const uni_chain_rule *chain, const double *y,
                   const double *scale, double *results)
 {
     if (self->lanes == UNI_MOST_SHOT_LANES)

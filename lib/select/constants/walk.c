@@ -67,7 +67,7 @@ static void list_links(uni_walk *walk, size_t delays)
 }
 
 /* A counting sort. */
-static uni_status list_state_slopes(uni_chain *chain, uni_pool *pool, size_t states)
+static uni_status list_state_slopes(uni_chain_rule *chain, uni_pool *pool, size_t states)
 {
     const uni_block_function *function = &chain->function;
     size_t count = 0;
@@ -87,7 +87,7 @@ static uni_status list_state_slopes(uni_chain *chain, uni_pool *pool, size_t sta
     return UNI_OK;
 }
 
-static uni_status make_chain(uni_chain *chain, uni_pool *pool, const uni_walk *walk,
+static uni_status make_chain(uni_chain_rule *chain, uni_pool *pool, const uni_walk *walk,
                              const uni_callback *callback, const double *magnitudes)
 {
     const uni_constants_problem *problem = walk->problem;

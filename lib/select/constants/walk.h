@@ -18,7 +18,7 @@ typedef struct uni_walk {
     uni_sensitivities path;
     const uni_sensitivity_kernels *kernels;
     uni_callback output_lines;
-    uni_chain g; /* of the `output` lines, if any is measured */
+    uni_chain_rule g; /* of the `output` lines, if any is measured */
     double *g_values;
 
     size_t feed_count, link_count;

@@ -9,7 +9,7 @@ static const char lags[] = "param a = -0.05 in [-0.12, 0.2]\nparam b = 0.1 in [0
                            "x' = a*x + b*u\ny' = (x - y)/T";
 static const double truth[] = {-0.05, 0.1, 5};
 
-static const struct trial {
+static const struct noise_trial {
     const char *name;
     size_t count;
     double noise, correlation, proportional, disturbance, gain;
@@ -24,7 +24,8 @@ static const struct trial {
 };
 
 /* With a gain, the steps are the set-point of a PI controller. */
-static void record_trial(test_log *log, uni_stepper *plant, const struct trial *trial, size_t seed)
+static void record_trial(test_log *log, uni_stepper *plant, const struct noise_trial *trial,
+                         size_t seed)
 {
     uni_random random = uni_random_stream(3, seed);
     double x[2] = {0}, noise = uni_random_normal(&random), level = 0, integral = 0;
@@ -45,7 +46,7 @@ static void record_trial(test_log *log, uni_stepper *plant, const struct trial *
 START_TEST(intervals_cover_90_to_98_percent)
 {
     static test_log log = {.rows = 600, .output = "y", .driven = true};
-    const struct trial *trial = &trials[_i];
+    const struct noise_trial *trial = &trials[_i];
     UNI_OWNED(uni_system) known = system_of(lags);
     UNI_OWNED(uni_system) system = unknown_system(lags);
     UNI_OWNED(uni_model) model = true_model(known, 1, "y");

@@ -17,15 +17,15 @@ static const struct {
      .hold = UNI_HOLD_LINEAR},
 };
 
-typedef struct fixture {
+typedef struct shot_log {
     uni_options options;
     uni_session session;
     uni_system *system;
     uni_data *data;
     uni_estimation *estimation;
-} fixture;
+} shot_log;
 
-static void release(fixture *self)
+static void release(shot_log *self)
 {
     uni_estimation_free(self->estimation);
     uni_data_free(self->data);
@@ -33,7 +33,7 @@ static void release(fixture *self)
 }
 
 /* On uneven stamps, with nodes that do not join. */
-static uni_shooting *set_up(fixture *self, const char *text, uni_hold hold)
+static uni_shooting *set_up(shot_log *self, const char *text, uni_hold hold)
 {
     static test_log log = {.rows = 90, .output = "y", .driven = true};
     uni_random random = uni_random_stream(2, 0);
@@ -82,7 +82,7 @@ static void nudge(uni_shooting *shooting, size_t column, double change)
 
 START_TEST(slopes_agree_with_differences)
 {
-    __attribute__((cleanup(release))) fixture self = {0};
+    __attribute__((cleanup(release))) shot_log self = {0};
     uni_shooting *shooting = set_up(&self, cases[_i].text, cases[_i].hold);
     const size_t lanes = shooting->walk.path.lanes, ends = 2 * shooting->count;
     const double step = 1e-5;
@@ -112,7 +112,7 @@ END_TEST
 START_TEST(each_method_has_its_order)
 {
     static const double orders[] = {3, 4, 5, 3};
-    __attribute__((cleanup(release))) fixture self = {0};
+    __attribute__((cleanup(release))) shot_log self = {0};
     uni_shooting *shooting =
         set_up(&self, LAGS "x' = -a*x^2\nv' = 0\noutput y = x", UNI_HOLD_ZERO_ORDER);
     uni_walk *walk = &shooting->walk;
@@ -136,7 +136,7 @@ END_TEST
  */
 START_TEST(the_recursion_solves_the_linear_problem)
 {
-    __attribute__((cleanup(release))) fixture self = {0};
+    __attribute__((cleanup(release))) shot_log self = {0};
     uni_shooting *shooting =
         set_up(&self, LAGS "x' = v\nv' = u - a*x + b*v\noutput y = x - v", UNI_HOLD_ZERO_ORDER);
     shooting->tightness = _i ? UNI_TIGHT : 1;
