@@ -106,16 +106,16 @@ const command fit_command = {
                    "a run of its own. Whatever the options leave open is searched for, and judged "
                    "on rows held "
                    "out in time. Ctrl-C saves the best model so far.",
-    .examples =
-        {{"A plant with one input and one output",
-          "uni fit log.csv --inputs u --outputs y --dt 0.1 -o plant.json"},
-         {"A monthly series, to be forecast one step ahead",
-          "uni fit river.csv --outputs flow --time month --ahead 1 -o river.json"},
-         {"Equations that a person can read",
-          "uni fit log.csv --inputs u --outputs y --dt 0.1 -o terms.json \\\n"
-          "      --method narmax --approximator polynomial"},
-         {"The unknown constants of your own equations",
-          "uni fit log.csv --equations plant.ode --inputs u --outputs y --dt 0.1 -o plant.json"}},
+    .examples = {{"A plant with one input and one output",
+                  "uni fit log.csv --inputs u --outputs y --dt 0.1 -o plant.json"},
+                 {"A monthly series, to be forecast one step ahead",
+                  "uni fit river.csv --outputs flow --time month --ahead 1 -o river.json"},
+                 {"Equations that a person can read",
+                  "uni fit log.csv --inputs u --outputs y --dt 0.1 -o terms.json \\\n"
+                  "      --method narmax --approximator polynomial"},
+                 {"The unknown constants of your own equations",
+                  "uni fit log.csv --equations plant.ode --inputs u --outputs y --dt 0.1 \\\n"
+                  "      -o plant.json"}},
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .groups = {{"Columns and files", options},
