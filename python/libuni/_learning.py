@@ -87,21 +87,28 @@ def learn(
     return model
 
 
-def discretise(equations: Equations, dt: float, *, method: str = "rk4", substeps: int = 0) -> Model:
+def discretise(
+    equations: Equations,
+    dt: float,
+    *,
+    method: str = "rk4",
+    substeps: int = 0,
+    outputs: Names | None = None,
+) -> Model:
     """A model with nothing learnt: the equations in an explicit `method`.
 
     It takes `substeps` in each step: by default, enough for an error near 1e-4 of each range.
+    `outputs` names the states or `output` lines that are measured; by default all states are.
     """
     system = as_system(equations)
-    arguments = (
-        system._handle,
-        dt,
-        whole(substeps, "substeps"),
-        make_options({"method": method}, system),
-    )
-    return Model(
-        create("model", lib.uni_model_from_system, *arguments, through=system._call), system
-    )
+    chosen = make_options({"method": method}, system)
+    arguments = system._handle, dt, whole(substeps, "substeps"), chosen
+    handle = create("model", lib.uni_model_from_system, *arguments, through=system._call)
+    if outputs is not None:
+        names = strings(as_names(outputs))
+        arguments = lib.uni_model_with_outputs, handle, len(names), names
+        handle = create("model", *arguments, through=system._call)
+    return Model(handle, system)
 
 
 def analyse(equations: Equations, at: Mapping[str, float] | None = None) -> Analysis:

@@ -40,6 +40,12 @@ def test_equations_in_every_form(form):
     np.testing.assert_allclose(model.step([1, 2], 3), exact_step([1, 2], 3), atol=1e-6)
 
 
+def test_equations_with_other_outputs():
+    model = libuni.discretise(LAGS + "output twice = 2*a\n", DT, outputs="twice")
+    assert (model.outputs, model.state_count) == (("twice",), 2)
+    assert model.analyse().gain[0, 0] == pytest.approx(2, abs=1e-3)
+
+
 def test_ranges_need_no_names():
     model = libuni.learn(lambda t, y: -y[0], DT, states=[(0, 1)], **SMALL)
     assert model.outputs == ("y1",) and model.step(1.0) == pytest.approx(np.exp(-DT))
