@@ -78,7 +78,9 @@ class Problem:
             for side in ("inputs", "outputs")
         )
         weights, outer = inner[:, :-1] / spreads, DT * gains[:, None] * outer
-        hidden = ca.tanh(ca.DM(weights) @ z + ca.repmat(inner[:, -1] - weights @ centres, 1, columns))
+        hidden = ca.tanh(
+            ca.DM(weights) @ z + ca.repmat(inner[:, -1] - weights @ centres, 1, columns)
+        )
         shift = ca.repmat(outer[:, -1] + DT * offsets, 1, columns)
         return z[: self.n, :] + ca.DM(outer[:, :-1]) @ hidden + shift
 
@@ -97,7 +99,9 @@ class Problem:
         sizes = (len(self.weights), len(self.weights), self.n * self.horizon)
         guess = [ca.MX.sym("guess", size) for size in sizes]
         low, high = (ca.vertcat(start, sign * self.bounds[self.n :]) for sign in (-1, 1))
-        found = solver(x0=guess[0], lam_x0=guess[1], lam_g0=guess[2], lbx=low, ubx=high, lbg=0, ubg=0)
+        found = solver(
+            x0=guess[0], lam_x0=guess[1], lam_g0=guess[2], lbx=low, ubx=high, lbg=0, ubg=0
+        )
         return ca.Function("solve", [start, *guess], [found["x"], found["lam_x"], found["lam_g"]])
 
 
@@ -120,7 +124,9 @@ def with_compiled_functions(problem: Problem, plugin: str, options: dict[str, An
     names = [name for name in draft.get_function() if name != "nlp_grad"]
     library = library_of(*(draft.get_function(name) for name in names))
     cache = {name: ca.external(name, library) for name in names}
-    return problem.wrapped(ca.nlpsol("solver", plugin, problem.program(), options | {"cache": cache}))
+    return problem.wrapped(
+        ca.nlpsol("solver", plugin, problem.program(), options | {"cache": cache})
+    )
 
 
 def sqp_options(**more: Any) -> dict[str, Any]:
@@ -155,7 +161,9 @@ def fatrop(problem: Problem) -> Any:
     )
 
 
-def close_loop(problem: Problem, solve: Any, f: Callable[[Any, Any], Any]) -> tuple[list[float], float]:
+def close_loop(
+    problem: Problem, solve: Any, f: Callable[[Any, Any], Any]
+) -> tuple[list[float], float]:
     """The time of each solve, through buffers so that Python adds nothing, and the cost."""
     buffer, call = solve.buffer()
     arguments = [np.zeros(solve.nnz_in(i)) for i in range(4)]

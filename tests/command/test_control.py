@@ -199,7 +199,9 @@ class Control(CommandTest):
         words += ["--disturbance", "d=0", "--zone", "x=1:1.5", "--price", "u=2"]
         summary = self.summary(*words)
         x, u = summary["columns"]["x"], summary["columns"]["u"]
-        self.assertAlmostEqual(summary["errors"]["x"]["iae"], sum(max(1 - v, 0) for v in x[1:]) / 10)
+        self.assertAlmostEqual(
+            summary["errors"]["x"]["iae"], sum(max(1 - v, 0) for v in x[1:]) / 10
+        )
         moves = [abs(b - a) for a, b in zip(u, u[1:], strict=False)]
         self.assertAlmostEqual(summary["travel"]["u"], sum(moves))
         self.assertAlmostEqual(summary["input_cost"], 2 * sum(u[:-1]))

@@ -57,8 +57,16 @@ class CortexM4(unittest.TestCase):
         run(UNI, "export", TANK, "--dt", DT, *GRAVITY, "--format", "c", "-o", "plant.c")
         run(*COMPILER, "-c", "loop.c")
         needs = run("arm-none-eabi-nm", "-u", "loop.o").stdout.split()[1::2]
-        self.assertEqual([name for name in needs if not name.endswith("f") and "mem" not in name], [])
-        link = ["-nostartfiles", "--specs=nano.specs", "-Wl,--gc-sections", "-T", HERE / "cortex_m4.ld"]
+        self.assertEqual(
+            [name for name in needs if not name.endswith("f") and "mem" not in name], []
+        )
+        link = [
+            "-nostartfiles",
+            "--specs=nano.specs",
+            "-Wl,--gc-sections",
+            "-T",
+            HERE / "cortex_m4.ld",
+        ]
         main = [f"-DSTEPS={STEPS}", "-xc", HERE / "cortex_m4.c.in"]
         run(*COMPILER, *link, "loop.o", "plant.c", *main, "-lm", "-o", "loop.elf")
         text, data, bss = map(int, run("arm-none-eabi-size", "loop.elf").stdout.split()[6:9])

@@ -153,7 +153,9 @@ class Slave:
 class Fmu(unittest.TestCase):
     def test_a_controller_gives_the_inputs_of_the_library(self):
         room = FOLDER / "room.ode"
-        room.write_text("state x in [-2, 2]\ninput u in [-2, 2]\ninput d in [0, 1]\nx' = u + d - x^3")
+        room.write_text(
+            "state x in [-2, 2]\ninput u in [-2, 2]\ninput d in [0, 1]\nx' = u + d - x^3"
+        )
         tuning = ["--dt", 0.1, "--setpoint", "x=1", "--disturbance", "d=0.2", "--noise", 0.01]
         path = export(room, *tuning, "--controller", "mpc", name="loop")
         self.assertEqual(fmpy.validation.validate_fmu(path), [])

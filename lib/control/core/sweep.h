@@ -140,7 +140,8 @@ UNI_SWEEP_INLINE double clip_change(sweep_stage s, uni_riccati *problem, size_t 
     const uni_side range = side_of(problem, k, j, du, rounding);
     if (range != UNI_WITHIN && range != sides[j]) {
         du = room_of(problem, k, j, range);
-        move = was_free ? (uni_side)UNI_WITHIN : move;
+        if (was_free)
+            move = UNI_WITHIN;
     }
     move_to_side(problem, k, j, range);
     move_to_side(problem, k, s.m + j, move);
@@ -337,17 +338,17 @@ UNI_SWEEP_INLINE void step_forward(sweep_stage s, uni_riccati *problem, size_t k
     uni_repeat_rows(dynamics, problem->rows, next, changes);
     for (size_t row = 2 * s.m; problem->limits && row < problem->rows; row++)
         move_to_side(problem, k, row,
-                     k < problem->limits[row].stages ? side_of(problem, k, row, changes[row], 0)
-                                                     : (uni_side)UNI_WITHIN);
+                     (uni_side)(k < problem->limits[row].stages
+                                    ? side_of(problem, k, row, changes[row], 0)
+                                    : UNI_WITHIN));
 }
 
 /* The sizes are those of the problem's dynamics; an instance may know them as constants. */
 UNI_SWEEP_INLINE void uni_sweep(uni_riccati *problem, size_t n, size_t m, size_t computed,
                                 size_t width, double *scratch)
 {
-    const size_t matrix = (n + m + 4) * width;
-    const sweep_stage s = {
-        n, m, n + m, computed, width, scratch, scratch + matrix, scratch + 2 * matrix};
+    double *product = scratch + (n + m + 4) * width, *point = product + (n + m + 4) * width;
+    const sweep_stage s = {n, m, n + m, computed, width, scratch, product, point};
     sweep_back(s, problem);
     problem->settled = true;
     for (size_t i = 0; i < width; i++)

@@ -58,9 +58,9 @@ static const option_spec controller_options[] = {
 
 static bool check_controller_usage(invocation *call, format chosen)
 {
-    const option_spec *const groups[] = {controller_options, aim_options, tuning_options};
+    const option_spec *const groups[] = {controller_options, aim_options, tuning_options, NULL};
     const bool controls = option_given(call, "controller");
-    for (size_t i = 0; !controls && i < COUNT_OF(groups); i++)
+    for (size_t i = 0; !controls && groups[i]; i++)
         for (const option_spec *option = groups[i]; option->name; option++)
             if (option_given(call, option->name))
                 return WRONG_USAGE(call, "--%s belongs to --controller mpc", option->name);
