@@ -35,6 +35,8 @@ static uni_status write_member_programs(uni_code *code, size_t member)
     const bool latent = filter->scheme->order > 0;
     for (uni_role role = 0; role < UNI_ROLE_COUNT; role++) {
         const bool is_linearised = role == UNI_ROLE_STEP || role == UNI_ROLE_OUTPUT;
+        if (role == UNI_ROLE_STEP && code->exported->flow)
+            continue;
         const bool is_used = is_linearised || latent == (role == UNI_ROLE_SEED);
         if (is_used && (*prefix.text || role == UNI_ROLE_SEED))
             UNI_TRY(write_role(code, prefix.text, &filter->model, role, false));
@@ -48,7 +50,7 @@ uni_status uni_code_observer_programs(uni_code *code)
 {
     const uni_exported_model *exported = code->exported;
     uni_text_append(code->text, "#ifndef __CUDACC__\n");
-    for (size_t i = 0; i < exported->subroutine_count; i++)
+    for (size_t i = 0; !exported->flow && i < exported->subroutine_count; i++)
         UNI_TRY(uni_code_linearised_subroutine(code, i));
     for (size_t i = 0; i < exported->model->member_count; i++)
         UNI_TRY(write_member_programs(code, i));
@@ -140,6 +142,8 @@ void uni_code_observer(const uni_exported_model *exported, uni_text *source)
     uni_code_fill(source, exported, UNI_TEMPLATE_FILTER_C);
     for (size_t i = 0; i < exported->model->member_count; i++)
         write_member_tables(exported, i, source);
+    if (exported->flow)
+        uni_code_fill(source, exported, UNI_TEMPLATE_DIFFERENCES_C);
     write_filters(exported, source);
     uni_text_append(source, "#define HAS_ANGLES %d\n\n/* Of the outputs, then of the inputs. */\n",
                     signals->circles != NULL);

@@ -108,8 +108,7 @@ uni_status uni_exported_model_init(uni_exported_model *exported, const uni_model
 
 uni_status uni_exported_model_add_observer(uni_exported_model *exported)
 {
-    if (!uni_model_has_latent_states(exported->model) || exported->dt < 0 || exported->flow ||
-        exported->known_part)
+    if (!uni_model_has_latent_states(exported->model) || exported->dt < 0 || exported->known_part)
         return UNI_OK;
     return uni_observer_create(&exported->observer, exported->model);
 }

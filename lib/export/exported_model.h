@@ -38,7 +38,8 @@ typedef struct uni_exported_model {
 uni_status uni_exported_model_init(uni_exported_model *exported, const uni_model *model, double dt,
                                    const char *path);
 void uni_exported_model_free(uni_exported_model *exported);
-/* Adds the observer of a model with latent states, if its step has a Jacobian. */
+/* Adds the observer of a model with latent states, unless it runs backward or calls a C function.
+ */
 uni_status uni_exported_model_add_observer(uni_exported_model *exported);
 
 /* In place of uni_exported_model_init(): a controller, with its model and its observer. */

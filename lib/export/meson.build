@@ -2,8 +2,8 @@
 
 # C text that goes into the exports, as string literals: templates, and the library's own cores.
 texts = {'templates.h': {}}
-foreach name : ['arithmetic.c', 'controller.c', 'controller.h', 'declarations.h', 'filter.c',
-                'flow.c', 'fmi.c', 'fmu.c', 'fmu_controller.c', 'fmu_model.c', 'fmu_state.c',
+foreach name : ['arithmetic.c', 'controller.c', 'controller.h', 'declarations.h', 'differences.c',
+                'filter.c', 'flow.c', 'fmi.c', 'fmu.c', 'fmu_controller.c', 'fmu_model.c', 'fmu_state.c',
                 'functions.c', 'leaves.c', 'observer.c', 'observer.h', 'preamble.c', 'region.c',
                 'solver.c', 'strips.c', 'vectors.c']
   texts += {'templates.h': texts['templates.h'] +

@@ -36,10 +36,11 @@ START_TEST(prices_buy_the_cheapest_inputs_that_keep_a_limit_in_any_currency)
     const double currency = _i % 2 ? 1e4 : 1e-3;
     loop rig;
     open_loop(&rig, &mixer, NULL, UNI_CONTROL_PREDICTIVE);
+    assert_ok(uni_controller_set_max_iterations(rig.controller, _i < 4 ? 50 : 1));
     assert_ok(uni_controller_set_input_price(rig.controller, 0, currency));
     assert_ok(uni_controller_set_input_price(rig.controller, 1, 0.02 * currency));
-    assert_ok((_i / 2 ? uni_controller_set_zone : uni_controller_set_output_limits)(rig.controller,
-                                                                                    0, 0.5, 0.9));
+    assert_ok((_i / 2 % 2 ? uni_controller_set_zone
+                          : uni_controller_set_output_limits)(rig.controller, 0, 0.5, 0.9));
     run_loop(&rig, 150);
     assert_near(rig.y[0], 0.5, 1e-4);
     assert_near(rig.u[0], 0.2, 1e-6);
@@ -181,7 +182,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_zone_is_entered_and_within_it_nothing_moves, 0, 2);
     tcase_add_loop_test(tests, prices_buy_the_cheapest_inputs_that_keep_a_limit_in_any_currency, 0,
-                        4);
+                        8);
     tcase_add_loop_test(tests, an_unmeasured_state_starts_at_rest_and_raises_no_alert, 0, 3);
     tcase_add_test(tests, a_state_that_is_set_is_planned_from);
     tcase_add_test(tests, a_wrapped_angle_is_followed_across_its_seam);

@@ -9,6 +9,8 @@
 #include "support/systems.h"
 #include "support/zoo.h"
 
+#include <uni/uni.h>
+
 enum {
     MOST = 4, /* outputs, and again inputs */
     STEPS = 40
@@ -180,6 +182,42 @@ START_TEST(the_observer_of_latent_states_follows_the_library)
 }
 END_TEST
 
+START_TEST(the_observer_of_stiff_equations_finds_the_hidden_state)
+{
+    static const char text[] = "state a in [0, 2]\nstate b in [0, 2]\ninput u in [0, 2]\n"
+                               "a' = u - a\nb' = 1e4*(a + 0.1*a^2 - b)\n";
+    uni_system *system = NULL;
+    UNI_OWNED(uni_model) whole = NULL;
+    UNI_OWNED(uni_model) model = NULL;
+    assert_ok(uni_system_from_text(&system, text, strlen(text), "stiff"));
+    uni_options *options = NULL;
+    assert_ok(uni_options_create(&options));
+    assert_ok(uni_options_set_method(options, UNI_METHOD_RODAS4));
+    assert_ok(uni_options_set_patterns(options, 100));
+    assert_ok(uni_options_set_tolerance(options, 1e-5, 1e-6));
+    const uni_status learnt = uni_learn(&whole, system, 0.1, options);
+    uni_options_free(options);
+    uni_system_free(system);
+    if (learnt == UNI_ERR_UNSUPPORTED) /* without GSL */
+        return;
+    assert_ok(learnt);
+    assert_ok(uni_model_with_outputs(&model, whole, 1, (const char *[]){"b"}));
+    const compiled_model p = compiled_by("cc -DPLANT_SCALAR", model, 0);
+    void (*reset)(void *) = dlsym(p.library, "plant_observer_reset");
+    int (*observe)(void *, double, const double *, const double *) =
+        dlsym(p.library, "plant_observe");
+    double self[100], a = 0;
+    reset(self);
+    for (size_t k = 0; k < 10; k++) {
+        a = 0.5 + 1.2 * exp(-0.1 * (double)k);
+        ck_assert_int_eq(
+            observe(self, 0.1 * (double)k, (double[]){a + 0.1 * a * a}, (double[]){0.5}), 0);
+    }
+    assert_near(self[0], a, 1e-2); /* unobserved, it would be off by 0.3 */
+    dlclose(p.library);
+}
+END_TEST
+
 START_TEST(what_cannot_run_alone_is_refused)
 {
     UNI_OWNED(uni_model) timed = make_specimen(SPECIMEN_MEAN_VARIABLE);
@@ -205,5 +243,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_controller_of_equations_follows_the_library);
     tcase_add_test(tests, single_precision_swings_a_pendulum_up);
     tcase_add_loop_test(tests, the_observer_of_latent_states_follows_the_library, 0, 2);
+    tcase_add_test(tests, the_observer_of_stiff_equations_finds_the_hidden_state);
     tcase_add_test(tests, what_cannot_run_alone_is_refused);
 }

@@ -10,6 +10,24 @@ static const double SMOOTHING_FALL = 0.1;  /* in a Newton step, at most */
 static const double SMOOTHING_SHARE = 0.1; /* of the mean square violation */
 static const double FAR_SLACK = 1e3;       /* squared, over mu: such a limit exerts no force */
 
+/* With prices the program is nearly linear, and Newton's full steps would cycle. So mu stays lower,
+ * and a change of an input by its scale costs as much again as its price (a proximal term). */
+static const double MOST_SMOOTHING = 1, MOST_PRICED_SMOOTHING = 3e-3, PROXIMAL_SHARE = 2;
+
+/* Returns whether any input has a price. */
+static bool add_proximal_terms(uni_qp *qp)
+{
+    const uni_control_problem *problem = qp->problem;
+    bool priced = false;
+    for (size_t j = 0; j < problem->dynamics->inputs; j++) {
+        const double weight = PROXIMAL_SHARE * fabs(problem->prices[j]) / problem->limits[j].scale;
+        priced |= weight > 0;
+        for (size_t k = 0; weight > 0 && k < problem->horizon; k++)
+            qp->riccati.curvature[k * problem->rows + j] += weight;
+    }
+    return priced;
+}
+
 /* The excess, in scales, that a unit multiplier leaves. */
 static double compliance_of(const uni_qp *qp, const uni_limit *limit)
 {
@@ -81,6 +99,7 @@ bool uni_qp_smooth(uni_qp *qp)
     for (int step = 0;
          step < (qp->smoothing > LEAST_SMOOTHING ? MOST_NEWTON_STEPS : LEAST_NEWTON_STEPS);
          step++) {
+        const double most = add_proximal_terms(qp) ? MOST_PRICED_SMOOTHING : MOST_SMOOTHING;
         riccati->limits = NULL;
         for (uni_bound bound = {0}; uni_next_bound(qp, &bound);)
             add_bound(qp, &bound);
@@ -93,7 +112,7 @@ bool uni_qp_smooth(uni_qp *qp)
             squares += update_bound(qp, &bound);
         const double count = (double)(qp->smoothed * riccati->horizon + 1);
         qp->smoothing = uni_clamp(SMOOTHING_SHARE * squares / count,
-                                  fmax(SMOOTHING_FALL * qp->smoothing, LEAST_SMOOTHING), 1);
+                                  fmax(SMOOTHING_FALL * qp->smoothing, LEAST_SMOOTHING), most);
     }
     return true;
 }
