@@ -66,7 +66,13 @@ typedef enum uni_notice_kind {
     /** Uneven stamps were put on a grid, for the sake of a dead time: its step. */
     UNI_NOTICE_RESAMPLED = 19,
     /** Many outputs were modelled through their principal components: the number of those. */
-    UNI_NOTICE_PRINCIPAL_COMPONENTS = 20
+    UNI_NOTICE_PRINCIPAL_COMPONENTS = 20,
+    /** The plant seems unstable and under feedback, but a stable model follows the log, and was
+     * kept.
+     */
+    UNI_NOTICE_MAY_BE_UNSTABLE = 21,
+    /** The outputs retrace one path again and again. */
+    UNI_NOTICE_ONE_PATH = 22
 } uni_notice_kind;
 
 /** The channel of a notice that is about none. */

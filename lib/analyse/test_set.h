@@ -25,6 +25,12 @@ static inline void uni_add_square(uni_squares *squares, double measured, double 
     }
 }
 
+static inline void uni_add_squares(uni_squares *squares, uni_squares more)
+{
+    squares->sum += more.sum;
+    squares->count += more.count;
+}
+
 /* The segments that have something to predict after their warm-up. */
 typedef struct uni_test_set {
     const uni_model *model;

@@ -3,6 +3,7 @@
 #include "analyse/residuals.h"
 #include "analyse/verdict.h"
 #include "base/numbers.h"
+#include "estimate/adapt_data.h"
 #include "estimate/record.h"
 
 enum {
@@ -79,7 +80,10 @@ static uni_status score_all(uni_validation *validation, const uni_test_set *test
 static uni_status validate(uni_validation **validation, const uni_model *model,
                            const uni_data *data, size_t warmup, size_t ahead)
 {
-    UNI_TRY(uni_record_check(model, data));
+    UNI_OWNED(uni_data) adapted = NULL;
+    bool resampled = false;
+    UNI_TRY(uni_adapt_data(&adapted, &resampled, model, data));
+    data = adapted ? adapted : data;
     UNI_SCOPED_POOL(pool);
     uni_test_set test_set;
     UNI_TRY(uni_test_set_init(&test_set, &pool, model, data, warmup));

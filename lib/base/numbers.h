@@ -83,6 +83,13 @@ static inline void uni_sort(size_t count, double *values)
     qsort(values, count, sizeof *values, uni_compare_numbers);
 }
 
+/* Of at least one value; it sorts them. */
+static inline double uni_median(size_t count, double *values)
+{
+    uni_sort(count, values);
+    return values[(count - 1) / 2] / 2 + values[count / 2] / 2;
+}
+
 static inline bool uni_all_finite(size_t count, const double *values)
 {
     bool finite = true;

@@ -104,6 +104,21 @@ uni_status uni_data_extend(uni_data *data, uni_data_kind kind, size_t runs, size
     return UNI_OK;
 }
 
+uni_status uni_data_copy(uni_data **copy, const uni_data *data)
+{
+    UNI_OWNED(uni_data) made = NULL;
+    UNI_TRY(uni_data_create_like(&made, &data->signals));
+    for (size_t run = 0; run < data->runs; run++) {
+        size_t rows = 0;
+        const double *from = uni_data_run_values(data, run, &rows);
+        double *to = NULL;
+        UNI_TRY(uni_data_extend(made, UNI_DATA_RUNS, 1, rows, &to));
+        uni_copy(rows * data->width, from, to);
+    }
+    *copy = UNI_MOVE(made);
+    return UNI_OK;
+}
+
 size_t uni_data_run_count(const uni_data *data)
 {
     return data ? data->runs : 0;

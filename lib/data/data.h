@@ -28,6 +28,9 @@ UNI_OWNABLE(uni_data);
 /* An empty set with the same channels, ranges included. */
 uni_status uni_data_create_like(uni_data **data, const uni_signals *signals);
 
+/* A copy of the runs, as recorded runs. */
+uni_status uni_data_copy(uni_data **copy, const uni_data *data);
+
 /* Appends `runs` runs of `length` zeroed rows, for the caller to fill through `*first_row`. */
 uni_status uni_data_extend(uni_data *data, uni_data_kind kind, size_t runs, size_t length,
                            double **first_row);

@@ -15,6 +15,7 @@ enum {
     AHEAD_PER_ROW = 16, /* a longer horizon is tuned on a sample of the origins */
     OCTAVES = 16,       /* enough for CALIBRATION_ROWS */
     LEAST_ERRORS = 8,
+    MOST_FILTERED_LAGS = 24,
     WIDEST_SPREADS = 100 /* in half-ranges: stands for the error of a forecast that diverges */
 };
 
@@ -157,6 +158,16 @@ static uni_status estimate_noise(error_samples *self)
     return UNI_OK;
 }
 
+/* A step of a filter costs the cube of its size. Many measured lags average the noise out anyway.
+ */
+static bool is_worth_tuning(const uni_observer *observer)
+{
+    size_t largest = 0;
+    for (size_t m = 0; m < observer->model->member_count; m++)
+        largest = uni_max(largest, observer->filters[m].size);
+    return largest <= MOST_FILTERED_LAGS || uni_model_has_latent_states(observer->model);
+}
+
 /* Keeps two drifts: the best `ahead` steps ahead, and the best at all horizons, for free runs. */
 static uni_status tune_filters(uni_model *model, const uni_data *data,
                                const uni_data_segment *segments, size_t count, size_t ahead,
@@ -170,7 +181,8 @@ static uni_status tune_filters(uni_model *model, const uni_data *data,
     double best[2] = {INFINITY, INFINITY};
     self.ahead = uni_max(ahead, 1);
     self.longest_horizon = TUNING_HORIZON;
-    for (size_t d = 0; self.record_count > 0 && d < UNI_COUNT(drifts); d++) {
+    for (size_t d = 0;
+         self.record_count > 0 && is_worth_tuning(self.observer) && d < UNI_COUNT(drifts); d++) {
         double scores[2];
         UNI_TRY(score(&self, drifts[d], scores));
         for (size_t use = 0; use < 2; use++)
@@ -263,7 +275,11 @@ static uni_status measure_widths(uni_model *model, error_samples *self)
 uni_status uni_calibrate(uni_model *model, const uni_data *data, const uni_data_segment *segments,
                          size_t count, size_t ahead, uni_team *team)
 {
-    UNI_TRY(uni_estimate_latent_moments(model, data, team));
+    bool missing = false;
+    for (size_t m = 0; m < model->member_count; m++)
+        missing |= model->members[m].order > 0 && !model->members[m].latent_moments;
+    if (missing)
+        UNI_TRY(uni_estimate_latent_moments(model, data, team));
     UNI_TRY(tune_filters(model, data, segments, count, ahead, team));
     SCOPED_ERROR_SAMPLES(self);
     self.team = team;

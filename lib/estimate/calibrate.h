@@ -5,7 +5,7 @@
 #include "estimate/segment.h"
 #include "model/model.h"
 
-/* Sets the members' latent_moments from all the data, and model->uncertainty from the segments, on
+/* Sets any missing latent_moments from all the data, and model->uncertainty from the segments, on
  * which the model was not trained:
  * - the noise levels that give its filters the least error `ahead` steps ahead (1 if 0);
  * - the quantiles of its errors against the horizon.

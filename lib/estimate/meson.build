@@ -1,4 +1,5 @@
 sources += files(
+  'adapt_data.c',
   'calibrate.c',
   'core/kalman.c',
   'filter_pass.c',

@@ -2,6 +2,8 @@
 #include "estimate/predict.h"
 
 #include "base/numbers.h"
+#include "data/angles.h"
+#include "estimate/adapt_data.h"
 #include "estimate/filter_pass.h"
 #include "estimate/forecast_batch.h"
 #include "estimate/interval.h"
@@ -224,13 +226,83 @@ uni_status uni_predictor_run_segment(uni_predictor *predictor, const uni_data *d
     return UNI_OK;
 }
 
+/* Interpolates the results on the grid at the stamps of the segment, and keeps the rows beyond. */
+static uni_status return_to_stamps(uni_predictor *self, const uni_data *data,
+                                   uni_data_segment segment)
+{
+    const uni_record *grid = &self->whole;
+    const size_t outputs = grid->model->signals.outputs, rows = segment.rows + self->beyond;
+    double *times = UNI_TAKE(&self->pool, double, (rows * (1 + 3 * outputs)));
+    unsigned char *outside = UNI_TAKE(&self->pool, unsigned char, rows);
+    UNI_TRY(self->pool.status);
+    double **arrays[] = {&self->outputs, &self->lower, &self->upper};
+    size_t row = 0;
+    for (; row < rows; row++) {
+        times[row] = row < segment.rows ? uni_row_time(data, segment.first + row)
+                                        : grid->times[grid->measured_rows + row - segment.rows];
+        const double place =
+            fmin((times[row] - grid->times[0]) / grid->model->dt, (double)grid->rows - 1);
+        const size_t before = (size_t)place, after = (size_t)ceil(place);
+        if (after >= self->rows)
+            break;
+        outside[row] = self->outside[after];
+        for (size_t a = 0; a < UNI_COUNT(arrays) && *arrays[a]; a++)
+            for (size_t k = 0; k < outputs; k++) {
+                const double from = (*arrays[a])[before * outputs + k];
+                times[rows + (a * rows + row) * outputs + k] =
+                    from + (place - floor(place)) * ((*arrays[a])[after * outputs + k] - from);
+            }
+    }
+    for (size_t a = 0; a < UNI_COUNT(arrays) && *arrays[a]; a++)
+        *arrays[a] = times + rows + a * rows * outputs;
+    self->whole.times = times;
+    self->outside = outside;
+    self->rows = row;
+    return UNI_OK;
+}
+
+static uni_status run_on_grid(uni_predictor *self, const uni_data *even, size_t run,
+                              const uni_data *data, uni_data_segment segment)
+{
+    const double span = uni_row_time(data, segment.first + uni_max(segment.warmup, 1) - 1) -
+                        uni_row_time(data, segment.first);
+    uni_data_segment on_grid;
+    UNI_TRY(uni_segment_of_run(even, run, 0, &on_grid));
+    on_grid.warmup = segment.warmup > 0 ? 1 + (size_t)(span / self->observer->model->dt) : 0;
+    const uni_status status = uni_predictor_run_segment(self, even, on_grid);
+    if (status == UNI_OK || status == UNI_ERR_DIVERGED)
+        UNI_TRY(return_to_stamps(self, data, segment));
+    return status;
+}
+
+/* An interval moves with its middle, and so may reach past the circle's ends. */
+static void wrap_angles(const uni_predictor *self)
+{
+    const uni_signals *signals = &self->observer->model->signals;
+    for (size_t at = 0; signals->circles && at < self->rows * signals->outputs; at++) {
+        const double turns = uni_wrapping(signals, at % signals->outputs, self->outputs[at]);
+        self->outputs[at] += turns;
+        if (self->lower) {
+            self->lower[at] += turns;
+            self->upper[at] += turns;
+        }
+    }
+}
+
 uni_status uni_predictor_run(uni_predictor *predictor, const uni_data *data, size_t run)
 {
     UNI_MASK_TRAPS();
     UNI_REQUIRE_GIVEN(predictor);
     uni_data_segment segment;
     UNI_TRY(uni_segment_of_run(data, run, predictor->warmup, &segment));
-    return UNI_KEEPING_LAST_ERROR(uni_predictor_run_segment(predictor, data, segment));
+    UNI_OWNED(uni_data) adapted = NULL;
+    bool resampled = false;
+    UNI_TRY(uni_adapt_data(&adapted, &resampled, predictor->observer->model, data));
+    const uni_status status = UNI_KEEPING_LAST_ERROR(
+        resampled ? run_on_grid(predictor, adapted, run, data, segment)
+                  : uni_predictor_run_segment(predictor, adapted ? adapted : data, segment));
+    wrap_angles(predictor);
+    return status;
 }
 
 size_t uni_predictor_rows(const uni_predictor *predictor)

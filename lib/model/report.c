@@ -34,6 +34,8 @@ static const struct {
     [UNI_NOTICE_FEW_LEVELS] = {"few_levels", true, 2},
     [UNI_NOTICE_RESAMPLED] = {"resampled", false, 1},
     [UNI_NOTICE_PRINCIPAL_COMPONENTS] = {"principal_components", false, 1},
+    [UNI_NOTICE_MAY_BE_UNSTABLE] = {"may_be_unstable", false, 0},
+    [UNI_NOTICE_ONE_PATH] = {"one_path", false, 0},
 };
 
 const char *uni_notice_kind_name(uni_notice_kind kind)

@@ -11,7 +11,7 @@
 #include <uni/store.h>
 
 enum {
-    FORMAT_VERSION = 2,
+    FORMAT_VERSION = 3,
     MAX_MEGABYTES = 128,
     MAX_BYTES = MAX_MEGABYTES << 20,
     /* Other programs that rewrite a file may print large reals without a point. */

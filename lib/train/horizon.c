@@ -25,9 +25,10 @@ static size_t count_values(const uni_horizon *horizon, size_t first_window, size
     size_t values = 0;
     for (size_t w = first_window; w < end_window; w++) {
         const uni_row_range window = plan->windows.items[w];
-        for (size_t k = plan->ends_only ? window.rows - 1 : plan->warmup; k < window.rows; k++)
+        for (size_t row = window.first + plan->warmup; row < window.first + window.rows; row++)
             for (size_t i = 0; i < horizon->data->signals.outputs; i++)
-                values += !isnan(uni_row_outputs(horizon->data, window.first + k)[i]);
+                values +=
+                    !uni_is_held_out(plan, row) && !isnan(uni_row_outputs(horizon->data, row)[i]);
     }
     return values;
 }
@@ -83,6 +84,7 @@ static uni_status allocate_arrays(uni_horizon *self)
     self->theta = UNI_TAKE(pool, double, parameters);
     self->change = UNI_TAKE(pool, double, parameters);
     self->trial_theta = UNI_TAKE(pool, double, parameters);
+    self->prior_slopes = UNI_TAKE(pool, double, parameters);
     const size_t unknowns = self->free * windows, height = parameters + self->free + 1;
     double **vectors[] = {&self->starts,        &self->trial_starts,   &self->start_steps,
                           &self->accelerations, &self->probed_ends[0], &self->probed_ends[1],
@@ -150,6 +152,11 @@ size_t uni_horizon_values(const uni_horizon *horizon)
 void uni_horizon_set_noise(uni_horizon *horizon, double variance)
 {
     horizon->noise = variance;
+}
+
+void uni_horizon_set_robust_limit(uni_horizon *horizon, double limit)
+{
+    horizon->plan.robust_limit = limit;
 }
 
 static double mean_cost(const double *window_costs, size_t windows, size_t values)
@@ -272,6 +279,23 @@ static uni_horizon_pass linearising_pass(uni_horizon *self)
     return pass;
 }
 
+/* Returns the cost of the plan's prior, and adds its share to J'J and J'r, if they are given. */
+static double add_prior(const uni_horizon *self, double *matrix, double *gradient)
+{
+    if (!self->plan.prior)
+        return 0;
+    const size_t n = self->model->parameter_count;
+    double *slopes = self->prior_slopes;
+    uni_fill(n, 0, slopes);
+    const double residual = self->plan.prior(self->plan.prior_context, gradient ? slopes : NULL);
+    for (size_t j = 0; gradient && j < n; j++) {
+        gradient[j] += slopes[j] * residual;
+        for (size_t i = j; matrix && slopes[j] != 0 && i < n; i++)
+            matrix[j * n + i] += slopes[i] * slopes[j];
+    }
+    return isnan(residual) ? INFINITY : residual * residual;
+}
+
 static uni_status cost_at(void *context, const double *theta, double *cost)
 {
     uni_horizon *self = context;
@@ -291,7 +315,7 @@ static uni_status cost_at(void *context, const double *theta, double *cost)
         const uni_horizon_pass pass = uni_scoring_pass(self, self->starts);
         UNI_TRY(uni_horizon_run(&pass, (uni_run_results){.costs = self->trial_costs}));
     }
-    *cost = mean_cost(self->trial_costs, windows, self->values);
+    *cost = mean_cost(self->trial_costs, windows, self->values) + add_prior(self, NULL, NULL);
     return UNI_OK;
 }
 
@@ -329,7 +353,8 @@ static uni_status normal_equations(void *context, const double *theta, double *m
     UNI_TRY(linearise(pass, matrix, gradient));
     divide(pass.parameters * pass.parameters, self->values, matrix);
     divide(pass.parameters, self->values, gradient);
-    *cost = mean_cost(self->window_costs, self->plan.windows.count, self->values);
+    *cost = mean_cost(self->window_costs, self->plan.windows.count, self->values) +
+            add_prior(self, matrix, gradient);
     self->linearised = self->free > 0;
     return UNI_OK;
 }
@@ -352,18 +377,20 @@ static uni_status gradient_of_part(void *context, const double *theta, size_t pa
     const size_t values = uni_max(count_values(self, first_window, end_window), 1);
 
     divide(pass.parameters, values, gradient);
-    *cost = mean_cost(self->window_costs + first_window, end_window - first_window, values);
+    *cost = mean_cost(self->window_costs + first_window, end_window - first_window, values) +
+            add_prior(self, NULL, gradient);
     return UNI_OK;
 }
 
 uni_objective uni_horizon_objective(uni_horizon *horizon)
 {
-    return (uni_objective){.context = horizon,
-                           .parameters = horizon->model->parameter_count,
-                           .cost = cost_at,
-                           .normal_equations = normal_equations,
-                           .curvature = horizon->free ? uni_horizon_curvature : NULL,
-                           .gradient = gradient_of_part};
+    return (uni_objective){
+        .context = horizon,
+        .parameters = horizon->model->parameter_count,
+        .cost = cost_at,
+        .normal_equations = normal_equations,
+        .curvature = horizon->free && !horizon->plan.correlations ? uni_horizon_curvature : NULL,
+        .gradient = gradient_of_part};
 }
 
 uni_objective uni_horizon_start_objective(uni_horizon *horizon)

@@ -22,8 +22,21 @@ typedef struct uni_horizon_plan {
     /* The first rows of a window, which set its state and are not scored. From measured rows it is
      * at least 1. With free starts, 0 means that all rows do both. */
     size_t warmup;
-    bool corrected; /* every row is then corrected by its measurement: the prediction error */
-    bool ends_only; /* only a window's last row is scored */
+    bool corrected;       /* every row is then corrected by its measurement: the prediction error */
+    const bool *held_out; /* for each row of the data, whether it is not scored; or NULL */
+
+    /* Unless NULL, each output's errors are a first-order autoregression with this coefficient, and
+     * the residuals are its innovations (Prais and Winsten, 1954). Only with free starts, and
+     * without geodesic acceleration. */
+    const double *correlations;
+
+    /* Above 0, a weighted error beyond this costs only in proportion (Huber, 1964). */
+    double robust_limit;
+
+    /* Unless NULL, one more residual of the model's parameters, whose square is added to the mean.
+     * It writes the entries of `gradient`, unless that is NULL, that are not zero. */
+    double (*prior)(void *context, double *gradient);
+    void *prior_context;
 
     /* Free starts: a first guess of the core state at each row of the data, or else NULL. The
      * windows' scored rows must then not overlap. `start_scales`, if given, are the mean and the
@@ -41,6 +54,11 @@ typedef struct uni_horizon_plan {
      * weight. Without it, steps wander among the equivalent bases of the latent states. */
     double start_damping;
 } uni_horizon_plan;
+
+static inline bool uni_is_held_out(const uni_horizon_plan *plan, size_t row)
+{
+    return plan->held_out && plan->held_out[row];
+}
 
 typedef struct uni_horizon uni_horizon;
 
@@ -75,6 +93,9 @@ uni_status uni_horizon_score(uni_horizon *horizon, double *error, double *output
 
 /* The objective's cost at the model's parameters: also the links' jumps and the starts' prior. */
 uni_status uni_horizon_cost(uni_horizon *horizon, double *cost);
+
+/* Sets the plan's robust_limit anew. */
+void uni_horizon_set_robust_limit(uni_horizon *horizon, double limit);
 
 /* The number of measured values that are scored. */
 size_t uni_horizon_values(const uni_horizon *horizon);

@@ -30,6 +30,10 @@ uni_status uni_rollout_init(uni_rollout *rollout, uni_horizon *horizon)
     rollout->spare_tangent = UNI_TAKE(pool, double, model->states *directions *lanes);
     rollout->output_tangent = UNI_TAKE(pool, double, outputs *directions *lanes);
     rollout->measured_tangent = UNI_TAKE(pool, double, outputs *directions *lanes);
+    if (horizon->plan.correlations) {
+        rollout->errors_before = UNI_TAKE(pool, double, outputs *lanes);
+        rollout->tangent_before = UNI_TAKE(pool, double, outputs *directions *lanes);
+    }
     rollout->jacobian = UNI_TAKE(pool, double, (directions + 1) * lanes * horizon->slots);
     rollout->residuals = UNI_TAKE(pool, double, (lanes * horizon->slots));
     rollout->matrix = UNI_TAKE(pool, double, parameters *parameters);
@@ -134,10 +138,9 @@ uni_status uni_rollout_begin(uni_rollout *rollout, const uni_horizon_pass *pass,
     for (size_t lane = 0; lane < horizon->lanes; lane++) {
         const size_t window = window_of(rollout, lane), rows = windows.items[window].rows;
         const bool real = lane < rollout->window_count, linked = uni_is_linked(horizon, window + 1);
-        const size_t from = horizon->plan.ends_only && pass->from > 0 ? rows - 1 : pass->from;
         rollout->lanes[lane] =
-            (uni_rollout_lane){windows.items[window].first, rows - !linked, from, real ? rows : 0,
-                               real && linked ? rows : SIZE_MAX};
+            (uni_rollout_lane){windows.items[window].first, rows - !linked, pass->from,
+                               real ? rows : 0, real && linked ? rows : SIZE_MAX};
         rollout->rows = uni_max(rollout->rows, rows + linked);
     }
     rollout->rows = uni_min(rollout->rows, pass->to);
@@ -184,20 +187,67 @@ static uni_status leave_row(uni_rollout *rollout, size_t k)
     return move_state(rollout, &rollout->step, rollout->state_tangent, NULL);
 }
 
+/* Replaces the error e by r, with r^2 = 2 limit |e| - limit^2, and the weight by r's. */
+static void apply_huber_loss(double limit, double *error, double *weight)
+{
+    const double size = sqrt(limit * (2 * fabs(*error) - limit));
+    *error = copysign(size, *error);
+    *weight *= limit / size;
+}
+
+/* Replaces an output's errors e, and their tangents, by e(k) - rho e(k - 1). Where there is none
+ * before, sqrt(1 - rho^2) e(k) has the same variance; but the first row of a linked window, which
+ * has one in another lane, is left out. */
+static void whiten(uni_rollout *rollout, size_t output, size_t k)
+{
+    const uni_horizon *horizon = rollout->pass->horizon;
+    const size_t lanes = horizon->lanes, directions = rollout->pass->directions;
+    const double rho = horizon->plan.correlations[output], alone = sqrt(1 - rho * rho);
+    double *errors = rollout->errors + output * lanes,
+           *before = rollout->errors_before + output * lanes;
+    double own[UNI_LANE_GROUP], past[UNI_LANE_GROUP];
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const bool follows = k > 0 && !isnan(before[lane]);
+        const double error = errors[lane];
+        own[lane] = follows                                                      ? 1
+                    : k == 0 && uni_is_linked(horizon, window_of(rollout, lane)) ? 0
+                                                                                 : alone;
+        past[lane] = follows ? rho : 0;
+        errors[lane] = follows ? error - rho * before[lane] : own[lane] * error;
+        before[lane] = error;
+    }
+    for (size_t d = output * directions; d < (output + 1) * directions; d++)
+        for (size_t lane = 0, at = d * lanes; lane < lanes; lane++, at++) {
+            const double tangent = rollout->output_tangent[at];
+            rollout->output_tangent[at] =
+                own[lane] * tangent - (past[lane] != 0 ? rho * rollout->tangent_before[at] : 0);
+            rollout->tangent_before[at] = tangent;
+        }
+}
+
 static void compare(uni_rollout *rollout, size_t k)
 {
     const uni_horizon *horizon = rollout->pass->horizon;
-    const size_t lanes = horizon->lanes;
+    const size_t lanes = horizon->lanes, outputs = horizon->data->signals.outputs;
+    const double limit = horizon->plan.robust_limit;
     for (size_t lane = 0; lane < lanes; lane++) {
-        const double *y = uni_row_outputs(horizon->data, uni_rollout_row(rollout, lane, k));
-        const bool row_counts = uni_rollout_scores(rollout, lane, k);
-        for (size_t i = 0; i < horizon->data->signals.outputs; i++) {
-            const size_t at = i * lanes + lane;
+        const size_t row = uni_rollout_row(rollout, lane, k);
+        const double *y = uni_row_outputs(horizon->data, row);
+        const bool row_counts =
+            uni_rollout_scores(rollout, lane, k) && !uni_is_held_out(&horizon->plan, row);
+        for (size_t i = 0, at = lane; i < outputs; i++, at += lanes) {
             const bool counts = row_counts && !isnan(y[i]);
             rollout->weights[at] = counts ? horizon->plan.weights[i] : 0;
-            rollout->errors[at] =
-                counts ? horizon->plan.weights[i] * (rollout->output.results[at] - y[i]) : 0;
+            rollout->errors[at] = counts ? rollout->output.results[at] - y[i] : NAN;
         }
+    }
+    for (size_t i = 0; horizon->plan.correlations && i < outputs; i++)
+        whiten(rollout, i, k);
+    for (size_t at = 0; at < outputs * lanes; at++) {
+        double *error = &rollout->errors[at];
+        *error = rollout->weights[at] != 0 ? rollout->weights[at] * *error : 0;
+        if (limit > 0 && fabs(*error) > limit)
+            apply_huber_loss(limit, error, &rollout->weights[at]);
     }
 }
 

@@ -35,8 +35,9 @@ typedef struct uni_rollout {
     uni_frame start, step, output, correct;
 
     /* Blocks, at the row in hand. The state is in output.state. */
-    double *weights; /* of each output; 0 where it does not count */
-    double *errors;  /* weighted */
+    double *weights;                        /* of each output; 0 where it does not count */
+    double *errors;                         /* weighted */
+    double *errors_before, *tangent_before; /* for correlations: unweighted, or NaN */
     double *state_tangent, *spare_tangent, *output_tangent, *measured_tangent;
 
     double *jacobian; /* rows of [J r] that wait to be summed: (directions + 1) x lanes x slots */
@@ -68,6 +69,7 @@ struct uni_horizon {
     double *theta, *starts, *trial_theta, *trial_starts;
     bool linearised;
     double *change; /* trial_theta - theta */
+    double *prior_slopes;
 
     /* These have `free` entries or columns for each window. */
     double *start_steps;   /* the Gauss-Newton step of the starts, with the parameters held */

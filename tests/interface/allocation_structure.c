@@ -10,8 +10,11 @@ static uni_status fit(const void *method)
     UNI_OWNED(uni_model) model = NULL;
     UNI_TRY(uni_options_create(&options));
     UNI_TRY(uni_options_set(options, "effort", "1e-3"));
+    UNI_TRY(uni_options_set(options, "target-mse", "1e9")); /* the first model will do */
+    UNI_TRY(uni_options_set(options, "members", "2"));
     if (method)
         UNI_TRY(uni_options_set(options, "method", method));
+    UNI_TRY(uni_options_set(options, "order", method ? "0" : "1"));
     UNI_TRY(record_run(&data, 1, 1, 0.1));
     return uni_fit(&model, data, options);
 }
@@ -33,10 +36,10 @@ static uni_status grow(const void *unused)
     UNI_TRY(record_run(&data, 1, 1, 0.1));
     UNI_TRY(uni_prepared_log_init(&prepared, data, uni_options_or_defaults(NULL)));
     const uni_fold whole = {.training = prepared.stretches};
-    __attribute__((cleanup(uni_candidate_release))) uni_candidate parent = {
-        .prepared = &prepared, .fold = &whole, .proposal = uni_linear_states(1)};
+    __attribute__((cleanup(uni_candidate_release)))
+    uni_candidate parent = {.fold = &whole, .proposal = uni_linear_states(&prepared, 1)};
     __attribute__((cleanup(uni_candidate_release))) uni_candidate child = parent;
-    child.proposal = uni_linear_states(2);
+    child.proposal = uni_linear_states(&prepared, 2);
     parent.random = child.random = uni_random_stream(1, 0);
     UNI_TRY(
         uni_candidate_start(&parent, &(uni_candidate_budget){.work = INFINITY, .rows = SIZE_MAX}));

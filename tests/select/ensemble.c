@@ -2,7 +2,8 @@
 #include "select/fit_logs.h"
 
 #include "base/numbers.h"
-#include "select/logs/selection.h"
+
+#include <uni/store.h>
 
 /* One output is known to 1% of its spread. The other is a hundred times as large and all noise, so
  * that a mean of scaled errors, times a mean variance, would be half of the truth. */
@@ -71,43 +72,48 @@ static double coverage(const uni_model *model)
     return covered / (double)(data->rows - warmup);
 }
 
-static uni_proposal autoregression(uni_transform transform)
-{
-    uni_proposal proposal = uni_linear_states(0);
-    proposal.structure.method = UNI_METHOD_NARMAX;
-    uni_set_common(&proposal.structure, UNI_OUTPUT_LAGS, 1);
-    uni_set_common(&proposal.structure, UNI_OUTPUT_TRANSFORM, transform);
-    return proposal;
-}
-
-/* The ensemble mixes two transforms. In the second run its first member, in whose transform the
- * widths are measured, then turns out an outlier and is dropped. */
-START_TEST(intervals_are_applied_in_the_transform_that_they_were_measured_in)
+START_TEST(intervals_hold_in_an_ensemble_of_several_transforms)
 {
     UNI_OWNED(uni_data) data = skewed_series(1);
-    UNI_OWNED(uni_options) options = brief_search(0.1);
+    UNI_OWNED(uni_options) options = brief_search(0.02);
     assert_ok(uni_options_set_ahead(options, 1));
-    uni_session session;
-    assert_ok(uni_session_begin(&session, options));
-    uni_interrupt interrupt = {.session = &session};
-    __attribute__((cleanup(uni_prepared_log_release))) uni_prepared_log prepared = {0};
-    __attribute__((cleanup(uni_selection_release))) uni_selection selection = {0};
-    assert_ok(uni_prepared_log_init(&prepared, data, options));
-    assert_ok(uni_selection_init(&selection, &prepared, &interrupt));
-    const uni_proposal proposals[] = {autoregression(UNI_TRANSFORM_LOG),
-                                      autoregression(UNI_TRANSFORM_NONE)};
-    assert_ok(uni_selection_try(&selection, UNI_COUNT(proposals), proposals, NULL));
-    const uni_transform best = uni_transform_of(&selection.ranking[0]->proposal);
-    if (_i) {
-        selection.ranking[0]->candidates[0].whole_error *= 100;
-        interrupt.time = INFINITY; /* skips the last fit, which would measure that error again */
-    }
-
-    UNI_OWNED(uni_model) model = NULL;
-    assert_ok(uni_session_end(&session, uni_selection_build_ensemble(&model, &selection)));
-    ck_assert_uint_eq(model->member_count, UNI_COUNT(proposals) * selection.fold_count - _i);
-    ck_assert_int_eq(model->members[0].output_channels->transform, best);
+    assert_ok(uni_options_set_members(options, _i ? 40 : 1));
+    UNI_OWNED(uni_model) model = fitted(data, options);
+    ck_assert_uint_eq(model->member_count, _i ? 40 : 1);
+    ck_assert_ptr_eq(uni_model_representative(model), model);
     assert_near(coverage(model), 0.9, 0.05);
+}
+END_TEST
+
+START_TEST(an_ensemble_is_saved_with_one_model_that_stands_for_it)
+{
+    const plant kind = {saturation, 300, 5, .noise = 0.05};
+    UNI_OWNED(uni_data) data = log_of(kind, 1);
+    UNI_OWNED(uni_options) options = brief_search(0.1);
+    UNI_OWNED(uni_model) model = fitted(data, options);
+    UNI_OWNED(uni_model) loaded = NULL;
+    char *text = NULL;
+    assert_ok(uni_model_to_text(&text, model));
+    assert_ok(uni_model_from_text(&loaded, text, strlen(text)));
+    uni_text_free(text);
+    const uni_model *single = uni_model_representative(loaded);
+    ck_assert(loaded->member_count > 1 && single->member_count == 1);
+    ck_assert_double_lt(error_on_plant(loaded, kind), 0.07);
+    ck_assert_double_lt(error_on_plant(single, kind), 0.1);
+    ck_assert_ptr_nonnull(single->uncertainty.widths);
+    assert_notice(loaded, "the best linear one's");
+}
+END_TEST
+
+START_TEST(a_linear_plant_gets_one_model_and_a_true_expected_error)
+{
+    const plant kind = {resonance, 600, 4, .noise = 0.1};
+    UNI_OWNED(uni_data) data = log_of(kind, 1 + _i);
+    UNI_OWNED(uni_options) options = brief_search(0.03);
+    UNI_OWNED(uni_model) model = fitted(data, options);
+    ck_assert_uint_eq(model->member_count, 1);
+    ck_assert_int_eq(uni_model_family(model), UNI_FAMILY_LINEAR);
+    assert_near(uni_model_figure(model, UNI_FIGURE_EXPECTED_RMSE), kind.noise, 0.1 * kind.noise);
 }
 END_TEST
 
@@ -142,7 +148,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, latent_moments_are_not_filtered_across_a_huge_gap);
     tcase_add_loop_test(tests, errors_of_two_outputs_are_in_the_users_units, 0, 2);
-    tcase_add_loop_test(tests, intervals_are_applied_in_the_transform_that_they_were_measured_in, 0,
-                        2);
+    tcase_add_loop_test(tests, intervals_hold_in_an_ensemble_of_several_transforms, 0, 2);
+    tcase_add_test(tests, an_ensemble_is_saved_with_one_model_that_stands_for_it);
+    tcase_add_loop_test(tests, a_linear_plant_gets_one_model_and_a_true_expected_error, 0, 2);
     tcase_add_test(tests, a_run_of_latent_states_starts_at_the_given_output);
 }

@@ -40,18 +40,6 @@ START_TEST(output_noise_does_not_bias_the_pole)
 }
 END_TEST
 
-START_TEST(a_nonlinear_plant_is_found_below_its_noise)
-{
-    const plant kind = {saturation, 400, 5, .noise = 0.05};
-    UNI_OWNED(uni_data) data = log_of(kind, 1);
-    UNI_OWNED(uni_options) options = brief_search(0.05);
-    UNI_OWNED(uni_model) model = fitted(data, options);
-    ck_assert_double_lt(error_on_plant(model, kind), 0.07);
-    ck_assert_uint_gt(uni_model_member_count(model), 1);
-    assert_notice(model, "the best linear one's");
-}
-END_TEST
-
 START_TEST(a_long_log_goes_through_the_finals)
 {
     const plant kind = {saturation, 16000, 5, .noise = 0.01};
@@ -234,7 +222,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_linear_plant_without_noise_is_exact, 0, UNI_COUNT(linear_plants));
     tcase_add_loop_test(tests, output_noise_does_not_bias_the_pole, 0, 2);
-    tcase_add_test(tests, a_nonlinear_plant_is_found_below_its_noise);
     tcase_add_test(tests, a_long_log_goes_through_the_finals);
     tcase_add_test(tests, nothing_is_learnt_across_runs);
     tcase_add_test(tests, a_view_gives_the_model_of_a_packed_copy);

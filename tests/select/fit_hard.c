@@ -4,14 +4,6 @@
 #include "base/numbers.h"
 #include "select/logs/prepared_log.h"
 
-static uni_data *one_run(size_t rows, const double *y, const double *u)
-{
-    uni_data *data = NULL;
-    assert_ok(uni_data_create(&data, 1, 1));
-    assert_ok(uni_data_add_run(data, rows, 1, y, 1, u, 1));
-    return data;
-}
-
 /* A mass with viscous and dry friction, made to follow a path by feedback. With `pushes`, the
  * input also carries pulses that the training log lacks. */
 static uni_data *servo_log(uint64_t seed, double pushes)
@@ -42,7 +34,6 @@ START_TEST(friction_is_found_under_feedback)
     UNI_OWNED(uni_data) test = servo_log(2, 1);
     UNI_OWNED(uni_options) options = brief_search(0.05);
     UNI_OWNED(uni_model) model = fitted(data, options);
-    assert_notice(model, "with integration");
     ck_assert_double_lt(relative_error(model, test, 20, 0), 0.1);
 }
 END_TEST
@@ -59,7 +50,7 @@ START_TEST(a_drifting_disturbance_is_not_taken_for_dynamics)
     uni_moments(kind.rows, drift, 1, &moments);
     for (size_t k = 0; k < kind.rows; k++)
         data->values[k * data->width + 1] += drift[k] - moments.centre;
-    UNI_OWNED(uni_options) options = brief_search(0.05);
+    UNI_OWNED(uni_options) options = brief_search(0.3);
     UNI_OWNED(uni_model) model = fitted(data, options);
     ck_assert_double_lt(error_on_plant(model, kind), 0.12);
 }

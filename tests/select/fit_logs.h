@@ -56,6 +56,14 @@ static inline uni_data *log_of(plant kind, uint64_t seed)
     return data;
 }
 
+static inline uni_data *one_run(size_t rows, const double *y, const double *u)
+{
+    uni_data *data = NULL;
+    assert_ok(uni_data_create(&data, 1, u != NULL));
+    assert_ok(uni_data_add_run(data, rows, 1, y, 1, u, u != NULL));
+    return data;
+}
+
 static inline uni_options *brief_search(double effort)
 {
     uni_options *options = NULL;

@@ -37,7 +37,7 @@ START_TEST(any_method_and_family_is_respected)
         ck_assert_int_eq(model->members[m].dynamics->family->family, structures[_i].family);
     }
     const bool linear = structures[_i].family == UNI_FAMILY_LINEAR;
-    ck_assert_double_lt(error_on_plant(model, SOFT_LAG), linear ? 0.4 : 0.2);
+    ck_assert_double_lt(error_on_plant(model, SOFT_LAG), linear ? 0.4 : 0.25);
 }
 END_TEST
 

@@ -1,4 +1,4 @@
-suites += ['candidate', 'ensemble', 'fit', 'fit_hard', 'fit_options', 'interrupt', 'region',
+suites += ['candidate', 'ensemble', 'fit', 'fit_dirty', 'fit_hard', 'fit_known', 'fit_options', 'interrupt', 'region',
            'report', 'selector', 'tolerance']
 if gsl.found()
   suites += ['learn', 'candidates']

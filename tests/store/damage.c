@@ -48,7 +48,7 @@ static json_t *find(json_t *value, const char *path)
 static const struct {
     const char *object, *key, *value, *message;
 } faults[] = {
-    {"", "version", "7", "version 7, and libuni " UNI_VERSION " reads up to version 2"},
+    {"", "version", "7", "version 7, and libuni " UNI_VERSION " reads up to version 3"},
     {"", "format", NULL, "not a model file"},
     {"", "dt", NULL, "at dt: it is missing"},
     {"", "dt", "0", "the step is 0"},

@@ -36,8 +36,22 @@ command_parts_dep = declare_dependency(
   link_with: command_parts, include_directories: ['.', public_headers, '../../lib'],
   dependencies: [libcsv, zlib, expat, libdl, libm])
 
-command_sources = files(run_command('sh', '-c', 'ls main.c cli/*.c commands/*.c loop/*.c show/*.c',
-                                    check: true).stdout().split())
+command_sources = files(
+  'main.c',
+  'cli/blas_threads.c', 'cli/command.c', 'cli/completion.c', 'cli/deliver.c', 'cli/equations.c',
+  'cli/initial_value.c', 'cli/logs.c', 'cli/manual.c', 'cli/operand.c', 'cli/progress.c',
+  'cli/setting.c', 'cli/summary.c', 'cli/tolerance.c', 'cli/training.c',
+  'commands/analyse.c', 'commands/control.c', 'commands/export.c', 'commands/fit.c',
+  'commands/fit_equations.c', 'commands/info.c', 'commands/learn.c', 'commands/simulate.c',
+  'commands/validate.c',
+  'loop/connect.c', 'loop/names.c', 'loop/plant.c', 'loop/report.c', 'loop/run.c',
+  'loop/schedule.c', 'loop/summary.c', 'loop/tuning.c',
+  'show/analysis.c', 'show/analysis_report.c', 'show/analysis_summary.c', 'show/analysis_tables.c',
+  'show/assessment.c', 'show/assessment_report.c', 'show/choice.c', 'show/contents.c',
+  'show/description.c', 'show/estimates.c', 'show/faults.c', 'show/page.c', 'show/paths.c',
+  'show/prediction.c', 'show/report.c', 'show/report_charts.c', 'show/scores.c', 'show/system.c',
+  'show/text_table.c',
+)
 
 # libuni-export is loaded on demand, unless there is only a static one.
 linked_export = []

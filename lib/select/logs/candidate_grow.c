@@ -82,11 +82,11 @@ static uni_status add_state(uni_approximator **deeper, const uni_approximator *m
 static void connect_state(uni_approximator *dynamics, uni_candidate *child, size_t state)
 {
     double *weights = uni_read_out(dynamics) + state * dynamics->basis + dynamics->features;
-    const size_t inputs = child->prepared->inputs_in_use;
+    const size_t inputs = child->proposal.log->inputs_in_use;
     for (size_t i = state - 1; i <= state + inputs; i++)
         weights[i] = uni_random_normal(&child->random) / sqrt((double)inputs + 1);
     weights[state] = uni_random_uniform(&child->random, FASTEST_POLE, SLOWEST_POLE) - 1;
-    dynamics->output_scales[state] = (uni_scale){0, 1 / child->prepared->dt};
+    dynamics->output_scales[state] = (uni_scale){0, 1 / child->proposal.log->dt};
 }
 
 static bool is_plain(const uni_approximator *map)
@@ -99,12 +99,13 @@ static bool is_plain(const uni_approximator *map)
 bool uni_candidate_may_grow(const uni_candidate *candidate, const uni_proposal *larger)
 {
     const uni_scheme *scheme = candidate->model->members;
-    const uni_architecture *asked = &candidate->prepared->options->fixed.architecture;
+    const uni_architecture *asked = &candidate->proposal.log->options->fixed.architecture;
     /* The log of a plant that integrates holds few independent errors, however long it is. */
     if (candidate->proposal.structure.integrators || !is_plain(scheme->dynamics))
         return false;
     if (larger->structure.order.value > scheme->order)
-        return scheme->order > 0 && is_plain(scheme->output_map) && !candidate->prepared->uneven;
+        return scheme->order > 0 && is_plain(scheme->output_map) &&
+               !candidate->proposal.log->uneven;
     return larger->structure.architecture.family == UNI_FAMILY_MLP &&
            uni_size_of(&larger->structure.architecture) >
                uni_size_of(&candidate->proposal.structure.architecture) &&
@@ -115,7 +116,7 @@ static uni_status inherit_track(uni_candidate *child, const uni_candidate *paren
 {
     const size_t before = uni_scheme_core(parent->model->members);
     UNI_TRY(uni_candidate_clear_track(child, core));
-    for (size_t row = 0; row < child->prepared->data->rows; row++)
+    for (size_t row = 0; row < child->proposal.log->data->rows; row++)
         uni_copy(before, parent->track + row * before, child->track + row * core);
     return UNI_OK;
 }
@@ -125,7 +126,7 @@ uni_status uni_candidate_grow(uni_candidate *child, const uni_candidate *parent)
     UNI_SCOPED_POOL(pool);
     const uni_scheme *before = parent->model->members;
     uni_scheme scheme;
-    UNI_TRY(uni_proposal_scheme(&scheme, &pool, &child->proposal, child->prepared));
+    UNI_TRY(uni_proposal_scheme(&scheme, &pool, &child->proposal));
     UNI_TRY(uni_candidate_mark_linear_arguments(child, &scheme));
     UNI_OWNED(uni_approximator) dynamics = NULL;
     UNI_OWNED(uni_approximator) output_map = NULL;
@@ -148,5 +149,8 @@ uni_status uni_candidate_grow(uni_candidate *child, const uni_candidate *parent)
     child->iterations = parent->iterations;
     child->damping = fmax(parent->damping, LEAST_DAMPING);
     child->fit = parent->fit;
+    uni_copy(UNI_WEIGHT_GROUPS, parent->precisions, child->precisions);
+    uni_copy(scheme.outputs, parent->correlations, child->correlations);
+    uni_copy(scheme.outputs, parent->weights, child->weights);
     return UNI_OK;
 }

@@ -31,7 +31,7 @@ static const double FRICTION_SLOPE = 20; /* per standard deviation of the speed 
 /* Restarts draw different lengths, and so reach different linear models. */
 static size_t many_lags(uni_candidate *candidate)
 {
-    const uni_prepared_log *prepared = candidate->prepared;
+    const uni_prepared_log *prepared = candidate->proposal.log;
     const size_t columns = uni_min(MOST_ARX_COLUMNS, prepared->rows / ROWS_PER_ARX_COLUMN);
     const size_t most = uni_min(
         MOST_ARX_LAGS, columns / (prepared->data->signals.outputs + prepared->inputs_in_use));
@@ -69,7 +69,7 @@ static double *copy_matrix_row(const linear_model *from, uni_approximator *map, 
 static void write_linear(const uni_candidate *candidate, const linear_model *from,
                          const uni_scheme *scheme)
 {
-    const uni_prepared_log *prepared = candidate->prepared;
+    const uni_prepared_log *prepared = candidate->proposal.log;
     const uni_realisation *linear = from->linear;
     uni_approximator *dynamics = scheme->dynamics, *output_map = scheme->output_map;
     for (size_t k = 0, state = from->integrators; k < linear->order; k++, state++) {
@@ -79,7 +79,7 @@ static void write_linear(const uni_candidate *candidate, const linear_model *fro
     }
     for (size_t i = 0, state = 0; i < scheme->outputs; i++) {
         const uni_scale scale = from->series->scales[i];
-        if (!candidate->proposal.structure.integrators || !prepared->drifting[i]) {
+        if (!candidate->proposal.structure.integrators || !prepared->traits[i].drifting) {
             copy_matrix_row(from, output_map, i, linear->c + i, linear->d + i, scheme->outputs);
             output_map->output_scales[i] = scale;
             continue;
@@ -99,12 +99,12 @@ static void write_linear(const uni_candidate *candidate, const linear_model *fro
 static uni_status realise_linear(uni_candidate *candidate, uni_scheme scheme, size_t lags)
 {
     UNI_SCOPED_POOL(pool);
-    const uni_prepared_log *prepared = candidate->prepared;
+    const uni_prepared_log *prepared = candidate->proposal.log;
     const size_t integrators = candidate->proposal.structure.integrators;
     uni_series series;
     uni_realisation linear = {.order = scheme.order - integrators};
     UNI_TRY(uni_series_init(&series, &pool, prepared, uni_transform_of(&candidate->proposal),
-                            integrators > 0 ? prepared->drifting : NULL));
+                            integrators > 0));
     lags = uni_min(uni_max(lags, uni_divide_up(linear.order, series.outputs)),
                    prepared->typical_rows / 2);
     UNI_TRY(uni_realise(&linear, &pool, &series, candidate->fold->training, uni_max(lags, 1),
@@ -130,7 +130,7 @@ typedef struct argument_cursor {
 static void read_argument(void *context, uni_argument argument)
 {
     argument_cursor *at = context;
-    const uni_data *data = at->candidate->prepared->data;
+    const uni_data *data = at->candidate->proposal.log->data;
     const double t = uni_row_time(data, at->row);
     if (argument.kind == UNI_ARGUMENT_CORE)
         *at->z = at->candidate->track[at->row * at->scheme->order + argument.channel];
@@ -245,8 +245,7 @@ static void place_friction_units(uni_approximator *network, size_t integrators)
 static uni_status start_map(uni_approximator **map, uni_start_patterns *patterns,
                             uni_candidate *candidate, const uni_architecture *proposed)
 {
-    const uni_architecture architecture =
-        uni_proposal_architecture(&candidate->proposal, proposed, candidate->prepared->options);
+    const uni_architecture architecture = uni_proposal_architecture(&candidate->proposal, proposed);
     return uni_start_patterns_fit(map, patterns, &architecture, candidate->linear_only,
                                   &candidate->random, NULL);
 }
@@ -263,7 +262,7 @@ static uni_status replace_linear_maps(uni_candidate *candidate, uni_scheme schem
     whiten(&change, rates.count, rates.z, rates.inputs, false);
     whiten(&change, rates.count, rates.targets, rates.outputs, true);
     whiten(&change, outputs.count, outputs.z, outputs.inputs, false);
-    whiten(&change, candidate->prepared->data->rows, candidate->track, scheme.order, false);
+    whiten(&change, candidate->proposal.log->data->rows, candidate->track, scheme.order, false);
     for (size_t i = 0; i < scheme.order; i++) {
         outputs.scales[i] = (uni_scale){0, UNI_ARGUMENT_SPREAD};
         rates.scales[i] = i < integrators ? VANISHING_SCALE : outputs.scales[i];
@@ -284,7 +283,7 @@ static uni_status replace_linear_maps(uni_candidate *candidate, uni_scheme schem
 static uni_status try_linear(uni_candidate *candidate, uni_scheme scheme, size_t lags,
                              uni_candidate_budget budget)
 {
-    uni_fill(scheme.order * candidate->prepared->data->rows, 0, candidate->track);
+    uni_fill(scheme.order * candidate->proposal.log->data->rows, 0, candidate->track);
     UNI_TRY(realise_linear(candidate, scheme, lags));
     budget.iterations = 1;
     return uni_candidate_train(candidate, &budget);
@@ -314,7 +313,7 @@ uni_status uni_candidate_start_latent(uni_candidate *candidate, const uni_candid
 {
     UNI_SCOPED_POOL(pool);
     uni_scheme scheme;
-    UNI_TRY(uni_proposal_scheme(&scheme, &pool, &candidate->proposal, candidate->prepared));
+    UNI_TRY(uni_proposal_scheme(&scheme, &pool, &candidate->proposal));
     UNI_TRY(uni_candidate_mark_linear_arguments(candidate, &scheme));
     UNI_TRY(uni_candidate_clear_track(candidate, scheme.order));
     uni_candidate_budget linear = *budget;

@@ -1,13 +1,15 @@
-/* The restrictions of a structure, as frozen weights: arguments that enter only linearly, and
- * integrators. */
+/* The restrictions of a structure, as frozen weights: arguments that enter only linearly or
+ * not at all, and integrators. */
 #include "select/logs/candidate.h"
+
+#include "scheme/family.h"
 
 static bool is_linear_only(const uni_candidate *candidate, uni_argument argument)
 {
     const uni_proposal *proposal = &candidate->proposal;
     const size_t integrators = candidate->proposal.structure.integrators;
     if (argument.kind == UNI_ARGUMENT_CORE)
-        return argument.channel < integrators ||
+        return proposal->state_affine || argument.channel < integrators ||
                (proposal->structure.nonlinear_states > 0 &&
                 argument.channel >= integrators + proposal->structure.nonlinear_states);
     return (argument.kind == UNI_ARGUMENT_INPUT && proposal->structure.input_affine) ||
@@ -62,13 +64,31 @@ static void pin_integrator(const uni_candidate *candidate, const uni_scheme *sch
         leave_out(dynamics, weight_of(dynamics, state, unit));
 }
 
+typedef struct bypass_cursor {
+    const uni_proposal *proposal;
+    uni_approximator *map;
+    size_t row; /* of the read-out */
+} bypass_cursor;
+
+static void skip_unread(void *context, uni_argument argument)
+{
+    bypass_cursor *at = context;
+    for (size_t k = 0; !uni_proposal_reads(at->proposal, argument) && k < at->map->outputs; k++)
+        leave_out(at->map, weight_of(at->map, k, at->row));
+    at->row++;
+}
+
 void uni_candidate_restrict(const uni_candidate *candidate, const uni_scheme *scheme)
 {
     if (scheme->dynamics->family->family == UNI_FAMILY_MLP && scheme->dynamics->bypass)
         disconnect_arguments(candidate, scheme->dynamics);
     for (size_t i = 0, state = 0; candidate->proposal.structure.integrators && i < scheme->outputs;
          i++)
-        if (candidate->prepared->drifting[i])
+        if (candidate->proposal.log->traits[i].drifting)
             pin_integrator(candidate, scheme, state++, i);
+    if (scheme->dynamics->bypass)
+        uni_visit_arguments(
+            scheme, skip_unread,
+            &(bypass_cursor){&candidate->proposal, scheme->dynamics, scheme->dynamics->features});
     uni_approximator_refresh(scheme->dynamics);
 }

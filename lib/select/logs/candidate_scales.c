@@ -9,10 +9,11 @@
 /* A ridge: this share of its variance is left to a state that the others determine. */
 static const double LEAST_OWN_SHARE = 1e-4;
 
-/* The lower triangle. Sums are taken about the first state, which keeps their digits. */
-static void measure_covariance(const uni_candidate *candidate, uni_row_ranges windows, size_t core,
-                               double *mean, double *covariance)
+/* Sums are taken about the first state, which keeps their digits. */
+void uni_candidate_track_moments(const uni_candidate *candidate, uni_row_ranges windows,
+                                 double *mean, double *covariance)
 {
+    const size_t core = uni_scheme_core(candidate->model->members);
     const double share = 1 / (double)uni_row_ranges_rows(windows);
     const double *origin = candidate->track + windows.items->first * core;
     for (size_t w = 0; w < windows.count; w++)
@@ -67,7 +68,7 @@ uni_status uni_candidate_measure_states(uni_candidate *candidate, uni_row_ranges
     double *mean = UNI_TAKE(&pool, double, core), *column = UNI_TAKE(&pool, double, core);
     double *covariance = UNI_TAKE(&pool, double, (core * core));
     UNI_TRY(pool.status);
-    measure_covariance(candidate, windows, core, mean, covariance);
+    uni_candidate_track_moments(candidate, windows, mean, covariance);
     for (size_t i = 0; i < core; i++) {
         double *variance = &covariance[i * (core + 1)];
         if (*variance > 0 && *variance < INFINITY)

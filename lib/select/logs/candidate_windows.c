@@ -30,7 +30,7 @@ static const double INERTIA = 0.3; /* see uni_horizon_plan */
 
 static size_t last_steps(const uni_candidate *candidate)
 {
-    const uni_options *options = candidate->prepared->options;
+    const uni_options *options = candidate->proposal.log->options;
     if (options->horizon > 0 && candidate->track)
         return options->horizon + 1;
     if (candidate->proposal.short_horizon && candidate->proposal.structure.integrators)
@@ -44,37 +44,39 @@ static size_t last_steps(const uni_candidate *candidate)
     if (options->approach == UNI_APPROACH_DIRECT || asked == 1)
         return 0;
     return asked > 0 ? asked
-                     : uni_min(LAST_UNLINKED_STEPS, candidate->prepared->typical_rows / 4 + 1);
+                     : uni_min(LAST_UNLINKED_STEPS, candidate->proposal.log->typical_rows / 4 + 1);
 }
 
 static uni_status make_room(uni_candidate *candidate)
 {
     uni_pool *pool = &candidate->pool;
     const uni_scheme *scheme = candidate->model->members;
-    const size_t rows = candidate->prepared->data->rows, core = uni_scheme_core(scheme);
-    candidate->kept_parameters = UNI_TAKE(pool, double, candidate->model->parameter_count);
-    if (!candidate->predictions)
-        candidate->predictions = UNI_TAKE(pool, double, (scheme->outputs * rows));
+    const size_t core = uni_scheme_core(scheme);
+    candidate->weights = UNI_TAKE(pool, double, scheme->outputs);
+    candidate->correlations = UNI_TAKE(pool, double, scheme->outputs);
+    candidate->noise = UNI_TAKE(pool, double, scheme->outputs);
     candidate->start_scales = UNI_TAKE(pool, uni_scale, core);
     candidate->jump_scales = UNI_TAKE(pool, double, core);
     UNI_TRY(pool->status);
     for (size_t i = 0; i < core; i++)
         candidate->start_scales[i] = (uni_scale){0, 1};
     uni_fill(core, 1, candidate->jump_scales);
+    for (size_t i = 0; i < scheme->outputs; i++)
+        candidate->weights[i] = 1 / candidate->proposal.log->scales[i].spread;
+    uni_fill(scheme->outputs, 1, candidate->noise);
     return UNI_OK;
 }
 
 uni_status uni_candidate_clear_track(uni_candidate *candidate, size_t core)
 {
-    const size_t size = core * candidate->prepared->data->rows;
+    const size_t size = core * candidate->proposal.log->data->rows;
     candidate->track = UNI_TAKE(&candidate->pool, double, size);
-    candidate->kept_track = UNI_TAKE(&candidate->pool, double, size);
     return candidate->pool.status;
 }
 
 uni_status uni_candidate_set_model(uni_candidate *candidate, const uni_scheme *scheme)
 {
-    const uni_prepared_log *prepared = candidate->prepared;
+    const uni_prepared_log *prepared = candidate->proposal.log;
     UNI_OWNED(uni_model) model = NULL;
     UNI_TRY(uni_model_create(&model, &prepared->data->signals, prepared->dt));
     if (scheme->uses_step)
@@ -87,17 +89,17 @@ uni_status uni_candidate_set_model(uni_candidate *candidate, const uni_scheme *s
     const bool linear = candidate->model->members->dynamics->features == 0 &&
                         (!scheme->output_map || scheme->output_map->features == 0);
     /* A linear model is stable from its start. A network begins over a short horizon, where its
-     * error is nearly quadratic, unless it is held close to its linear start. */
+     * error is nearly quadratic. */
     const size_t first = !candidate->track    ? 0
                          : scheme->order == 0 ? FIRST_MEASURED_STEPS
-                         : linear || candidate->proposal.regularisation > UNI_USUAL_REGULARISATION
-                             ? FIRST_LINEAR_STEPS
-                             : FIRST_LATENT_STEPS;
+                         : linear             ? FIRST_LINEAR_STEPS
+                                              : FIRST_LATENT_STEPS;
     candidate->last_steps = last_steps(candidate);
     candidate->steps = uni_min(first, candidate->last_steps);
     candidate->iterations = candidate->stage_iterations = 0;
     candidate->damping = linear ? LINEAR_DAMPING : NONLINEAR_DAMPING;
-    candidate->error = candidate->whole_error = candidate->fit = INFINITY;
+    candidate->fit = INFINITY;
+    uni_candidate_reset_prior(candidate);
     candidate->finished = false;
     return make_room(candidate);
 }
@@ -155,22 +157,23 @@ static size_t link_windows(uni_horizon_plan *plan, size_t rows, size_t steps)
 uni_status uni_candidate_plan(uni_horizon_plan *plan, uni_pool *pool,
                               const uni_candidate *candidate, size_t steps, size_t most_rows)
 {
-    const uni_prepared_log *prepared = candidate->prepared;
+    const uni_prepared_log *prepared = candidate->proposal.log;
     const size_t warmup = candidate->track ? 0 : 1 + uni_scheme_memory(candidate->model->members);
-    *plan = (uni_horizon_plan){.weights = prepared->weights,
+    *plan = (uni_horizon_plan){.weights = candidate->weights,
+                               .correlations =
+                                   candidate->proposal.whitened ? candidate->correlations : NULL,
+                               .held_out = candidate->fold->held_out,
                                .uneven = prepared->uneven,
                                .warmup = warmup,
                                .corrected = steps == 0,
                                .start_guesses = candidate->track,
                                .start_scales = candidate->start_scales,
                                .jump_scales = candidate->jump_scales};
-    uni_row_ranges pieces =
-        uni_candidate_is_masked(candidate) ? prepared->stretches : candidate->fold->training;
+    uni_row_ranges pieces = uni_candidate_rows(candidate);
     const size_t all_rows = uni_row_ranges_rows(pieces);
     if (all_rows > most_rows) {
         /* Many pieces show more of the log, but only long ones show a slow drift. */
-        const size_t count =
-            uni_count_marked_outputs(prepared, prepared->drifting) > 0 ? 2 : UNI_LANE_GROUP;
+        const size_t count = prepared->drifting > 0 ? 2 : UNI_LANE_GROUP;
         const size_t piece = uni_min(2 * candidate->last_steps, most_rows / count);
         UNI_TRY(uni_row_ranges_tile(&pieces, pool, pieces, warmup, uni_max(piece, SHORTEST_PIECE)));
         uni_row_ranges_thin(&pieces, uni_divide_up(pieces.count * most_rows, all_rows));
@@ -201,6 +204,25 @@ uni_status uni_candidate_train_starts(const uni_candidate *candidate, uni_horizo
     UNI_SCOPED_OUTCOME(outcome);
     const uni_status status =
         uni_train_parameters(&problem, &(uni_goal){.projections = iterations},
-                             &(uni_session){.options = candidate->prepared->options}, &outcome);
+                             &(uni_session){.options = candidate->proposal.log->options}, &outcome);
     return status == UNI_ERR_DIVERGED ? UNI_OK : status; /* the score will tell */
+}
+
+uni_status uni_candidate_extend_track(uni_candidate *candidate, size_t most_rows, uni_team *team)
+{
+    const uni_prepared_log *prepared = candidate->proposal.log;
+    const size_t covered = uni_min(uni_row_ranges_rows(uni_candidate_rows(candidate)), most_rows);
+    if (!candidate->track || covered == prepared->rows)
+        return UNI_OK;
+    UNI_SCOPED_POOL(pool);
+    uni_candidate everywhere = *candidate;
+    everywhere.fold = &(uni_fold){prepared->stretches, candidate->fold->held_out};
+    uni_horizon_plan plan;
+    UNI_TRY(uni_candidate_plan(&plan, &pool, &everywhere, candidate->last_steps, SIZE_MAX));
+    UNI_OWNED(uni_horizon) horizon = NULL;
+    UNI_TRY(uni_horizon_create(&horizon, candidate->model, prepared->data, &plan, team));
+    uni_horizon_set_noise(horizon, uni_candidate_start_noise(candidate));
+    UNI_TRY(uni_candidate_train_starts(candidate, horizon, 1));
+    double error = 0;
+    return uni_horizon_score(horizon, &error, NULL, candidate->track);
 }

@@ -1,6 +1,10 @@
 /* The options that uni_fit() refuses: those that contradict each other or the log, and those that
  * could have no effect. */
-#include "select/logs/search_space.h"
+#include "select/logs/check_options.h"
+
+#include "select/logs/proposal.h"
+
+#include <string.h>
 
 static uni_status check_needs_equations(const uni_options *options)
 {
@@ -74,17 +78,43 @@ static uni_status check_approach(const uni_scheme *scheme, const uni_options *op
     return UNI_OK;
 }
 
+static uni_status check_declarations(const uni_scheme *scheme, const uni_prepared_log *prepared)
+{
+    const uni_signals *signals = &prepared->data->signals;
+    const uni_log_options *known = &prepared->options->log;
+    for (const uni_declared_output *at = known->outputs; at; at = at->earlier) {
+        bool found = false;
+        for (size_t i = 0; at->name && i < signals->outputs; i++)
+            found |= strcmp(at->name, signals->names[i]) == 0;
+        UNI_REQUIRE(found || !at->name, "'%s' is declared, but is not one of the outputs",
+                    at->name);
+        UNI_REQUIRE(at->name || at->output == UNI_ALL || at->output < signals->outputs,
+                    "the output of index %zu is declared, and there are only %zu", at->output,
+                    signals->outputs);
+    }
+    UNI_REQUIRE(!prepared->integrates || scheme->order >= prepared->drifting,
+                "an integral takes a latent state, and the options leave %zu for %zu; leave the "
+                "order and the method open",
+                scheme->order, prepared->drifting);
+    UNI_REQUIRE(2 * known->period <= (double)prepared->rows,
+                "the period is %g rows, and the log's %zu do not cover it twice", known->period,
+                prepared->rows);
+    UNI_REQUIRE(!known->closed_loop.value || signals->inputs > 0,
+                "a closed loop does not apply, as there are no inputs; leave it out");
+    return UNI_OK;
+}
+
 /* What the user has fixed is in every proposal, so the simplest one shows any conflict. */
 uni_status uni_check_fit_options(const uni_prepared_log *prepared)
 {
     const uni_options *options = prepared->options;
     UNI_TRY(check_needs_equations(options));
-    const uni_search_space space = {.prepared = prepared, .most_lags = 1};
-    const uni_proposal simplest = uni_proposal_constrain(&space, uni_linear_states(0));
+    const uni_proposal simplest = uni_proposal_constrain(uni_linear_states(prepared, 0), 1);
     UNI_SCOPED_POOL(pool);
     uni_scheme scheme;
     UNI_TRY(uni_structure_check_inputs(&options->fixed, prepared->data->signals.inputs));
-    UNI_TRY(uni_proposal_scheme(&scheme, &pool, &simplest, prepared));
+    UNI_TRY(uni_proposal_scheme(&scheme, &pool, &simplest));
+    UNI_TRY(check_declarations(&scheme, prepared));
     UNI_TRY(check_steps(&scheme, prepared));
     UNI_TRY(check_method(&scheme, &options->fixed));
     return check_approach(&scheme, options);

@@ -1,4 +1,4 @@
-/* Linear regression on lagged signals, from which dead time and the linear start are read. */
+/* Linear regression on lagged signals, from which feedback and the linear start are read. */
 #ifndef UNI_SELECT_LOGS_LAGGED_H
 #define UNI_SELECT_LOGS_LAGGED_H
 
@@ -11,9 +11,9 @@ typedef struct uni_series {
     uni_scale *scales; /* that were taken out */
 } uni_series;
 
-/* Outputs are transformed, and those marked in `differenced` (or NULL) become y(k+1) - y(k). */
+/* Outputs are transformed, and with `differenced` the drifting ones become y(k+1) - y(k). */
 uni_status uni_series_init(uni_series *series, uni_pool *pool, const uni_prepared_log *prepared,
-                           uni_transform transform, const bool *differenced);
+                           uni_transform transform, bool differenced);
 
 typedef struct uni_lagged {
     size_t channel, lag;
@@ -23,15 +23,6 @@ typedef struct uni_lagged {
  * The rows are a bounded sample, and may be none. */
 uni_status uni_lagged_covariance(const uni_series *series, uni_row_ranges stretches, size_t count,
                                  const uni_lagged *columns, double *covariance, size_t *rows);
-
-/* For each input, the steps for which the outputs show no sign of it. Both this and the next poll
- * the team between inputs. */
-uni_status uni_find_dead_times(const uni_prepared_log *prepared, uni_team *team,
-                               size_t *dead_times);
-
-/* Whether an output shows an input of the same row. */
-uni_status uni_find_feedthrough(const uni_prepared_log *prepared, uni_team *team,
-                                bool *feedthrough);
 
 /* x(k+1) = A x(k) + B u(k), y(k) = C x(k) + D u(k), in the units of a series. */
 typedef struct uni_realisation {

@@ -11,7 +11,12 @@ enum {
     LONGEST_DRIFT_LAG = 64
 };
 static const double LEAST_SKEWNESS = 0.5;
-static const double DAY = 86400, YEAR_IN_DAYS = 365.2425, YEAR_IN_MONTHS = 12;
+
+/* An output that is exactly zero in this share of the rows, and never less, has a floor there. */
+static const double RESTING_SHARE = 0.05;
+
+/* Outputs that move by less than this many standard deviations are at rest. */
+static const double REST = 0.2;
 
 size_t uni_moments(size_t count, const double *values, size_t stride, uni_scale *moments)
 {
@@ -44,7 +49,6 @@ static uni_status check_outputs(uni_prepared_log *prepared, const uni_data *data
         prepared->constant[i] = scale->spread == 0;
         if (prepared->constant[i])
             scale->spread = 1;
-        prepared->weights[i] = 1 / scale->spread;
     }
     UNI_REQUIRE(varying > 0,
                 "the output '%s' never varies%s, so there is nothing to learn; give a log in "
@@ -96,25 +100,9 @@ static void interpolate(double *y, size_t stride, size_t rows, double otherwise)
         y[next * stride] = otherwise;
 }
 
-uni_status uni_prepared_log_copy_data(uni_data **copy, const uni_prepared_log *prepared)
-{
-    const uni_data *data = prepared->data;
-    UNI_OWNED(uni_data) made = NULL;
-    UNI_TRY(uni_data_create_like(&made, &data->signals));
-    for (size_t run = 0; run < data->runs; run++) {
-        size_t rows = 0;
-        const double *from = uni_data_run_values(data, run, &rows);
-        double *to = NULL;
-        UNI_TRY(uni_data_extend(made, UNI_DATA_RUNS, 1, rows, &to));
-        uni_copy(rows * data->width, from, to);
-    }
-    *copy = UNI_MOVE(made);
-    return UNI_OK;
-}
-
 static uni_status fill_outputs(uni_prepared_log *prepared)
 {
-    UNI_TRY(uni_prepared_log_copy_data(&prepared->filled, prepared));
+    UNI_TRY(uni_data_copy(&prepared->filled, prepared->data));
     const uni_data *data = prepared->filled;
     for (size_t run = 0; run < data->runs; run++)
         for (size_t i = 0, first = data->run_starts[run]; i < data->signals.outputs; i++)
@@ -141,8 +129,8 @@ static uni_status find_stretches(uni_prepared_log *prepared)
 
 static double standard_output(const uni_prepared_log *prepared, size_t row, size_t i)
 {
-    return (uni_row_outputs(prepared->filled, row)[i] - prepared->scales[i].centre) *
-           prepared->weights[i];
+    return (uni_row_outputs(prepared->filled, row)[i] - prepared->scales[i].centre) /
+           prepared->scales[i].spread;
 }
 
 static bool is_skewed(const uni_prepared_log *prepared, size_t i)
@@ -171,48 +159,90 @@ static bool is_drifting(const uni_prepared_log *prepared, size_t i)
     return excess < 0;
 }
 
-/* The year or else the day, if the log covers it twice at four samples or more. */
-static double find_season(const uni_prepared_log *prepared)
+static bool rests_at_zero(const uni_prepared_log *prepared, size_t i)
 {
-    const uni_clock clock = prepared->data->signals.clock;
-    const double day = clock == UNI_CLOCK_SECONDS ? DAY : 1;
-    const double periods[] = {clock == UNI_CLOCK_MONTHS ? YEAR_IN_MONTHS : YEAR_IN_DAYS * day,
-                              clock == UNI_CLOCK_MONTHS ? 0 : day};
-    for (size_t i = 0; clock != UNI_CLOCK_PLAIN && i < UNI_COUNT(periods); i++)
-        if (periods[i] >= 4 * prepared->dt &&
-            (double)prepared->rows * prepared->dt >= 2 * periods[i])
-            return periods[i];
-    return 0;
+    const uni_data *data = prepared->data;
+    size_t zeros = 0;
+    bool has_moved = false; /* before that, it may only be a deviation from rest */
+    for (size_t row = 0; data->signals.ranges[i].low == 0 && row < data->rows; row++) {
+        zeros += has_moved && uni_row_outputs(data, row)[i] == 0;
+        has_moved |= uni_row_outputs(data, row)[i] > 0;
+    }
+    return (double)zeros > RESTING_SHARE * (double)data->rows;
+}
+
+bool uni_is_declared(const uni_options *options, const uni_signals *signals, size_t output,
+                     uni_output_kind kind)
+{
+    for (const uni_declared_output *at = options->log.outputs; at; at = at->earlier)
+        if (at->kind == kind && (at->name ? strcmp(at->name, signals->names[output]) == 0
+                                          : at->output == output || at->output == UNI_ALL))
+            return true;
+    return false;
+}
+
+static uni_status describe_outputs(uni_prepared_log *prepared)
+{
+    const uni_signals *signals = &prepared->data->signals;
+    UNI_TRY(fill_outputs(prepared));
+    prepared->skewed = prepared->drifting = 0;
+    for (size_t i = 0; i < signals->outputs; i++)
+        prepared->integrates |= uni_is_declared(prepared->options, signals, i, UNI_OUTPUT_INTEGRAL);
+    for (size_t i = 0; i < signals->outputs; i++) {
+        uni_output_traits *traits = &prepared->traits[i];
+        traits->skewed = is_skewed(prepared, i);
+        traits->drifting = prepared->integrates
+                               ? uni_is_declared(prepared->options, signals, i, UNI_OUTPUT_INTEGRAL)
+                               : is_drifting(prepared, i);
+        traits->non_negative = !prepared->loadings && (rests_at_zero(prepared, i) ||
+                                                       uni_is_declared(prepared->options, signals,
+                                                                       i, UNI_OUTPUT_NON_NEGATIVE));
+        prepared->skewed += traits->skewed;
+        prepared->drifting += traits->drifting;
+    }
+    return UNI_OK;
+}
+
+static uni_status describe_channels(uni_prepared_log *prepared, const uni_data *data)
+{
+    const size_t outputs = data->signals.outputs, inputs = data->signals.inputs;
+    prepared->scales = UNI_TAKE(&prepared->pool, uni_scale, outputs + inputs);
+    prepared->constant = UNI_TAKE(&prepared->pool, bool, outputs + inputs);
+    prepared->traits = UNI_TAKE(&prepared->pool, uni_output_traits, outputs);
+    prepared->inputs = UNI_TAKE(&prepared->pool, uni_input_channel, inputs);
+    UNI_TRY(prepared->pool.status);
+    return check_outputs(prepared, data);
 }
 
 uni_status uni_prepared_log_init(uni_prepared_log *prepared, const uni_data *data,
                                  const uni_options *options)
 {
-    const size_t outputs = data->signals.outputs, inputs = data->signals.inputs;
     *prepared = (uni_prepared_log){.options = options};
-    UNI_REQUIRE(data->kind != UNI_DATA_DERIVATIVES,
-                "samples of a right-hand side are no log; learn them with uni_train()");
     UNI_REQUIRE(data->rows >= LEAST_ROWS,
                 "there are %zu rows of '%s', and at least %d are needed; give a longer log",
                 data->rows, data->signals.names[0], LEAST_ROWS);
-    prepared->scales = UNI_TAKE(&prepared->pool, uni_scale, outputs + inputs);
-    prepared->weights = UNI_TAKE(&prepared->pool, double, outputs);
-    prepared->inputs = UNI_TAKE(&prepared->pool, uni_input_channel, inputs);
-    prepared->constant = UNI_TAKE(&prepared->pool, bool, outputs + inputs);
-    prepared->skewed = UNI_TAKE(&prepared->pool, bool, outputs);
-    prepared->drifting = UNI_TAKE(&prepared->pool, bool, outputs);
-    UNI_TRY(prepared->pool.status);
-    UNI_TRY(check_outputs(prepared, data));
+    UNI_TRY(describe_channels(prepared, data));
     UNI_TRY(check_inputs(prepared, data));
     UNI_TRY(uni_lay_time_grid(prepared, data));
     UNI_TRY(find_stretches(prepared));
-    UNI_TRY(fill_outputs(prepared));
-    for (size_t i = 0; i < outputs; i++) {
-        prepared->skewed[i] = is_skewed(prepared, i);
-        prepared->drifting[i] = is_drifting(prepared, i);
+    return describe_outputs(prepared);
+}
+
+uni_status uni_prepared_log_derive(uni_prepared_log *derived, const uni_prepared_log *source,
+                                   uni_data *data, const double *loadings)
+{
+    *derived = *source;
+    derived->loadings = loadings;
+    derived->pool = (uni_pool){0};
+    derived->data = data;
+    derived->filled = NULL;
+    UNI_TRY(describe_channels(derived, data));
+    for (size_t i = 0; i < data->signals.inputs; i++) {
+        derived->inputs[i] = source->inputs[i];
+        derived->scales[data->signals.outputs + i] =
+            source->scales[source->data->signals.outputs + i];
     }
-    prepared->season = find_season(prepared);
-    return UNI_OK;
+    return describe_outputs(derived);
 }
 
 void uni_prepared_log_release(uni_prepared_log *prepared)
@@ -222,44 +252,59 @@ void uni_prepared_log_release(uni_prepared_log *prepared)
     uni_pool_free(&prepared->pool);
 }
 
-static void delay_input(uni_data *data, size_t input, size_t steps)
+static bool starts_at_rest(const uni_prepared_log *prepared, size_t first, size_t rows)
 {
-    double *u = data->values + 1 + data->signals.outputs + input;
-    for (size_t run = 0; run < data->runs; run++)
-        for (size_t first = data->run_starts[run], row = data->run_starts[run + 1]; row-- > first;)
-            u[row * data->width] = row - first >= steps ? u[(row - steps) * data->width] : NAN;
+    bool resting = true;
+    for (size_t row = first; row < first + rows; row++)
+        for (size_t i = 0; i < prepared->data->signals.outputs; i++)
+            resting &= fabs(standard_output(prepared, row, i) -
+                            standard_output(prepared, first, i)) < REST;
+    return resting;
 }
 
-uni_status uni_prepared_log_delay(uni_prepared_log *prepared, const size_t *dead_times)
+/* What the inputs were before a stretch is not known. Where it starts at rest they had their first
+ * values; otherwise the outputs that they drive are taken as missing. */
+static void delay_stretch(uni_data *data, const uni_prepared_log *source, uni_row_range stretch,
+                          const size_t *dead_times)
 {
-    for (size_t i = 0; i < prepared->data->signals.inputs; i++) {
-        if (prepared->inputs[i].lags == 0)
-            continue;
-        delay_input(prepared->data, i, dead_times[i]);
-        delay_input(prepared->filled, i, dead_times[i]);
-        prepared->inputs[i].dead_time += dead_times[i];
+    const size_t outputs = data->signals.outputs;
+    double *rows = data->values + stretch.first * data->width;
+    size_t longest = 0;
+    for (size_t i = 0; i < data->signals.inputs; i++) {
+        longest = uni_min(uni_max(longest, dead_times[i]), stretch.rows);
+        for (size_t k = 0; k < stretch.rows; k++)
+            rows[k * data->width + 1 + outputs + i] =
+                uni_row_inputs(source->data, stretch.first + k - uni_min(k, dead_times[i]))[i];
     }
-    return find_stretches(prepared);
+    for (size_t k = starts_at_rest(source, stretch.first, longest) ? longest : 0; k < longest; k++)
+        uni_fill(outputs, NAN, rows + k * data->width + 1);
+}
+
+uni_status uni_prepared_log_delay(uni_prepared_log *delayed, const uni_prepared_log *source,
+                                  const size_t *dead_times)
+{
+    uni_data *data = NULL;
+    UNI_TRY(uni_data_copy(&data, source->data));
+    for (size_t s = 0; s < source->stretches.count; s++)
+        delay_stretch(data, source, source->stretches.items[s], dead_times);
+    UNI_TRY(uni_prepared_log_derive(delayed, source, data, source->loadings));
+    for (size_t i = 0; i < data->signals.inputs; i++)
+        delayed->inputs[i].dead_time = dead_times[i];
+    return UNI_OK;
 }
 
 uni_output_channel uni_transformed_channel(const uni_prepared_log *prepared, size_t output,
                                            uni_transform transform)
 {
-    if (!prepared->skewed[output] || transform == UNI_TRANSFORM_NONE)
-        return (uni_output_channel){.lags = 1};
+    uni_output_channel channel = {.lags = 1, .non_negative = prepared->traits[output].non_negative};
+    if (!prepared->traits[output].skewed || transform == UNI_TRANSFORM_NONE)
+        return channel;
     /* Both transforms are steepest at zero: the shift keeps the least value this far from it. */
     const double margin =
         (transform == UNI_TRANSFORM_LOG ? 0.1 : 0.02) * prepared->scales[output].centre;
-    const double shift = fmax(margin - prepared->data->signals.ranges[output].low, 0.1 * margin);
-    return (uni_output_channel){.lags = 1, .transform = transform, .shift = shift};
-}
-
-size_t uni_count_marked_outputs(const uni_prepared_log *prepared, const bool *marks)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < prepared->data->signals.outputs; i++)
-        count += marks[i];
-    return count;
+    channel.transform = transform;
+    channel.shift = fmax(margin - prepared->data->signals.ranges[output].low, 0.1 * margin);
+    return channel;
 }
 
 uni_row_range uni_longest_rows(uni_row_ranges ranges, size_t most)

@@ -8,10 +8,10 @@
 #include "kernel/blas.h"
 #include "kernel/eigen.h"
 #include "optimise/least_squares.h"
+#include "select/logs/stability.h"
 
 enum {
     HANKEL_SIZE = 64, /* its rows, unless the order needs more */
-    SQUARINGS = 24,   /* of A, to find its spectral radius */
     /* An input's autocovariance is taken from so many depths of rows, in pieces of so many. */
     DEPTHS_SAMPLED = 64,
     DEPTHS_PER_PIECE = 16
@@ -178,17 +178,11 @@ static uni_status read_off(uni_realisation *model, const reduction *self, const 
 static uni_status stabilise(uni_realisation *model, uni_pool *pool)
 {
     const size_t n = model->order;
-    double *power = UNI_COPY(pool, double, model->a, n *n), *square = UNI_TAKE(pool, double, n *n);
+    double *powers = UNI_TAKE(pool, double, ((UNI_MOST_SQUARINGS + 1) * n * n));
     UNI_TRY(pool->status);
-    double log_radius = 0;
-    for (int i = 0; i < SQUARINGS; i++) {
-        const double norm = sqrt(uni_dot(n * n, power, power));
-        if (norm == 0)
-            return UNI_OK;
-        log_radius += ldexp(log(norm), -i);
-        uni_gemm('N', 'N', n, n, n, 1 / (norm * norm), power, n, power, n, 0, square, n);
-        uni_copy(n * n, square, power);
-    }
+    uni_copy(n * n, model->a, powers);
+    const double log_radius =
+        ldexp(uni_log_norm_of_power(n, UNI_MOST_SQUARINGS, powers, NULL), -UNI_MOST_SQUARINGS);
     for (size_t i = 0; log_radius > 0 && i < n * n; i++)
         model->a[i] *= exp(-log_radius);
     return UNI_OK;

@@ -1,283 +1,294 @@
-/* The phases of the search: linear proposals, nonlinear ones, random neighbours of the best, and on
- * a long log the refinement of the best on all its rows. */
-#include "select/logs/selection.h"
+/* The stages of the search: dead times, linear models, nonlinear ones, and forward selection from
+ * the best. */
+#include "select/logs/search.h"
 
-#include "base/numbers.h"
-
-/* The shares of the budget by which the phases end. A long log keeps more for the refinement. */
-static const double LINEAR_END = 0.2, SHORT_SEARCH_END = 0.8, LONG_SEARCH_END = 0.4;
-static const double REFINEMENT_END = 0.9;
-
-/* Of two linear models, the lower order is the baseline unless its score is worse by this. */
-static const double BASELINE_MARGIN = 0.1, LONG_BASELINE_MARGIN = 0.03;
-
-/* Differences in score: that counts as progress; that justifies a higher linear order; and within
- * which the outputs are as good a state as latent ones. */
-static const double NOTABLE_GAIN = 0.01, HIGHER_ORDER_GAIN = 0.2, OBSERVED_MARGIN = 0.4;
-
-/* A root mean square error of a millionth leaves nothing to search for. */
-static const double PERFECT = 1e-12;
-
-/* Shares of the budget: for refining the few best entries, and for one instalment of training the
- * very best. */
-static const double REFINED_SHARE = 0.25, INSTALMENT = 0.15;
-
-/* The share of the error that an instalment must gain, within the budget and past it; and the
- * multiple of the budget at which refinement ends in any case. */
-static const double LEAST_GAIN = 0.01, LEAST_OVERRUN_GAIN = 0.04, MOST_OVERRUN = 4;
+#include "base/clock.h"
+#include "select/logs/excitation.h"
+#include "select/logs/stress.h"
 
 enum {
-    PATIENCE = 12, /* batches without progress */
-    TIMED_PATIENCE = 100000,
-    MOST_DRAWS = 64,
-    REFINED = 4,
-    GROWTH_TRIALS = 6, /* that may fail in a row, while the budget lasts */
-    LEAST_REFINEMENT_ROWS = 16384
+    RESTARTED_ENTRIES = 3,
+    MOST_RESTARTS = 9
 };
 
-static bool is_accurate_enough(const uni_selection *self)
+/* The budget is so many nominal seconds times (values / 1000)^BUDGET_EXPONENT. */
+static const double BUDGET = 12;
+static const double BUDGET_EXPONENT = 0.6;
+
+/* The shares of the budget by which the stages end. The rest is for the fit to all rows. */
+static const double DEAD_TIME_END = 0.05, LINEAR_END = 0.25, NONLINEAR_END = 0.8, GROWTH_END = 0.9;
+
+/* Of a stage's budget. */
+static const double FIRST_RUNG = 0.55;
+
+/* Forward selection has instalments of this share of the budget. Past its end it goes on, up to so
+ * many budgets, while an instalment or two lower the logarithm of the mean square by this much. */
+static const double INSTALMENT = 0.1, MOST_OVERRUN = 6, OVERRUN_GAIN = 0.04;
+
+/* A linear integrator adds up all that it has wrong, such as friction. So nonlinear ones are tried
+ * even if its loss is this far behind. */
+static const double INTEGRATOR_MARGIN = 2;
+
+/* A root mean square error of a millionth leaves nothing to search for. */
+static const double PERFECT = 1.1e-12;
+
+static size_t fixed_memory(const uni_prepared_log *log)
 {
-    const uni_prepared_log *prepared = self->prepared;
-    if (!uni_selection_has_result(self))
-        return false;
-    double largest = 0;
-    for (size_t i = 0; i < prepared->data->signals.outputs; i++)
-        largest = fmax(largest, prepared->scales[i].spread);
-    return self->ranking[0]->error <=
-           fmax(PERFECT, prepared->options->target_mse / pow(largest, 2));
+    size_t longest = 0;
+    const uni_signals *signals = &log->data->signals;
+    for (uni_channel_setting setting = UNI_OUTPUT_LAGS; setting <= UNI_INPUT_LAGS; setting++)
+        for (size_t i = 0; i < uni_max(signals->outputs, signals->inputs); i++)
+            longest = uni_max(
+                longest, uni_choice_or(uni_structure_channel(&log->options->fixed, setting, i), 0));
+    return longest;
 }
 
-/* The first batch is always tried, so that there is something to keep. */
-static uni_status try_proposals(uni_selection *self, double end, double *scores)
+static size_t longest_dead_time(const uni_prepared_log *log)
 {
-    const uni_search_space *space = &self->space;
-    uni_fill(space->count, INFINITY, scores);
-    for (size_t first = 0; first < space->count && !is_accurate_enough(self);
-         first += UNI_BATCH_SIZE) {
-        if (first > 0 && uni_selection_spent(self) >= end &&
-            (self->ranked > 0 || uni_is_interrupted(self->interrupt)))
-            break;
-        UNI_TRY(uni_selection_try(self, uni_min(UNI_BATCH_SIZE, space->count - first),
-                                  space->proposals + first, scores + first));
-    }
-    return UNI_OK;
+    size_t longest = 0;
+    for (size_t i = 0; i < log->data->signals.inputs; i++)
+        longest = uni_max(longest, log->inputs[i].dead_time);
+    return longest;
 }
 
-/* The smallest of the good linear proposals, among all or among those with latent states. */
-static const uni_proposal *find_baseline(const uni_search_space *space, const double *scores,
-                                         bool latent, double margin)
+static double budget_for(const uni_prepared_log *log, const uni_session *session)
 {
-    const uni_proposal *baseline = NULL;
-    double least = INFINITY;
-    for (size_t i = 0; i < space->count; i++)
-        if (!latent || space->proposals[i].structure.order.value > 0)
-            least = fmin(least, scores[i]);
-    for (size_t i = 0; i < space->count; i++) {
-        const uni_proposal *proposal = &space->proposals[i];
-        if ((latent && proposal->structure.order.value == 0) || scores[i] > least + margin)
-            continue;
-        baseline = !baseline || proposal->structure.order.value < baseline->structure.order.value
-                       ? proposal
-                       : baseline;
-    }
-    return baseline;
+    const uni_options *options = log->options;
+    const double thousands = (double)(log->rows * log->data->signals.outputs) / 1000;
+    const double usual =
+        (options->effort > 0 ? options->effort : 1) * BUDGET * pow(thousands, BUDGET_EXPONENT);
+    if (options->time_limit == 0)
+        return usual;
+    return fmin(options->time_limit * (double)uni_team_size(session->team),
+                options->effort > 0 ? usual : INFINITY);
 }
 
-/* While the highest linear order is clearly the best, a higher one is tried. */
-static uni_status raise_linear_order(uni_selection *self, double *scores)
+static bool is_accurate_enough(const uni_selection *search)
 {
-    uni_search_space *space = &self->space;
-    while (!is_accurate_enough(self) && uni_selection_spent(self) < LINEAR_END) {
-        const uni_proposal *baseline = find_baseline(space, scores, true, HIGHER_ORDER_GAIN);
-        if (!baseline || !uni_propose_higher_order(space, baseline))
-            break;
-        const size_t last = space->count - 1;
-        UNI_TRY(uni_selection_try(self, 1, &space->proposals[last], &scores[last]));
-    }
-    return UNI_OK;
+    const uni_entry *best = uni_selection_choose(search, UNI_ALLOWED_ENTRIES, false, SIZE_MAX);
+    if (!best || uni_mean_loss(&best->losses) <= log(PERFECT))
+        return best;
+    const double target = search->judge.log->options->target_mse;
+    return target > 0 && uni_judge_mse(&search->judge, best->predictions, false) <= target;
 }
 
-static uni_status try_initial_proposals(uni_selection *self, double end)
+typedef struct race {
+    uni_selection *search;
+    const uni_table *table;
+    double end;
+    uni_entry *entries[UNI_MOST_PROPOSALS];
+} race;
+
+static uni_entry *find_entry(const uni_selection *search, const uni_proposal *proposal)
 {
-    double scores[UNI_MOST_INITIAL_PROPOSALS] = {0};
-    uni_session_stage(self->session, "linear models", LINEAR_END);
-    uni_propose_linear(&self->space);
-    UNI_TRY(try_proposals(self, LINEAR_END, scores));
-    UNI_TRY(raise_linear_order(self, scores));
-
-    self->space.observed =
-        self->ranked > 0 && scores[0] < self->ranking[0]->score + OBSERVED_MARGIN;
-    for (size_t i = self->ranked;
-         i-- > 0;) /* the best entry that estimates its first states decides */
-        if (self->ranking[i]->candidates->track)
-            self->space.unsettled = self->ranking[i]->candidates->long_memory;
-    uni_session_stage(self->session, "nonlinear models", end);
-    /* The nonlinear proposals take the place of the linear ones, so the baselines are copied. */
-    const double margin = self->fold_count > 1 ? BASELINE_MARGIN : LONG_BASELINE_MARGIN;
-    const uni_proposal *latent = find_baseline(&self->space, scores, true, margin);
-    const uni_proposal baseline = *find_baseline(&self->space, scores, false, 0);
-    const uni_proposal latent_baseline = latent ? *latent : baseline;
-    uni_propose_nonlinear(&self->space, &baseline, latent ? &latent_baseline : NULL);
-
-    return uni_is_interrupted(self->interrupt) && uni_selection_has_result(self)
-               ? UNI_OK
-               : try_proposals(self, end, scores);
+    for (size_t i = 0; i < search->count; i++)
+        if (uni_proposals_equal(uni_proposal_of(search->entries[i]), proposal))
+            return search->entries[i];
+    return NULL;
 }
 
-/* Whether the last of the proposals would only give a model that has been tried. A perceptron gives
- * another at each restart. */
-static bool is_repeat(const uni_selection *self, const uni_proposal *proposals, size_t last)
+static bool is_finished(const uni_entry *entry, size_t folds)
 {
-    bool repeated = uni_selection_has_tried(self, &proposals[last]);
-    for (size_t i = 0; i < last; i++)
-        repeated |= uni_proposals_equal(&proposals[last], &proposals[i]);
-    return repeated && proposals[last].structure.architecture.family != UNI_FAMILY_MLP &&
-           proposals[last].structure.output_map.family != UNI_FAMILY_MLP;
+    bool finished = true;
+    for (size_t f = 0; f < folds; f++)
+        finished &= entry->candidates[f].finished;
+    return finished || uni_mean_loss(&entry->losses) == INFINITY;
 }
 
-/* The better an entry, the more often it is varied. While the best has the highest order so far,
- * the next order is always tried. */
-static uni_status search_neighbours(uni_selection *self, double end)
+/* The first proposal is always tried, so that there is something to keep. */
+static uni_status train(void *context, size_t index, double budget, bool last,
+                        uni_standing *standing)
 {
-    const uni_options *options = self->prepared->options;
-    uni_random random = uni_random_stream(options->seed, 0);
-    const size_t patience =
-        options->time_limit > 0 && options->effort == 0 ? TIMED_PATIENCE : PATIENCE;
-    for (size_t stale = 0;
-         stale < patience && uni_selection_spent(self) < end && !is_accurate_enough(self);) {
-        uni_proposal proposals[UNI_BATCH_SIZE];
-        proposals[0] = uni_proposal_add_state(&self->space, self->ranking[0]->proposal);
-        size_t count = proposals[0].structure.order.value > self->highest_order &&
-                       !uni_proposal_is_linear(proposals);
-        for (size_t draw = 0; draw < MOST_DRAWS && count < UNI_BATCH_SIZE; draw++) {
-            const double place = pow(uni_random_uniform(&random, 0, 1), 3) * (double)self->ranked;
-            proposals[count] =
-                uni_proposal_vary(&self->space, self->ranking[(size_t)place]->proposal, &random);
-            count += !is_repeat(self, proposals, count);
-        }
-        const double before = self->ranking[0]->score;
-        UNI_TRY(uni_selection_try(self, count, proposals, NULL));
-        stale = self->ranking[0]->score < before - NOTABLE_GAIN ? 0 : stale + 1;
-    }
-    return UNI_OK;
-}
-
-/* Restarts the best proposal, until there are candidates for the members that the user asks for. */
-static uni_status try_restarts(uni_selection *self)
-{
-    const size_t wanted = uni_divide_up(self->prepared->options->members, self->fold_count);
-    const uni_proposal proposal = self->ranking[0]->proposal;
-    const uni_proposal proposals[UNI_BATCH_SIZE] = {proposal, proposal, proposal, proposal};
-    for (size_t done = 1; done < wanted && !uni_is_interrupted(self->interrupt);
-         done += UNI_BATCH_SIZE)
-        UNI_TRY(uni_selection_try(self, uni_min(UNI_BATCH_SIZE, wanted - done), proposals, NULL));
-    return UNI_OK;
-}
-
-static uni_status train_first_ranked(uni_selection *self, size_t count, double share, size_t rows,
-                                     bool fresh)
-{
-    uni_candidate *candidates[REFINED] = {0};
-    count = uni_min(count, self->ranked);
-    for (size_t i = 0; i < count; i++) {
-        candidates[i] = self->ranking[i]->candidates;
-        candidates[i]->finished &= !fresh;
-    }
-    const uni_candidate_budget budget = {
-        .iterations = SIZE_MAX, .work = share * self->budget / (double)count, .rows = rows};
-    UNI_TRY(uni_selection_train(self, count, candidates, budget));
-    return uni_selection_rank(self);
-}
-
-/* Whether the last instalment gained enough for the next to be worth its work. */
-static bool has_gained(const uni_selection *self, double before)
-{
-    const bool overrun = uni_selection_spent(self) >= REFINEMENT_END;
-    return self->ranking[0]->error <= (1 - (overrun ? LEAST_OVERRUN_GAIN : LEAST_GAIN)) * before;
-}
-
-static bool has_time(const uni_selection *self)
-{
-    return uni_selection_spent(self) <
-               (self->session->deadline > 0 ? REFINEMENT_END : MOST_OVERRUN) &&
-           !is_accurate_enough(self);
-}
-
-/* In instalments, until the held-out error stalls. */
-static uni_status train_best(uni_selection *self, bool fresh)
-{
-    for (double before = INFINITY; has_time(self) && has_gained(self, before); fresh = false) {
-        if (!fresh && self->ranking[0]->candidates->finished)
-            break;
-        before = self->ranking[0]->error;
-        UNI_TRY(train_first_ranked(self, 1, INSTALMENT, SIZE_MAX, fresh));
-    }
-    return UNI_OK;
-}
-
-/* Adds units while they help, and then states, in turn, until neither does. */
-static uni_status grow_best(uni_selection *self)
-{
-    const uni_candidate_budget budget = {
-        .iterations = SIZE_MAX, .work = INSTALMENT * self->budget, .rows = SIZE_MAX};
-    bool deeper = false;
-    for (size_t failures = 0; has_time(self);) {
-        const size_t patience = uni_selection_spent(self) < REFINEMENT_END ? GROWTH_TRIALS : 2;
-        if (failures >= patience)
-            break;
-        const uni_ranking_entry *best = self->ranking[0];
-        const uni_proposal larger = uni_proposal_enlarge(&self->space, best->proposal, deeper);
-        const double before = best->error;
-        if (uni_candidate_may_grow(best->candidates, &larger))
-            UNI_TRY(uni_selection_try_larger(self, &larger, budget));
-        if (has_gained(self, before)) {
-            UNI_TRY(train_best(self, false));
-            failures = 0;
-        } else {
-            failures++;
-            deeper = !deeper;
-        }
-    }
-    return UNI_OK;
-}
-
-/* On a long log, the entries have seen only some of the rows, and for only a few iterations. */
-static uni_status refine_best(uni_selection *self)
-{
-    uni_session_stage(self->session, "the best models", REFINEMENT_END);
-    if (is_accurate_enough(self) || uni_selection_spent(self) >= REFINEMENT_END)
+    (void)last;
+    race *self = context;
+    uni_selection *search = self->search;
+    const bool has_result = uni_selection_choose(search, UNI_ALLOWED_ENTRIES, false, SIZE_MAX);
+    const bool timed = search->interrupt->session->deadline > 0;
+    uni_entry **entry = &self->entries[index];
+    standing->finished = true;
+    if (has_result && (is_accurate_enough(search) ||
+                       uni_selection_spent(search) >= (timed ? self->end : INFINITY)))
         return UNI_OK;
-    const size_t rows = uni_max(self->prepared->rows / 3, LEAST_REFINEMENT_ROWS);
-    UNI_TRY(train_first_ranked(self, REFINED, REFINED_SHARE, rows, true));
-    UNI_TRY(train_best(self, true));
-    return grow_best(self);
+    if (!*entry)
+        UNI_TRY(uni_selection_add(search, &self->table->proposals[index], entry));
+    if (budget > uni_entry_work(*entry))
+        UNI_TRY(uni_entry_train(*entry, search, budget));
+    *standing = (uni_standing){uni_entry_work(*entry), uni_mean_loss(&(*entry)->losses),
+                               is_finished(*entry, search->folds.count)};
+    return UNI_OK;
 }
 
-static uni_status check_best(const uni_selection *self)
+/* Races the table's proposals but those that have been tried, and empties it. */
+static uni_status run_stage(uni_selection *search, uni_table *table, const char *name, double end,
+                            double all_rungs)
 {
-    if (uni_selection_has_result(self))
+    uni_session *session = search->interrupt->session;
+    size_t count = 0;
+    for (size_t i = 0; i < table->count; i++)
+        if (!find_entry(search, &table->proposals[i]))
+            table->proposals[count++] = table->proposals[i];
+    table->count = 0;
+    if (count == 0)
         return UNI_OK;
-    if (self->session->interrupt == UNI_STOP_CANCELLED)
+    const double share = fmax(end - search->work / search->budget, (end - session->to) / 2);
+    uni_session_stage(session, name, end);
+    race self = {search, table, end, {0}};
+    return uni_select(
+        &(uni_selector){&self, count, share * search->budget, FIRST_RUNG, all_rungs, train},
+        session);
+}
+
+/* What the race has left of its budget goes to the best entries that it did not finish. */
+static uni_status finish_leaders(uni_selection *search, double end)
+{
+    while (uni_selection_spent(search) < end && !is_accurate_enough(search)) {
+        uni_entry *next = NULL;
+        for (uni_entry **at = search->entries; at < search->entries + search->count; at++)
+            if (!is_finished(*at, search->folds.count) &&
+                (!next || uni_mean_loss(&(*at)->losses) < uni_mean_loss(&next->losses)))
+                next = *at;
+        if (!next)
+            break;
+        const double before = uni_entry_work(next);
+        UNI_TRY(uni_entry_train(next, search, before + INSTALMENT * search->budget));
+    }
+    return UNI_OK;
+}
+
+/* A larger model that is no clear gain on its parent is only a dearer copy of it. */
+static uni_status try_larger(uni_selection *search, const uni_entry *parent, bool deeper)
+{
+    const uni_proposal larger = uni_proposal_enlarge(*uni_proposal_of(parent), deeper);
+    if (!uni_candidate_may_grow(parent->candidates, &larger))
+        return UNI_OK;
+    uni_entry *entry = NULL;
+    UNI_TRY(uni_selection_add(search, &larger, &entry));
+    for (size_t f = 0; f < search->folds.count; f++)
+        UNI_TRY(uni_candidate_grow(&entry->candidates[f], &parent->candidates[f]));
+    UNI_TRY(uni_entry_train(entry, search, INSTALMENT * search->budget));
+    if (!uni_is_clearly_better(&entry->losses, &parent->losses))
+        entry->losses.blocks = 0;
+    return UNI_OK;
+}
+
+/* Trains the best entry to its end, and adds units while they help, and then states, in turn. */
+static uni_status select_forward(uni_selection *search)
+{
+    uni_session_stage(search->interrupt->session, "larger models", GROWTH_END);
+    const bool timed = search->interrupt->session->deadline > 0;
+    bool deeper = false, stalled = false;
+    for (size_t failures = 0; failures < 3 && search->count < UNI_MOST_ENTRIES - UNI_MAX_MEMBERS;) {
+        const double spent = uni_selection_spent(search);
+        const bool overruns = !timed && search->folds.count == 1;
+        if (spent >= (overruns ? MOST_OVERRUN : GROWTH_END) || is_accurate_enough(search))
+            break;
+        uni_entry *best = uni_selection_choose(search, UNI_ALLOWED_ENTRIES, false, SIZE_MAX);
+        const double before = uni_mean_loss(&best->losses);
+        const bool grows = stalled || is_finished(best, search->folds.count);
+        UNI_TRY(grows ? try_larger(search, best, deeper)
+                      : uni_entry_train(best, search,
+                                        uni_entry_work(best) + INSTALMENT * search->budget));
+        best = uni_selection_choose(search, UNI_ALLOWED_ENTRIES, false, SIZE_MAX);
+        if (!best)
+            break;
+        stalled =
+            uni_mean_loss(&best->losses) > before - OVERRUN_GAIN * (spent < GROWTH_END ? 0.25 : 1);
+        failures = stalled ? failures + grows : 0;
+        deeper ^= stalled && grows;
+    }
+    return UNI_OK;
+}
+
+static uni_status explain_failure(const uni_selection *search)
+{
+    const uni_session *session = search->interrupt->session;
+    if (session->interrupt == UNI_STOP_CANCELLED)
         return UNI_FAIL(UNI_ERR_CANCELLED, "cancelled before there was any model to keep");
-    if (self->failure != UNI_OK)
-        return UNI_FAIL(self->failure, "%s", self->message);
-    if (self->session->interrupt == UNI_STOP_BUDGET)
-        return UNI_FAIL(UNI_ERR_CANCELLED,
-                        "the time limit of %g s ran out before there was a model",
-                        self->prepared->options->time_limit);
-    return UNI_FAIL(UNI_ERR_DIVERGED, "every model diverged on the held-out rows; give more data, "
-                                      "or leave more choices open");
+    if (search->failure != UNI_OK)
+        return UNI_FAIL(search->failure, "%s", search->message);
+    return UNI_FAIL(UNI_ERR_CANCELLED, "the time limit of %g s ran out before there was a model",
+                    session->options->time_limit);
 }
 
-uni_status uni_selection_search(uni_selection *selection)
+/* A network ends in another minimum from each start. So what is left of the budget goes to restarts
+ * of the best, which are also made until there are as many members as the user asks for. */
+static uni_status restart_leaders(uni_selection *search)
 {
-    const bool long_log = selection->fold_count == 1;
-    const double search_end = long_log ? LONG_SEARCH_END : SHORT_SEARCH_END;
-    UNI_TRY(try_initial_proposals(selection, search_end));
-    UNI_TRY(check_best(selection));
-    UNI_TRY(search_neighbours(selection, search_end));
-    UNI_TRY(try_restarts(selection));
-    if (long_log)
-        UNI_TRY(refine_best(selection));
-    return check_best(selection);
+    uni_choice_of_entries leaders = {0};
+    uni_selection_choose_entries(&leaders, search, RESTARTED_ENTRIES, SIZE_MAX);
+    const size_t members = search->judge.log->options->members, folds = search->folds.count;
+    for (size_t i = 0;
+         i < uni_max(MOST_RESTARTS, members) && !uni_is_interrupted(search->interrupt); i++) {
+        const uni_entry *leader = leaders.entries[i % leaders.count];
+        const uni_structure *structure = &uni_proposal_of(leader)->structure;
+        const bool random = structure->architecture.family == UNI_FAMILY_MLP ||
+                            structure->output_map.family == UNI_FAMILY_MLP;
+        const bool affordable = random && folds > 1 && !is_accurate_enough(search) &&
+                                uni_selection_spent(search) < GROWTH_END;
+        uni_entry *entry = NULL;
+        if ((i + 1) * folds >= members && !affordable)
+            continue;
+        UNI_TRY(uni_selection_add(search, uni_proposal_of(leader), &entry));
+        UNI_TRY(uni_entry_train(entry, search, INSTALMENT * search->budget));
+    }
+    return UNI_OK;
+}
+
+static void propose_nonlinear(uni_table *table, const uni_selection *search)
+{
+    const uni_prepared_log *log = search->judge.log;
+    const uni_entry *best = uni_selection_choose(search, UNI_LINEAR_ENTRIES, true, SIZE_MAX);
+    const uni_entry *latent =
+        uni_selection_choose(search, UNI_LATENT_LINEAR_ENTRIES, true, SIZE_MAX);
+    const uni_entry *integrating =
+        uni_selection_choose(search, UNI_INTEGRATING_LINEAR_ENTRIES, false, SIZE_MAX);
+    const uni_family asked = uni_asked_family(log->options);
+    /* One step test cannot tell a nonlinearity from the shape of its transient. */
+    if (!best || asked == UNI_FAMILY_LINEAR || (asked == UNI_FAMILY_AUTO && log->step_test))
+        return;
+    if (integrating &&
+        uni_mean_loss(&integrating->losses) < uni_mean_loss(&best->losses) + INTEGRATOR_MARGIN)
+        uni_propose_integrating(table, uni_proposal_of(integrating));
+    /* A model that reads the position could learn a retraced path by heart. */
+    if (table->count == 0 || !uni_retraces_path(uni_proposal_of(best)->log))
+        uni_propose_nonlinear(table, uni_proposal_of(best),
+                              latent ? uni_proposal_of(latent) : NULL);
+}
+
+uni_status uni_selection_run(uni_selection *search, const uni_prepared_log *log,
+                             size_t variant_count, const uni_prepared_log *const *variants,
+                             uni_interrupt *interrupt)
+{
+    *search = (uni_selection){.interrupt = interrupt,
+                              .judge = {log, &search->folds, NULL},
+                              .budget = budget_for(variants[0], interrupt->session),
+                              .began = uni_seconds()};
+    const size_t memory = uni_max(fixed_memory(log), uni_seasonal_memory(variants[0])) +
+                          longest_dead_time(variants[variant_count - 1]);
+    UNI_TRY(uni_folds_init(&search->folds, &search->pool, variants[0], memory));
+    UNI_TRY(uni_make_stress_log(&search->judge.stressed, log, search->folds.warmup + memory));
+    uni_table *table = UNI_TAKE(&search->pool, uni_table, 1);
+    UNI_TRY(search->pool.status);
+    table->most_lags = uni_max(search->folds.warmup, 2) - 1;
+
+    /* Every dead time is tried, whatever the budget. The likeliest is the second. */
+    for (size_t v = 1; v <= variant_count; v++)
+        uni_propose_lags(table, variants[v % variant_count]);
+    UNI_TRY(run_stage(search, table, "dead time", DEAD_TIME_END, INFINITY));
+    const uni_entry *best = uni_selection_choose(search, UNI_ALL_ENTRIES, true, SIZE_MAX);
+    uni_propose_linear(table, best ? uni_proposal_of(best)->log : variants[0]);
+    UNI_TRY(run_stage(search, table, "linear models", LINEAR_END, 1));
+
+    search->misled = uni_selection_passes_over_best(search) && !uni_is_interrupted(interrupt);
+    if (search->misled)
+        return UNI_OK;
+    propose_nonlinear(table, search);
+    UNI_TRY(run_stage(search, table, "nonlinear models", NONLINEAR_END, 1));
+    if (search->folds.count > 1)
+        UNI_TRY(finish_leaders(search, NONLINEAR_END));
+    if (uni_selection_choose(search, UNI_ALLOWED_ENTRIES, false, SIZE_MAX) && !log->step_test)
+        UNI_TRY(select_forward(search));
+    if (!uni_selection_choose(search, UNI_ALLOWED_ENTRIES, false, SIZE_MAX))
+        return explain_failure(search);
+    return restart_leaders(search);
 }

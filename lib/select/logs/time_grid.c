@@ -4,8 +4,7 @@
 #include "base/numbers.h"
 
 enum {
-    LONGEST_BRIDGE = 16, /* missing rows; a longer gap ends a run */
-    SHORT_STRETCH = 50,  /* rows: stretches no longer than this show little of the dynamics */
+    SHORT_STRETCH = 50, /* rows: stretches no longer than this show little of the dynamics */
     /* Of a longer log, only evenly spread blocks are kept. */
     MOST_VALUES = 1 << 21,
     MOST_ROWS = 1 << 18
@@ -30,7 +29,7 @@ static size_t steps_before(const uni_data *data, size_t row, double dt)
 {
     const double h = step_before(data, row), count = round(h / dt);
     const bool whole = count >= 1 && uni_same_step(h / count, dt, uni_row_time(data, row));
-    return whole && count <= LONGEST_BRIDGE + 1 ? (size_t)count : 0;
+    return whole && count <= UNI_LONGEST_BRIDGE + 1 ? (size_t)count : 0;
 }
 
 static double share_of_odd_steps(const uni_data *data, double dt)
@@ -104,7 +103,7 @@ static void bridge_input(uni_data *data, size_t input, bool all)
                 continue;
             const double change = u[row * width] - u[known * width];
             const bool quiet = fabs(change) <= QUIET_CHANGE * (range.high - range.low);
-            if (row - known <= LONGEST_BRIDGE + 1 && (all || quiet))
+            if (row - known <= UNI_LONGEST_BRIDGE + 1 && (all || quiet))
                 for (size_t k = known + 1; k < row; k++)
                     u[k * width] =
                         u[known * width] + change * (double)(k - known) / (double)(row - known);

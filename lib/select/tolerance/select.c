@@ -30,6 +30,9 @@ static const double FALLBACK_SHARE = 0.3;
 /* The counted work of training at an effort of 1: about a minute and a half of one core. */
 static const double BUDGET = 4.5e12;
 
+/* Shares of it for the selector's rungs: most is left to bring one candidate to the tolerance. */
+static const double FIRST_RUNG = 0.06, ALL_RUNGS = 0.5;
+
 /* The learnt candidates: each of these shapes, with each use of logarithms. Those suit mass action,
  * and only add work where the equations are nearly linear. */
 static const struct shape {
@@ -261,9 +264,10 @@ static uni_status try_learning(selection *self)
                        .most_leaves = shapes[i % SHAPES].most_leaves,
                        .solver_work = self->classical_work};
     }
-    return uni_select(
-        &(uni_selector){self, count, BUDGET * (options->effort > 0 ? options->effort : 1), train},
-        self->session);
+    return uni_select(&(uni_selector){self, count,
+                                      BUDGET * (options->effort > 0 ? options->effort : 1),
+                                      FIRST_RUNG, ALL_RUNGS, train},
+                      self->session);
 }
 
 static uni_status make_model(uni_model **model, selection *self)

@@ -3,7 +3,7 @@
 #include "commands/commands.h"
 #include "commands/fit_equations.h"
 #include "show/description.h"
-#include "show/prediction.h"
+#include "show/faults.h"
 
 #include <math.h>
 #include <time.h>
@@ -17,14 +17,25 @@ static bool plot(invocation *call, const uni_model *model, const recording *log)
 {
     OWNED(uni_predictor) predictor = NULL;
     prediction shown;
+    OWNED(uni_data) cleaned = NULL;
+    const size_t run = longest_run(log->data);
     size_t rows;
-    uni_data_run_values(log->data, longest_run(log->data), &rows);
+    uni_data_run_values(log->data, run, &rows);
+    TRY(run_without_faults(&cleaned, &call->memory, model, log, run));
+    recording drawn = *log;
+    drawn.data = cleaned;
     const size_t warmup =
         rows / WARMUP_SHARE < PLOTTED_WARMUP ? 1 + rows / WARMUP_SHARE : PLOTTED_WARMUP;
-    TRY(predict_longest_run(&shown, &predictor, call, model, log, warmup));
+    TRY(predict_longest_run(&shown, &predictor, call, model, &drawn, warmup));
     figure page = {0};
     figure_add_prediction(&page, &call->memory, &shown, true);
+    const size_t first_input = page.count;
     figure_add_inputs(&page, &call->memory, &shown);
+    for (size_t i = 0; i < shown.outputs && i < MOST_SHOWN_CHANNELS; i++)
+        chart_add_faults(&page.charts[i], &call->memory, model, run, i, &shown.measured);
+    for (size_t i = first_input; i < page.count; i++)
+        chart_add_faults(&page.charts[i], &call->memory, model, run,
+                         shown.outputs + i - first_input, &shown.measured);
     chart curve;
     if (learning_curve_chart(&curve, model))
         APPEND(&call->memory, page.charts, page.count, curve);
@@ -62,7 +73,9 @@ static bool run(invocation *call)
     TRY(model_in_words(&words, &call->memory, model) && training_save(call, model));
     say(call, "%s", words);
     say_training(call, model);
-    summary_finish(call, model_summary(model));
+    json_t *summary = model_summary(model);
+    json_object_set_new(summary, "set_aside", faults_summary(model, &log));
+    summary_finish(call, summary);
     return true;
 }
 

@@ -1,0 +1,156 @@
+/* What uni_fit() sets aside in a dirty log, and what it must keep. */
+#include "select/fit_logs.h"
+
+#include "base/numbers.h"
+#include "select/logs/screen.h"
+
+#include <uni/validate.h>
+
+#define SCOPED_SCREENING(name)                                                                     \
+    __attribute__((cleanup(uni_screening_release))) uni_screening name = {0}
+
+static const plant NOISY = {resonance, 400, 8, .noise = 0.02};
+
+static double *cell(const uni_data *data, size_t row, size_t channel)
+{
+    return &data->values[row * data->width + 1 + channel];
+}
+
+static void screen(uni_screening *found, const uni_data *data)
+{
+    assert_ok(uni_screen(found, data, uni_options_or_defaults(NULL)));
+}
+
+START_TEST(a_clean_log_loses_nothing)
+{
+    plant kind = {_i % 2 ? resonance : saturation, 300, 1 + 3 * (_i % 7), .noise = 0.1 * (_i % 3)};
+    UNI_OWNED(uni_data) data = log_of(kind, 1 + _i);
+    for (size_t row = 0; _i % 4 == 0 && row < data->rows; row++) /* a coarse sensor */
+        *cell(data, row, 0) = round(10 * *cell(data, row, 0)) / 10;
+    SCOPED_SCREENING(found);
+    screen(&found, data);
+    ck_assert_msg(found.fault_count == 0, "%s at row %zu", uni_fault_name(found.faults->fault),
+                  found.faults->first);
+    ck_assert_ptr_null(found.data->signals.circles);
+}
+END_TEST
+
+static const struct {
+    uni_faulty_rows fault;
+    double value; /* NaN: that of the row before */
+} damages[] = {{{UNI_FAULT_SPIKE, 0, 0, 101, 1}, 9},
+               {{UNI_FAULT_SPIKE, 1, 0, 203, 1}, 655},
+               {{UNI_FAULT_SENTINEL, 0, 0, 50, 30}, -9999},
+               {{UNI_FAULT_SENTINEL, 1, 0, 50, 4}, -9999},
+               {{UNI_FAULT_FROZEN, 0, 0, 150, 40}, NAN}};
+
+START_TEST(a_fault_is_found_at_its_rows)
+{
+    const uni_faulty_rows truth = damages[_i].fault;
+    UNI_OWNED(uni_data) data = log_of(NOISY, 1);
+    for (size_t row = truth.first; row < truth.first + truth.rows; row++)
+        *cell(data, row, truth.channel) =
+            isnan(damages[_i].value) ? *cell(data, row - 1, truth.channel) : damages[_i].value;
+    UNI_OWNED(uni_options) options = brief_search(0.01);
+    UNI_OWNED(uni_model) model = fitted(data, options);
+    uni_faulty_rows found;
+    ck_assert_int_eq(
+        uni_model_fault(model, 0, &found.channel, &found.run, &found.first, &found.rows),
+        truth.fault);
+    ck_assert(found.channel == truth.channel && found.first == truth.first &&
+              found.rows == truth.rows && model->report.fault_count == 1);
+    assert_notice(model, "set aside in");
+    ck_assert_double_lt(error_on_plant(model, NOISY), 0.02);
+}
+END_TEST
+
+START_TEST(only_the_repeats_of_a_held_sensor_go)
+{
+    UNI_OWNED(uni_data) data = log_of(NOISY, 1);
+    for (size_t row = 0; row < data->rows; row++)
+        *cell(data, row, 0) = *cell(data, row - row % 3, 0);
+    SCOPED_SCREENING(found);
+    screen(&found, data);
+    for (size_t row = 0; row < data->rows; row++)
+        ck_assert(isnan(*cell(found.data, row, 0)) == (row % 3 != 0));
+}
+END_TEST
+
+/* A step to a far level, a flood that recedes, and the echo of a pulse in the input. */
+START_TEST(what_the_plant_did_is_kept)
+{
+    UNI_OWNED(uni_data) data = log_of(NOISY, 1);
+    for (size_t row = 350; row < data->rows; row++)
+        *cell(data, row, 0) += _i == 0 ? 100 : _i == 1 ? 100 * pow(0.5, (double)row - 350) : 0;
+    *cell(data, 349, 1) += _i == 2 ? 100 : 0;
+    *cell(data, 350, 0) += _i == 2 ? 100 : 0;
+    SCOPED_SCREENING(found);
+    screen(&found, data);
+    ck_assert_uint_eq(found.fault_count, 0);
+}
+END_TEST
+
+static uni_data *bearing_log(uint64_t seed)
+{
+    uni_data *data = log_of((plant){lag, 400, 12, .noise = 0.01}, seed);
+    for (size_t row = 0; row < data->rows; row++) {
+        const double angle = 720 + 10 * *cell(data, row, 0);
+        *cell(data, row, 0) = fmod(angle, 360);
+    }
+    return data;
+}
+
+START_TEST(a_wrapped_angle_is_followed_around_the_circle)
+{
+    UNI_OWNED(uni_data) data = bearing_log(1);
+    UNI_OWNED(uni_data) test = bearing_log(2);
+    UNI_OWNED(uni_options) options = brief_search(0.01);
+    UNI_OWNED(uni_model) model = fitted(data, options);
+    ck_assert(uni_model_output_turn(model, 0) == 360);
+    UNI_OWNED(uni_predictor) predictor = NULL;
+    assert_ok(uni_predictor_create(&predictor, model));
+    assert_ok(uni_predictor_set_warmup(predictor, 10));
+    assert_ok(uni_predictor_run(predictor, test, 0));
+    for (size_t row = 0; row < test->rows; row++) {
+        const double y = uni_predictor_outputs(predictor)[row];
+        ck_assert(y >= 0 && y < 360 && fabs(remainder(y - *cell(test, row, 0), 360)) < 1);
+    }
+}
+END_TEST
+
+/* The logger slows from every second row of a fine grid to every fifth. */
+START_TEST(dead_time_survives_a_change_of_rate)
+{
+    enum {
+        FINE = 1000
+    };
+    UNI_OWNED(uni_data) fine = log_of((plant){lag, FINE, 20, .dead_time = 24, .noise = 0.01}, 1);
+    double t[FINE], y[FINE], u[FINE];
+    size_t rows = 0;
+    for (size_t k = 0; k < FINE; k += k < 600 ? 2 : 5, rows++) {
+        t[rows] = (double)k;
+        y[rows] = *cell(fine, k, 0);
+        u[rows] = *cell(fine, k, 1);
+    }
+    UNI_OWNED(uni_data) data = NULL;
+    assert_ok(uni_data_create(&data, 1, 1));
+    assert_ok(uni_data_add_stamped_run(data, rows, t, y, 1, u, 1));
+    UNI_OWNED(uni_options) options = brief_search(0.01);
+    UNI_OWNED(uni_model) model = fitted(data, options);
+    assert_notice(model, "dead time 12");
+    ck_assert_double_lt(relative_error(model, data, 30, 0), 0.02);
+    uni_validation *validation = NULL;
+    assert_ok(uni_validate(&validation, model, data, 30, 0));
+    uni_validation_free(validation);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_clean_log_loses_nothing, 0, 42);
+    tcase_add_loop_test(tests, a_fault_is_found_at_its_rows, 0, UNI_COUNT(damages));
+    tcase_add_test(tests, only_the_repeats_of_a_held_sensor_go);
+    tcase_add_loop_test(tests, what_the_plant_did_is_kept, 0, 3);
+    tcase_add_test(tests, a_wrapped_angle_is_followed_around_the_circle);
+    tcase_add_test(tests, dead_time_survives_a_change_of_rate);
+}
