@@ -4,7 +4,9 @@ suite_dependencies = [command_parts_dep,
                       declare_dependency(compile_args: '-Wno-missing-field-initializers')]
 
 # The command as users call it. These need only Python's standard library.
-scripts = run_command('sh', '-c', 'ls test_*.py | sed s/test_// | sed s/.py$//', check: true).stdout().split()
+scripts = ['analyse', 'constants', 'control', 'equations', 'files', 'learn', 'logs', 'outputs',
+           'simulate', 'stamps', 'tables', 'tolerance', 'usage', 'validate']
+scripts += libzip.found() ? ['export'] : []
 command_python = find_program('python3', required: false)
 if command_python.found() and meson.can_run_host_binaries() and not meson.is_cross_build()
   foreach name : scripts

@@ -11,7 +11,10 @@ exporters = not libzip.found() ? [] : declare_dependency(
   link_with: export_part, dependencies: export_dependencies, compile_args: '-DWITH_EXPORT')
 test('allocation',
   executable('test-allocation', 'failing.c',
-             run_command('sh', '-c', 'ls allocation*.c', check: true).stdout().split(),
+             'allocation.c', 'allocation_analysis.c', 'allocation_constants.c',
+             'allocation_equations.c', 'allocation_firmware.c', 'allocation_fit.c',
+             'allocation_flow.c', 'allocation_pruning.c', 'allocation_region.c',
+             'allocation_solver.c', 'allocation_structure.c', 'allocation_training.c',
              dependencies: [test_support, zoo, exporters],
              c_args: gsl.found() ? '-DWITH_GSL' : [], override_options: 'b_lto=false',
              link_args: ['-Wl,--wrap=calloc', '-Wl,--wrap=realloc', '-Wl,--wrap=free']),
