@@ -213,15 +213,17 @@ class Model(Stepping, Summary):
         precision: str | None = None,
         compiler: str | None = None,
         graph: str | None = None,
+        ensemble: bool = False,
     ) -> None:
         """Writes "c" with its header, an "fmu" or "onnx": by default as the path ends.
 
         `precision` is "double" or "single", for C. `compiler` makes the FMU's binary, and "" leaves
-        that out. `graph` is what ONNX computes: "step", "start" or "correct".
+        that out. `graph` is what ONNX computes: "step", "start" or "correct". As in the command, the
+        single model that stands for an ensemble is written, unless `ensemble` asks for it all.
         """
         particular = {"precision": precision, "compiler": compiler, "graph": graph}
         format = choose_format(path, format, ["c", "fmu", "onnx"], **particular)
-        subject = self._handle, dt or 0
+        subject = self._handle if ensemble else lib.uni_model_representative(self._handle), dt or 0
         if format == "c":
             call(lib.uni_export_c_in, *subject, precision_of(precision), encode(path))
         elif format == "fmu":

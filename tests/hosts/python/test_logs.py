@@ -27,6 +27,14 @@ def test_a_run_from_inputs_alone(plant):
     assert plant.simulate(inputs, warmup=0)["y"].iloc[-1] == pytest.approx(1, abs=0.02)
 
 
+def test_a_spike_is_reported_by_its_row():
+    log = make_log()
+    log.loc[100, "y"] = 50
+    model = libuni.fit(log, inputs="u", dt=1, **QUICK)
+    assert [(each.channel, each.rows) for each in model.faults] == [("y", range(100, 101))]
+    assert model.figures["expected_rmse"] < 0.02
+
+
 def test_every_form_of_table_gives_the_same(plant):
     log = make_log(seed=2)
     log.loc[5, "y"] = np.nan

@@ -88,6 +88,17 @@ def test_exports(lags):
         lags.export("lags.txt")
 
 
+def test_an_export_is_the_commands():
+    model = libuni.fit(make_log(), inputs="u", dt=1, members=3, **QUICK)
+    model.save("model.json")
+    for ensemble in False, True:
+        command = "uni export model.json --format c -o plant.c --quiet" + " --ensemble" * ensemble
+        subprocess.run(command.split(), check=True)
+        written = Path("plant.c").read_text()
+        model.export("plant.c", ensemble=ensemble)
+        assert Path("plant.c").read_text() == written
+
+
 def test_names_stay_text():
     name = r"<b>$\oops$"
     log = make_log().rename(columns={"y": name})
