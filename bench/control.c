@@ -21,7 +21,7 @@ enum {
 
 static const double DT = 0.1, INPUT_WEIGHT = 0.1, TOLERANCE = 1e-6;
 
-typedef struct workload {
+typedef struct control_workload {
     const char *name, *system;
     size_t units, patterns, iterations, horizon, solves;
     double input_limit, target;

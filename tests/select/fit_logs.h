@@ -11,7 +11,7 @@
 #include <uni/simulate.h>
 
 /* A plant of up to two states, the first of which is measured. */
-typedef struct plant {
+typedef struct test_plant {
     void (*step)(double x[2], double u);
     size_t rows, hold; /* the input keeps each level for `hold` rows */
     size_t dead_time;

@@ -7,7 +7,7 @@ static void start_afresh(uni_mpc *mpc)
 {
     uni_disturbance_observer_reset(&mpc->estimate);
     mpc->planner.warm = mpc->target.found = false;
-    mpc->search = (uni_search){0};
+    mpc->search = (uni_plan_search){0};
     mpc->problem.horizon = mpc->tuning->horizon;
 }
 

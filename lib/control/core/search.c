@@ -307,11 +307,11 @@ static void set_horizon(uni_mpc *mpc, size_t horizon)
 void uni_mpc_watch_progress(uni_mpc *mpc)
 {
     const size_t usual = mpc->tuning->horizon;
-    uni_search *search = &mpc->search;
+    uni_plan_search *search = &mpc->search;
     const double cost = mpc->planner.plan.cost;
     const bool arrives = tracking_error(mpc, usual - 1, mpc->problem.horizon) < FAR_OFF;
     if (!mpc->steady || arrives) {
-        *search = (uni_search){0};
+        *search = (uni_plan_search){0};
         set_horizon(mpc, usual);
         return;
     }
@@ -320,20 +320,20 @@ void uni_mpc_watch_progress(uni_mpc *mpc)
         return;
     }
     if (final_error(mpc) < FAR_OFF) {
-        *search = (uni_search){0};
+        *search = (uni_plan_search){0};
         return;
     }
     if (search->waited++ == 0)
         search->mark = cost;
     if (cost < PROGRESS * search->mark || cost > UPSET * search->mark)
-        *search = (uni_search){0};
+        *search = (uni_plan_search){0};
     if (search->waited <= usual / PATIENCE_SHARE + 1 || search->exhausted)
         return;
     if (search->tried > 0) {
-        *search = (uni_search){.tried = STARTS, .exhausted = true};
+        *search = (uni_plan_search){.tried = STARTS, .exhausted = true};
         set_horizon(mpc, usual);
     } else if (may_have_better_minimum(mpc)) {
-        *search = (uni_search){.active = true};
+        *search = (uni_plan_search){.active = true};
         mpc->effort = EFFORT_SHARE * final_error(mpc);
         set_horizon(mpc, mpc->problem.real_time ? usual : mpc->tuning->longest_horizon);
     }

@@ -53,12 +53,12 @@ typedef struct uni_alert_detail {
 } uni_alert_detail;
 
 /* The search for a better minimum, over many steps. */
-typedef struct uni_search {
+typedef struct uni_plan_search {
     double mark;   /* the plan's cost when it last changed notably */
     size_t waited; /* the steps since then */
     size_t tried;  /* the starts that have been tried since the plan stalled */
     bool active, exhausted;
-} uni_search;
+} uni_plan_search;
 
 typedef struct uni_mpc {
     const uni_tuning *tuning;
@@ -66,7 +66,7 @@ typedef struct uni_mpc {
     uni_target target;
     uni_control_problem problem;
     uni_planner planner;
-    uni_search search;
+    uni_plan_search search;
     double effort; /* a further weight on the inputs, in scales, while the horizon is lengthened */
 
     double *reference;    /* outputs x horizon */
