@@ -218,8 +218,8 @@ class Model(Stepping, Summary):
         """Writes "c" with its header, an "fmu" or "onnx": by default as the path ends.
 
         `precision` is "double" or "single", for C. `compiler` makes the FMU's binary, and "" leaves
-        that out. `graph` is what ONNX computes: "step", "start" or "correct". As in the command, the
-        single model that stands for an ensemble is written, unless `ensemble` asks for it all.
+        that out. `graph` is what ONNX computes: "step", "start" or "correct". As in the command,
+        the single model that stands for an ensemble is written, unless `ensemble` asks for it all.
         """
         particular = {"precision": precision, "compiler": compiler, "graph": graph}
         format = choose_format(path, format, ["c", "fmu", "onnx"], **particular)
