@@ -56,6 +56,7 @@ typedef enum uni_stability {
     UNI_STABILITY_UNSTABLE = 3
 } uni_stability;
 
+/** A learnt pole that grows too slowly for training to tell counts as one at 0. */
 UNI_API uni_stability uni_analysis_stability(const uni_analysis *analysis);
 
 /** What the user should know before trusting the figures, a line each; "" if nothing. */

@@ -52,9 +52,23 @@ int uni_analysis_is_steady(const uni_analysis *analysis)
     return analysis && analysis->point.steady;
 }
 
+/* The pole of a learnt integrator lies on either side of 0 by chance. */
+static bool surely_grows(const uni_analysis *analysis, uni_roots poles)
+{
+    bool grows = false;
+    for (size_t i = 0; i < poles.count && creal(poles.values[i]) > 0; i++)
+        grows |= !uni_is_too_slow_to_tell(analysis, poles.values[i]);
+    return grows;
+}
+
 uni_stability uni_analysis_stability(const uni_analysis *analysis)
 {
-    return uni_stability_of(analysis ? analysis->poles : (uni_roots){0});
+    UNI_MASK_TRAPS();
+    const uni_roots poles = analysis ? analysis->poles : (uni_roots){0};
+    const uni_stability stability = uni_stability_of(poles);
+    if (stability != UNI_STABILITY_UNSTABLE)
+        return stability;
+    return surely_grows(analysis, poles) ? UNI_STABILITY_UNSTABLE : UNI_STABILITY_INTEGRATING;
 }
 
 const char *uni_analysis_notices(const uni_analysis *analysis)
@@ -187,11 +201,7 @@ uni_status uni_analysis_first_order(const uni_analysis *analysis, size_t output,
         UNI_TRY(uni_linear_between(&part, &pool, system, to, from));
         UNI_TRY(uni_linear_poles(&poles, &pool, &part));
     }
-    bool grows = false, surely_grows = false;
-    for (size_t i = 0; i < poles.count && creal(poles.values[i]) > 0; i++) {
-        grows = true;
-        surely_grows |= !uni_is_too_slow_to_tell(analysis, poles.values[i]);
-    }
+    const bool grows = uni_stability_of(poles) == UNI_STABILITY_UNSTABLE;
     const size_t channels = uni_linear_channels(system);
     const uni_asymptote asymptote = analysis->asymptotes[channel];
     double all[UNI_FIRST_ORDER_FIGURES], other[UNI_FIRST_ORDER_FIGURES];
@@ -199,7 +209,7 @@ uni_status uni_analysis_first_order(const uni_analysis *analysis, size_t output,
 
     /* A learnt integrator leaks into the other channels, by too little to see but for so long that
      * their static gains are chance. */
-    if (analysis->has_learnt_integrator && !surely_grows &&
+    if (analysis->has_learnt_integrator && !surely_grows(analysis, poles) &&
         all[UNI_FIRST_ORDER_MISFIT] > GOOD_MISFIT) {
         uni_fit_first_order(&analysis->transient, channel, channels, asymptote, false, true, other);
         if (other[UNI_FIRST_ORDER_MISFIT] < all[UNI_FIRST_ORDER_MISFIT] / 2)

@@ -216,6 +216,7 @@ START_TEST(a_learnt_integrator_spoils_no_first_order_model)
     uni_analysis *analysis;
     assert_ok(uni_analyse(&analysis, model, 0, NULL, NULL));
     ck_assert_ptr_nonnull(strstr(uni_analysis_notices(analysis), "from an integrator"));
+    ck_assert_int_eq(uni_analysis_stability(analysis), UNI_STABILITY_INTEGRATING);
     double angle[UNI_FIRST_ORDER_FIGURES], speed[UNI_FIRST_ORDER_FIGURES];
     assert_ok(uni_analysis_first_order(analysis, 0, 0, UNI_FIRST_ORDER_FIGURES, angle));
     assert_ok(uni_analysis_first_order(analysis, 1, 0, UNI_FIRST_ORDER_FIGURES, speed));
