@@ -10,6 +10,7 @@ UNI_BEGIN_DECLARATIONS
 
 /** Finds a model of recorded runs, which may be noisy, have gaps and show only some states.
  *
+ * Spikes, sentinels, and frozen or held readings are set aside; see uni_model_fault().
  * Whatever `options` leaves open is searched for: the method, the approximator and its size, the
  * order or lags, dead time, feed-through, season, transform, penalty and ensemble. Candidates are
  * judged on rows held out in time, by their free runs or, with uni_options_set_ahead(), by their
