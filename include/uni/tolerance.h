@@ -24,7 +24,8 @@ UNI_API uni_status uni_options_set_absolute_tolerance(uni_options *options, size
 
 /** The region to learn: `count` states at which steps start, as a host has dumped them. `y` is
  * states x count, `u` is inputs x count, and `t` has the time of each or is NULL. The system then
- * needs no ranges. Without a tolerance, the relative one is 1e-3. */
+ * needs no ranges. Without a tolerance, the relative one is 1e-3. Across ranks, each gives its
+ * own states, and some may have none. */
 UNI_API uni_status uni_options_set_states(uni_options *options, size_t states, size_t inputs,
                                           size_t count, const double *t, const double *y,
                                           const double *u);

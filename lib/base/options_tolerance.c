@@ -15,7 +15,7 @@ enum {
 bool uni_tolerance_is_given(const uni_options *options)
 {
     const uni_tolerance_options *given = uni_tolerance_of(options);
-    return given->relative > 0 || given->absolute > 0 || given->absolutes || given->count > 0;
+    return given->relative > 0 || given->absolute > 0 || given->absolutes || given->states > 0;
 }
 
 uni_status uni_refuse_tolerance(const uni_options *options)
@@ -88,10 +88,10 @@ uni_status uni_options_set_states(uni_options *options, size_t states, size_t in
         states >= 1 && uni_max(states, inputs) <= UNI_MAX_CHANNELS,
         "there are %zu states and %zu inputs; there must be a state, and at most %d of each",
         states, inputs, UNI_MAX_CHANNELS);
-    UNI_REQUIRE(count >= 1 && count <= UNI_MAX_COUNT,
-                "there are %zu points; there must be from 1 to %d", count, UNI_MAX_COUNT);
-    UNI_REQUIRE_GIVEN(y);
-    UNI_REQUIRE(u || inputs == 0, "there are %zu inputs, but 'u' is NULL", inputs);
+    UNI_REQUIRE(count <= UNI_MAX_COUNT, "there are %zu points; there may be at most %d", count,
+                UNI_MAX_COUNT);
+    UNI_REQUIRE(y || count == 0, "there are %zu points, but 'y' is NULL", count);
+    UNI_REQUIRE(u || inputs == 0 || count == 0, "there are %zu inputs, but 'u' is NULL", inputs);
     UNI_TRY(check_finite("y", states, count, y));
     UNI_TRY(check_finite("u", inputs, count, u));
     UNI_TRY(check_finite("t", t != NULL, count, t));

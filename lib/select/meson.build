@@ -1,4 +1,4 @@
-sources += files('selector.c')
+sources += files('ranks.c', 'selector.c')
 subdir('tolerance')
 subdir('systems')
 subdir('logs')

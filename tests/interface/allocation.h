@@ -14,6 +14,8 @@
 /* One run of a noisy plant with dead time, with at most two outputs and two inputs. */
 uni_status record_run(uni_data **data, size_t outputs, size_t inputs, double dt);
 
+int sum_over_one_rank(size_t count, double values[], void *user);
+
 void add_analysis_tests(TCase *tests);
 void add_constants_tests(TCase *tests);
 void add_firmware_tests(TCase *tests);

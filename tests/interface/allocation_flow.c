@@ -3,6 +3,7 @@
 #include "model/stepper.h"
 #include "support/flows.h"
 
+/* As the only rank, which allocates all that a single process does, and more. */
 static uni_status learn_step(const void *unused)
 {
     (void)unused;
@@ -19,6 +20,7 @@ static uni_status learn_step(const void *unused)
     UNI_TRY(uni_options_set(options, "hidden", "1"));
     UNI_TRY(uni_options_set(options, "threads", "1"));
     UNI_TRY(uni_options_set(options, "effort", "2e-5"));
+    UNI_TRY(uni_options_set_reduction(options, 0, 1, sum_over_one_rank, NULL));
     return uni_learn(&model, system, 0.5, options);
 }
 

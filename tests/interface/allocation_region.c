@@ -2,7 +2,7 @@
 #include "allocation.h"
 
 #include "analyse/step_errors.h"
-#include "select/tolerance/region.h"
+#include "select/tolerance/shared_region.h"
 
 static uni_status read_reaction(uni_system **system)
 {
@@ -25,6 +25,24 @@ static uni_status follow_paths(const void *unused)
     return uni_region_init(&region, &pool, system, 0.1, options);
 }
 
+static uni_status gather_states(const void *unused)
+{
+    (void)unused;
+    UNI_SCOPED_POOL(pool);
+    UNI_OWNED(uni_system) system = NULL;
+    UNI_OWNED(uni_options) options = NULL;
+    double y[2 * 100], k[100];
+    uni_fill(UNI_COUNT(y), 1, y);
+    uni_fill(UNI_COUNT(k), 1, k);
+    UNI_TRY(read_reaction(&system));
+    UNI_TRY(uni_options_create(&options));
+    UNI_TRY(uni_options_set_states(options, 2, 1, UNI_COUNT(k), NULL, y, k));
+    UNI_TRY(uni_options_set_reduction(options, 0, 1, sum_over_one_rank, NULL));
+    uni_region region;
+    return uni_region_share(&region, &pool, system, 0.1,
+                            &(uni_session){.options = options, .shared = true});
+}
+
 static uni_status assess(const void *unused)
 {
     (void)unused;
@@ -43,6 +61,7 @@ static uni_status assess(const void *unused)
 START_TEST(regions_and_assessments)
 {
     fail_allocations(follow_paths, NULL);
+    fail_allocations(gather_states, NULL);
     fail_allocations(assess, NULL);
 }
 END_TEST

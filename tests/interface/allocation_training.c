@@ -24,7 +24,7 @@ static int decay(double t, const double y[], const double u[], double dydt[], vo
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): it is a uni_reduction */
-static int sum_over_one_rank(size_t count, double values[], void *user)
+int sum_over_one_rank(size_t count, double values[], void *user)
 {
     (void)count, (void)values, (void)user;
     return 0;

@@ -1,37 +1,8 @@
 #include "select/systems/data_extent.h"
 
 #include "base/numbers.h"
+#include "select/ranks.h"
 #include "train/examples.h"
-
-/* Widens each range to hold those of all ranks. */
-static uni_status union_over_ranks(uni_session *session, size_t count, uni_range *ranges)
-{
-    if (!session->shared)
-        return UNI_OK;
-    const size_t ranks = session->options->ranks;
-    UNI_SCOPED_POOL(pool);
-    uni_range *all = UNI_TAKE(&pool, uni_range, (ranks * count));
-    UNI_TRY(pool.status);
-    memcpy(all + session->options->rank * count, ranges, count * sizeof *ranges);
-    UNI_TRY(uni_session_sum(session, 2 * ranks * count, (double *)all));
-    for (size_t i = 0; i < ranks * count; i++) {
-        uni_range *range = &ranges[i % count];
-        *range = (uni_range){fmin(range->low, all[i].low), fmax(range->high, all[i].high)};
-    }
-    return UNI_OK;
-}
-
-/* Ranks that differ would take sums that never match up, so they compare what matters first. */
-static uni_status check_alike(uni_session *session, size_t count, const double *values,
-                              const char *message)
-{
-    for (size_t i = 0; session->shared && i < count; i++) {
-        uni_range seen = {values[i], values[i]};
-        UNI_TRY(union_over_ranks(session, 1, &seen));
-        UNI_REQUIRE(seen.low == seen.high, "%s", message);
-    }
-    return UNI_OK;
-}
 
 uni_status uni_check_same_options(double dt, uni_session *session)
 {
@@ -52,10 +23,14 @@ uni_status uni_check_same_options(double dt, uni_session *session)
                                options->target_mse,
                                options->time_limit,
                                options->penalty,
+                               options->effort,
+                               options->tolerance.relative,
+                               options->tolerance.no_fallback,
+                               options->sampling,
                                (double)options->patterns,
                                (double)options->max_iterations,
                                (double)options->seed};
-    return check_alike(
+    return uni_ranks_check_alike(
         session, UNI_COUNT(settings), settings,
         "the ranks differ in their settings; give all the same options, seed included");
 }
@@ -65,7 +40,7 @@ uni_status uni_summarise_steps(uni_step_summary *summary, const uni_data *data, 
 {
     const double shape[] = {(double)data->signals.outputs, (double)data->signals.inputs,
                             data->kind};
-    UNI_TRY(check_alike(
+    UNI_TRY(uni_ranks_check_alike(
         session, UNI_COUNT(shape), shape,
         "the ranks' data differ in their channels or their kind; give each a share of one set"));
     *summary = (uni_step_summary){.steps = UNI_NO_RANGE};
@@ -87,7 +62,7 @@ uni_status uni_summarise_steps(uni_step_summary *summary, const uni_data *data, 
     UNI_TRY(uni_session_sum(session, 2, counts));
     summary->count = counts[0];
     summary->uneven = counts[1];
-    return union_over_ranks(session, 1, &summary->steps);
+    return uni_ranks_unite(session, 1, &summary->steps);
 }
 
 uni_status uni_find_region(uni_signals *signals, uni_pool *pool, const uni_data *data,
@@ -103,6 +78,6 @@ uni_status uni_find_region(uni_signals *signals, uni_pool *pool, const uni_data 
                 uni_range_include(&signals->ranges[i], uni_row_outputs(data, row)[i]);
         }
     }
-    UNI_TRY(union_over_ranks(session, signals->outputs + signals->inputs, signals->ranges));
-    return union_over_ranks(session, 1, &signals->time);
+    UNI_TRY(uni_ranks_unite(session, signals->outputs + signals->inputs, signals->ranges));
+    return uni_ranks_unite(session, 1, &signals->time);
 }

@@ -18,8 +18,13 @@ static uni_status learn(uni_learning_task *task, uni_model **model)
     UNI_REQUIRE(system, "uni_learn: 'system' is NULL");
     UNI_REQUIRE(task->dt > 0 && isfinite(task->dt),
                 "the step is %g; it must be positive and finite", task->dt);
-    if (uni_wants_tolerance(options, system))
+    /* A rank without states of its own may have set nothing that asks for a tolerance. */
+    double wanting = uni_wants_tolerance(options, system);
+    UNI_TRY(uni_session_sum(task->session, 1, &wanting));
+    if (wanting > 0) {
+        UNI_TRY(uni_check_same_options(task->dt, task->session));
         return uni_select_for_tolerance(model, system, task->dt, task->session);
+    }
     UNI_TRY(uni_system_check_box(system));
     UNI_TRY(uni_task_resolve(task, &options->fixed));
     if (task->scheme.uses_step) {

@@ -103,5 +103,8 @@ uni_status uni_assess_held_out(uni_assessment **assessment, const uni_model *mod
     UNI_REQUIRE(model->members->flow,
                 "the model was not learnt to a tolerance, so it held no states "
                 "out; call uni_assess()");
+    UNI_REQUIRE(uni_options_or_defaults(options)->ranks <= 1,
+                "the states that were held out are those of all ranks, which this one does not "
+                "have; call uni_assess() on new states");
     return UNI_KEEPING_LAST_ERROR(assess(assessment, model, system, options, true));
 }

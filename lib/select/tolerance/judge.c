@@ -7,14 +7,14 @@ enum {
 };
 
 uni_status uni_flow_judge_init(uni_flow_judge *judge, uni_pool *pool,
-                               const uni_reference *reference, uni_team *team,
+                               const uni_reference *reference, uni_session *session,
                                uni_true_steps held_out, size_t horizon)
 {
     const size_t paths = uni_min(PATHS, held_out.count);
     *judge = (uni_flow_judge){reference, held_out, paths, horizon,
                               uni_true_steps_take(pool, reference->problem, paths * horizon)};
     UNI_TRY(pool->status);
-    return uni_reference_follow(reference, team, paths, held_out.points, horizon, judge->truth);
+    return uni_reference_follow(reference, session, paths, held_out.points, horizon, judge->truth);
 }
 
 /* A path counts for as long as its truth lasts. */

@@ -20,7 +20,7 @@ typedef struct uni_flow_score {
 } uni_flow_score;
 
 uni_status uni_flow_judge_init(uni_flow_judge *judge, uni_pool *pool,
-                               const uni_reference *reference, uni_team *team,
+                               const uni_reference *reference, uni_session *session,
                                uni_true_steps held_out, size_t horizon);
 
 /* `form` is as for uni_flow_create(). */

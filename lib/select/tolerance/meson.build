@@ -8,6 +8,8 @@ sources += files(
   'paths.c',
   'region.c',
   'select.c',
+  'shared_cell.c',
+  'shared_region.c',
   'steps.c',
   'tree.c',
   'tree_sample.c',

@@ -35,6 +35,7 @@ static uni_status copy_states(uni_region *region, uni_pool *pool,
                               const uni_tolerance_options *given)
 {
     const uni_flow_problem *problem = &region->problem;
+    UNI_REQUIRE(given->count > 0, "the table of states is empty; give some, or no table");
     UNI_REQUIRE(given->states == problem->states && given->inputs == problem->inputs,
                 "the region has %zu states and %zu inputs, but the system has %zu and %zu",
                 given->states, given->inputs, problem->states, problem->inputs);
@@ -150,7 +151,7 @@ static void clip_negative_values(uni_region *region)
 static uni_status find_points(uni_region *region, uni_pool *pool, const uni_system *system,
                               double dt, const uni_options *options)
 {
-    if (options->tolerance.count > 0) {
+    if (options->tolerance.states > 0) {
         UNI_REQUIRE(options->patterns == 0 && !options->sampling_given,
                     "the states are given, so none are drawn; set no patterns and no sampling");
         return copy_states(region, pool, &options->tolerance);

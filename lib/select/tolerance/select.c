@@ -2,9 +2,10 @@
 
 #include "base/clock.h"
 #include "flow/solver/tune.h"
+#include "select/ranks.h"
 #include "select/selector.h"
 #include "select/tolerance/judge.h"
-#include "select/tolerance/region.h"
+#include "select/tolerance/shared_region.h"
 #include "select/tolerance/tree.h"
 #include "select/tolerance/tree_sample.h"
 
@@ -101,8 +102,7 @@ static uni_status check_options(const uni_options *options)
                   {options->max_iterations > 0, "a limit on iterations"},
                   {options->penalty_given, "a penalty"},
                   {options->horizon > 1 || options->ahead > 0, "a horizon"},
-                  {options->members > 1, "an ensemble"},
-                  {options->reduction != NULL, "training across ranks"}};
+                  {options->members > 1, "an ensemble"}};
     UNI_TRY(uni_refuse_log_options(options));
     for (size_t i = 0; i < UNI_COUNT(others); i++)
         UNI_REQUIRE(!others[i].given,
@@ -121,7 +121,7 @@ static uni_status prepare(selection *self, const uni_system *system, double dt)
     uni_session *session = self->session;
     uni_region *region = &self->region;
     uni_session_stage(session, "true steps", 0.05);
-    UNI_TRY(uni_region_init(region, &self->pool, system, dt, session->options));
+    UNI_TRY(uni_region_share(region, &self->pool, system, dt, session));
     const uni_true_steps all = {
         region->count, region->points,
         UNI_TAKE(&self->pool, double, region->count * region->problem.states)};
@@ -130,21 +130,52 @@ static uni_status prepare(selection *self, const uni_system *system, double dt)
     uni_true_steps held_out = uni_true_steps_part(&region->problem, all, 0, region->held_out);
     self->own =
         uni_true_steps_part(&region->problem, all, held_out.count, all.count - held_out.count);
-    UNI_TRY(uni_reference_solve_all(&self->reference, session->team, &held_out));
-    UNI_TRY(uni_reference_solve_all(&self->reference, session->team, &self->own));
+    UNI_TRY(uni_reference_solve_all(&self->reference, session, &held_out));
+    UNI_TRY(uni_reference_solve_all(&self->reference, session, &self->own));
     if (held_out.count == 0 || self->own.count < (all.count - region->held_out) / 2)
         return UNI_FAIL(UNI_ERR_DIVERGED,
                         "a step of %g can be taken from only %zu of the %zu states: the others "
                         "blow up, or leave the domain of f. Narrow the region, or shorten the step",
                         dt, held_out.count + self->own.count, all.count);
-    return uni_flow_judge_init(&self->judge, &self->pool, &self->reference, session->team, held_out,
+    return uni_flow_judge_init(&self->judge, &self->pool, &self->reference, session, held_out,
                                region->span_steps ? uni_min(region->span_steps, MOST_HORIZON)
                                                   : USUAL_HORIZON);
+}
+
+/* Ranks are not polled, so they ask between stages. */
+static uni_status check_cancellation(uni_session *session)
+{
+    if (!session->shared)
+        return UNI_OK;
+    UNI_TRY(uni_session_report(session, 1, NAN));
+    return session->interrupt == UNI_STOP_CANCELLED
+               ? UNI_FAIL(UNI_ERR_CANCELLED, "cancelled before there was a model")
+               : UNI_OK;
 }
 
 static bool is_accurate(uni_flow_score score)
 {
     return score.rms <= MOST_RMS && score.worst_thousandth <= MOST_TAIL;
+}
+
+/* One rank judges, and one tunes, for all. Processors that round differently would otherwise come
+ * to different decisions. */
+static uni_status judge(selection *self, const uni_flow *form, uni_flow_score *score)
+{
+    *score = (uni_flow_score){0};
+    if (uni_rank_has_task(self->session, 0))
+        UNI_TRY(uni_judge_flow(&self->judge, form, score));
+    return uni_ranks_broadcast(self->session, 0, score, sizeof *score);
+}
+
+static uni_status tune(selection *self, const uni_tuning_task *task, uni_solver_tuning *tuning)
+{
+    *tuning = (uni_solver_tuning){0};
+    if (uni_rank_has_task(self->session, 0))
+        UNI_TRY(uni_tune_solver(tuning, &self->pool, task));
+    const uni_array_bytes found[] = {{&tuning->met, sizeof tuning->met},
+                                     {&tuning->best.settings, sizeof tuning->best.settings}};
+    return uni_ranks_broadcast_arrays(self->session, 0, UNI_COUNT(found), found);
 }
 
 static uni_status choose_solver(selection *self)
@@ -163,14 +194,14 @@ static uni_status choose_solver(selection *self)
                                       asks_for_solver(fixed) ? fixed->method : UNI_METHOD_AUTO,
                                   .team = self->session->team};
     uni_solver_tuning tuning;
-    UNI_TRY(uni_tune_solver(&tuning, &self->pool, &task));
+    UNI_TRY(tune(self, &task, &tuning));
     self->classical =
         (uni_flow){.problem = *problem, .dt = task.h, .settings = tuning.best.settings};
     uni_flow_score score;
-    UNI_TRY(uni_judge_flow(&self->judge, &self->classical, &score));
+    UNI_TRY(judge(self, &self->classical, &score));
     for (int k = 0; k < MOST_TIGHTENINGS && tuning.met && !is_accurate(score); k++) {
         self->classical.settings.tolerance *= TIGHTENING;
-        UNI_TRY(uni_judge_flow(&self->judge, &self->classical, &score));
+        UNI_TRY(judge(self, &self->classical, &score));
     }
     self->classical_work = score.fallback_work;
     self->most_drift = fmax(MOST_DRIFT, score.free_run);
@@ -192,7 +223,7 @@ static uni_status judge_tree(selection *self, uni_tree *tree, double *target, bo
     for (; form.leaf_count < tree->count; form.leaf_count++)
         form.leaves[form.leaf_count] = tree->cells[form.leaf_count].leaf;
     uni_flow_score score;
-    UNI_TRY(uni_judge_flow(&self->judge, &form, &score));
+    UNI_TRY(judge(self, &form, &score));
 
     const bool drifts = !(score.free_run <= self->most_drift);
     if (!is_accurate(score) || (drifts && tree->sample.path_weight > MOST_PATH_WEIGHT))
@@ -240,7 +271,7 @@ static uni_status try_learning(selection *self)
     const uni_flow_problem *problem = &self->region.problem;
     uni_tree_sample sample;
     const uni_status sampled =
-        uni_tree_sample_init(&sample, &self->pool, &self->reference, self->session->team, self->own,
+        uni_tree_sample_init(&sample, &self->pool, &self->reference, self->session, self->own,
                              self->judge.horizon, self->region.signals.time);
     if (sampled != UNI_OK)
         return uni_session_ended(self->session, sampled) ? UNI_OK : sampled;
@@ -298,11 +329,13 @@ uni_status uni_select_for_tolerance(uni_model **model, const uni_system *system,
     __attribute__((cleanup(release))) selection self = {.session = session};
     UNI_TRY(check_options(session->options));
     UNI_TRY(prepare(&self, system, dt));
+    UNI_TRY(check_cancellation(session));
     UNI_TRY(choose_solver(&self));
     session->has_result = true;
     if (!asks_for_solver(&session->options->fixed))
         UNI_TRY(try_learning(&self));
     UNI_TRY(make_model(model, &self));
-    (*model)->report.figures[UNI_FIGURE_SECONDS] = uni_seconds() - began;
-    return UNI_OK;
+    double *seconds = &(*model)->report.figures[UNI_FIGURE_SECONDS];
+    *seconds = uni_seconds() - began;
+    return uni_ranks_broadcast(session, 0, seconds, sizeof *seconds);
 }

@@ -1,5 +1,7 @@
 #include "select/tolerance/steps.h"
 
+#include "select/ranks.h"
+
 enum {
     AT_ONCE = 512,
     PATHS_AT_ONCE = 64
@@ -40,23 +42,28 @@ uni_status uni_reference_solve(const uni_reference *reference, size_t worker, un
 typedef struct solving {
     const uni_reference *reference;
     uni_true_steps steps;
+    const uni_session *session;
 } solving;
 
 static uni_status solve_part(void *context, size_t task, size_t worker)
 {
     const solving *job = context;
+    if (!uni_rank_has_task(job->session, task))
+        return UNI_OK;
     const size_t first = task * AT_ONCE, count = uni_min(AT_ONCE, job->steps.count - first);
     return uni_reference_solve(
         job->reference, worker,
         uni_true_steps_part(job->reference->problem, job->steps, first, count), &(double){0});
 }
 
-uni_status uni_reference_solve_all(const uni_reference *reference, uni_team *team,
+uni_status uni_reference_solve_all(const uni_reference *reference, uni_session *session,
                                    uni_true_steps *steps)
 {
     const size_t n = reference->problem->states, d = uni_flow_arguments(reference->problem);
-    UNI_TRY(uni_team_run(team, uni_divide_up(steps->count, AT_ONCE), solve_part, NULL,
-                         &(solving){reference, *steps}));
+    uni_fill(n * steps->count, 0, steps->ends);
+    UNI_TRY(uni_team_run(session->team, uni_divide_up(steps->count, AT_ONCE), solve_part, NULL,
+                         &(solving){reference, *steps, session}));
+    UNI_TRY(uni_session_sum(session, n * steps->count, steps->ends));
     size_t kept = 0;
     for (size_t p = 0; p < steps->count; p++)
         if (uni_all_finite(n, steps->ends + p * n)) {
@@ -70,8 +77,9 @@ uni_status uni_reference_solve_all(const uni_reference *reference, uni_team *tea
 typedef struct following {
     const uni_reference *reference;
     size_t paths, horizon;
+    const double *starts;
     uni_true_steps steps;
-    uni_team *team;
+    const uni_session *session;
 } following;
 
 static uni_status follow_part(void *context, size_t task, size_t worker)
@@ -80,10 +88,13 @@ static uni_status follow_part(void *context, size_t task, size_t worker)
     const uni_flow_problem *problem = job->reference->problem;
     const size_t n = problem->states, d = uni_flow_arguments(problem);
     const size_t first = task * PATHS_AT_ONCE, count = uni_min(PATHS_AT_ONCE, job->paths - first);
+    if (!uni_rank_has_task(job->session, task))
+        return UNI_OK;
+    uni_copy(count * d, job->starts + first * d, job->steps.points + first * d);
     for (size_t k = 0; k < job->horizon; k++) {
         const uni_true_steps part =
             uni_true_steps_part(problem, job->steps, k * job->paths + first, count);
-        UNI_TRY(uni_team_poll(job->team));
+        UNI_TRY(uni_team_poll(job->session->team));
         UNI_TRY(uni_reference_solve(job->reference, worker, part, &(double){0}));
         for (size_t p = 0; k + 1 < job->horizon && p < count; p++) {
             double *next = part.points + (job->paths + p) * d;
@@ -95,10 +106,14 @@ static uni_status follow_part(void *context, size_t task, size_t worker)
     return UNI_OK;
 }
 
-uni_status uni_reference_follow(const uni_reference *reference, uni_team *team, size_t paths,
+uni_status uni_reference_follow(const uni_reference *reference, uni_session *session, size_t paths,
                                 const double *starts, size_t horizon, uni_true_steps steps)
 {
-    uni_copy(paths * uni_flow_arguments(reference->problem), starts, steps.points);
-    return uni_team_run(team, uni_divide_up(paths, PATHS_AT_ONCE), follow_part, NULL,
-                        &(following){reference, paths, horizon, steps, team});
+    const size_t n = reference->problem->states, d = uni_flow_arguments(reference->problem);
+    uni_fill(d * paths * horizon, 0, steps.points);
+    uni_fill(n * paths * horizon, 0, steps.ends);
+    UNI_TRY(uni_team_run(session->team, uni_divide_up(paths, PATHS_AT_ONCE), follow_part, NULL,
+                         &(following){reference, paths, horizon, starts, steps, session}));
+    UNI_TRY(uni_session_sum(session, d * paths * horizon, steps.points));
+    return uni_session_sum(session, n * paths * horizon, steps.ends);
 }

@@ -2,8 +2,8 @@
 #ifndef UNI_SELECT_TOLERANCE_STEPS_H
 #define UNI_SELECT_TOLERANCE_STEPS_H
 
-#include "base/team.h"
 #include "flow/solver/solver.h"
+#include "optimise/session.h"
 
 typedef struct uni_true_steps {
     size_t count;
@@ -25,13 +25,13 @@ uni_status uni_reference_init(uni_reference *reference, uni_pool *pool,
 uni_status uni_reference_solve(const uni_reference *reference, size_t worker, uni_true_steps steps,
                                double *work);
 
-/* The same across a team. Points without an end are then left out. */
-uni_status uni_reference_solve_all(const uni_reference *reference, uni_team *team,
+/* The same across the session's threads and ranks. Points without an end are then left out. */
+uni_status uni_reference_solve_all(const uni_reference *reference, uni_session *session,
                                    uni_true_steps *steps);
 
 /* Writes `horizon` successive steps from each of `paths` points, under their own inputs: step k of
  * path p is number k * paths + p. A path that fails goes on as NaN. */
-uni_status uni_reference_follow(const uni_reference *reference, uni_team *team, size_t paths,
+uni_status uni_reference_follow(const uni_reference *reference, uni_session *session, size_t paths,
                                 const double *starts, size_t horizon, uni_true_steps steps);
 
 /* The pool is for the caller to check. */

@@ -1,5 +1,8 @@
 #include "select/tolerance/tree.h"
 
+#include "select/ranks.h"
+#include "select/tolerance/shared_cell.h"
+
 enum {
     MOST_WIDTH = 48,
     MEMBERS_TO_CUT = 12, /* for each argument */
@@ -91,17 +94,21 @@ static uni_status train_cell(void *context, size_t task, size_t worker)
 {
     round_of_training *round = context;
     const uni_tree *tree = round->tree;
+    if (!uni_rank_has_task(tree->session, tree->trainings + task))
+        return UNI_OK;
     const uni_random random =
         uni_random_stream(tree->session->options->seed, tree->trainings + task);
     return uni_cell_train(round->cells[task], &tree->architecture, random, tree->session, worker);
 }
 
-/* After an interrupt, the round's cells are left to the solver. */
+/* The ranks take the cells in turn. After an interrupt, the round's cells are left to the solver.
+ */
 static uni_status train_round(round_of_training *round)
 {
     uni_tree *tree = round->tree;
-    const uni_status status =
-        uni_team_run(tree->session->team, round->count, train_cell, NULL, round);
+    uni_status status = uni_team_run(tree->session->team, round->count, train_cell, NULL, round);
+    for (size_t i = 0; i < round->count && status == UNI_OK; i++)
+        status = uni_cell_share(round->cells[i], tree->trainings + i, tree->session);
     tree->trainings += round->count;
     for (size_t i = 0; i < round->count; i++) {
         tree->spent += round->cells[i]->work;

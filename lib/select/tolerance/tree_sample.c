@@ -17,8 +17,8 @@ static void append(const uni_flow_problem *problem, uni_true_steps *steps, uni_t
 
 /* The end of a step is a likely start of another, if it lies within the starts' bounding box. This
  * doubles the points of a fast transient, which has few. */
-static uni_status add_successors(const uni_reference *reference, uni_team *team, uni_range *box,
-                                 uni_true_steps *all)
+static uni_status add_successors(const uni_reference *reference, uni_session *session,
+                                 uni_range *box, uni_true_steps *all)
 {
     const uni_flow_problem *problem = reference->problem;
     const size_t n = problem->states, d = uni_flow_arguments(problem);
@@ -37,7 +37,7 @@ static uni_status add_successors(const uni_reference *reference, uni_team *team,
             inside &= uni_range_holds(box[i], point[i]);
         added.count += inside;
     }
-    UNI_TRY(uni_reference_solve_all(reference, team, &added));
+    UNI_TRY(uni_reference_solve_all(reference, session, &added));
     all->count += added.count;
     return UNI_OK;
 }
@@ -49,8 +49,8 @@ static size_t next_instant(size_t k)
 }
 
 uni_status uni_tree_sample_init(uni_tree_sample *sample, uni_pool *pool,
-                                const uni_reference *reference, uni_team *team, uni_true_steps own,
-                                size_t horizon, uni_range time)
+                                const uni_reference *reference, uni_session *session,
+                                uni_true_steps own, size_t horizon, uni_range time)
 {
     const uni_flow_problem *problem = reference->problem;
     const size_t d = uni_flow_arguments(problem),
@@ -66,10 +66,10 @@ uni_status uni_tree_sample_init(uni_tree_sample *sample, uni_pool *pool,
     UNI_TRY(pool->status);
     all.count = 0;
     append(problem, &all, own);
-    UNI_TRY(add_successors(reference, team, box, &all));
+    UNI_TRY(add_successors(reference, session, box, &all));
 
     const size_t first_on_path = all.count;
-    UNI_TRY(uni_reference_follow(reference, team, paths, own.points, horizon, along));
+    UNI_TRY(uni_reference_follow(reference, session, paths, own.points, horizon, along));
     for (size_t k = 1; k < horizon; k = next_instant(k))
         for (size_t p = k * paths; p < (k + 1) * paths; p++) {
             const uni_true_steps step = uni_true_steps_part(problem, along, p, 1);
