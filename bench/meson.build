@@ -21,7 +21,8 @@ if gsl.found()
                                             dependencies: sundials)
   endif
   benchmarks += {'experiments': [command_parts_dep]}
-  benchmarks += {'training': [gsl], 'training_scale': [], 'large_network': [], 'defaults': []}
+  benchmarks += {'training': [gsl], 'training_scale': [], 'large_network': [], 'defaults': [],
+                 'short_learn': []}
   benchmarks += {'through_rk4': [], 'growth': [], 'families': [], 'flame': []}
   benchmarks += {'stepping': [], 'commands': [command_parts_dep]}
   benchmarks += libzip.found() ? {'export': []} : {}

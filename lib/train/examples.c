@@ -198,11 +198,14 @@ static span_list with_room(uni_pool *pool, const span_list *counted)
 
 static uni_status split_patterns(uni_examples *examples, uni_pool *pool, uni_session *session)
 {
-    span_list list = {0};
-    list_patterns(examples, &list);
-    list = with_room(pool, &list);
+    span_list counted = {0};
+    list_patterns(examples, &counted);
+    span_list list = with_room(pool, &counted);
     UNI_TRY(pool->status);
-    list_patterns(examples, &list);
+    if (counted.count == examples->data->runs) /* all are whole: one span, from row 0 */
+        list = (span_list){list.spans, .span_count = 1, .count = counted.count};
+    else
+        list_patterns(examples, &list);
     UNI_TRY(count_over_ranks(session, list.count, &examples->patterns_before,
                              &examples->pattern_total));
 
