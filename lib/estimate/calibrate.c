@@ -15,7 +15,6 @@ enum {
     AHEAD_PER_ROW = 16, /* a longer horizon is tuned on a sample of the origins */
     OCTAVES = 16,       /* enough for CALIBRATION_ROWS */
     LEAST_ERRORS = 8,
-    MOST_FILTERED_LAGS = 24,
     WIDEST_SPREADS = 100 /* in half-ranges: stands for the error of a forecast that diverges */
 };
 
@@ -165,7 +164,7 @@ static bool is_worth_tuning(const uni_observer *observer)
     size_t largest = 0;
     for (size_t m = 0; m < observer->model->member_count; m++)
         largest = uni_max(largest, observer->filters[m].size);
-    return largest <= MOST_FILTERED_LAGS || uni_model_has_latent_states(observer->model);
+    return largest <= UNI_MOST_FILTERED_LAGS || uni_model_has_latent_states(observer->model);
 }
 
 /* Keeps two drifts: the best `ahead` steps ahead, and the best at all horizons, for free runs. */

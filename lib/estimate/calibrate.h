@@ -5,6 +5,10 @@
 #include "estimate/segment.h"
 #include "model/model.h"
 
+enum {
+    UNI_MOST_FILTERED_LAGS = 24 /* with more, and no latent states, measurements count as exact */
+};
+
 /* Sets any missing latent_moments from all the data, and model->uncertainty from the segments, on
  * which the model was not trained:
  * - the noise levels that give its filters the least error `ahead` steps ahead (1 if 0);

@@ -42,6 +42,12 @@ static const char *const every_option[][2] = {{"method", "AB2"},
                                               {"penalty", "0"},
                                               {"ahead", "13"},
                                               {"members", "14"},
+                                              {"angle", "heading, roll"},
+                                              {"integral", "level"},
+                                              {"non-negative", "flow"},
+                                              {"period", "7.5"},
+                                              {"loop", "closed"},
+                                              {"screening", "no"},
                                               {"effort", "0.25"},
                                               {"time-limit", "2.5"},
                                               {"seed", "18446744073709551615"},
@@ -59,6 +65,10 @@ START_TEST(every_name_sets_its_own_field)
     ck_assert(tolerance->relative == 1e-4 && tolerance->absolute == 1e-6 && tolerance->no_fallback);
     ck_assert_str_eq(tolerance->absolutes->name, "H2");
     ck_assert(tolerance->absolutes->value == 1e-9);
+    const uni_log_options *log = &options->log;
+    ck_assert(log->period == 7.5 && log->closed_loop.value && !uni_choice_or(log->screening, true));
+    ck_assert(log->outputs->kind == UNI_OUTPUT_NON_NEGATIVE);
+    ck_assert_str_eq(log->outputs->earlier->earlier->name, "roll");
 
     UNI_SCOPED_POOL(pool);
     uni_structure expected = {

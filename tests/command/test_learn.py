@@ -108,7 +108,7 @@ class Learn(CommandTest):
                 self.assertTrue(self.uni(*driven, *base.split(), *change.split()).stdout != before)
 
     def test_the_example_systems_are_sound(self):
-        for system in SYSTEMS.glob("*.ode"):
+        for system in set(SYSTEMS.glob("*.ode")) - set(SYSTEMS.glob("*-sketch.ode")):
             self.uni("learn", system, "--dt", 0.05, *SMALL, "-o", "model.json", status=(0, 3))
 
     def test_a_stiff_system_is_forward_only_and_says_why(self):

@@ -124,6 +124,8 @@ START_TEST(the_example_systems_follow_the_library)
     glob_t files;
     ck_assert_int_eq(glob(EXAMPLE_SYSTEMS "/*.ode", 0, NULL, &files), 0);
     for (size_t i = 0; i < files.gl_pathc; i++) {
+        if (strstr(files.gl_pathv[i], "-sketch.ode")) /* it has no values yet */
+            continue;
         UNI_OWNED(uni_model) model = NULL;
         assert_ok(model_of_equations(&model, files.gl_pathv[i]));
         const size_t states = model->states;

@@ -275,7 +275,7 @@ class Fmu(unittest.TestCase):
         noisy = season + np.random.default_rng(1).normal(0, 2, len(days))
         log, model = FOLDER / "weather.csv", FOLDER / "weather.model"
         log.write_text("date,T\n" + "".join(f"{d},{y}\n" for d, y in zip(days, noisy, strict=True)))
-        uni("fit", log, "--time", "date", "--outputs", "T", "--effort", 1, "-o", model)
+        uni("fit", log, "--time", "date", "--outputs", "T", "--effort", 0.2, "-o", model)
         path = export(model)
         self.assertEqual(fmpy.validation.validate_fmu(path), [])
         description = fmpy.read_model_description(path)

@@ -53,6 +53,7 @@ START_TEST(a_log_with_gaps_is_fitted_validated_and_controlled)
     assert_ok(uni_data_add_run(data, ROWS, 1, y, 1, u, 1));
     assert_ok(uni_options_create(&options));
     assert_ok(uni_options_set_effort(options, 0.02));
+    assert_ok(uni_options_set_family(options, UNI_FAMILY_MLP));
     assert_ok(uni_options_set_threads(options, 2));
     assert_ok(uni_fit(&model, data, options));
     assert_ok(uni_validate(&validation, model, data, 10, 0));

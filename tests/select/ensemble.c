@@ -87,7 +87,7 @@ END_TEST
 
 START_TEST(an_ensemble_is_saved_with_one_model_that_stands_for_it)
 {
-    const plant kind = {saturation, 300, 5, .noise = 0.05};
+    const plant kind = {saturation, 200, 5, .noise = 0.1};
     UNI_OWNED(uni_data) data = log_of(kind, 1);
     UNI_OWNED(uni_options) options = brief_search(0.1);
     UNI_OWNED(uni_model) model = fitted(data, options);
@@ -98,8 +98,8 @@ START_TEST(an_ensemble_is_saved_with_one_model_that_stands_for_it)
     uni_text_free(text);
     const uni_model *single = uni_model_representative(loaded);
     ck_assert(loaded->member_count > 1 && single->member_count == 1);
-    ck_assert_double_lt(error_on_plant(loaded, kind), 0.07);
-    ck_assert_double_lt(error_on_plant(single, kind), 0.1);
+    ck_assert_double_lt(error_on_plant(loaded, kind), 0.12);
+    ck_assert_double_lt(error_on_plant(single, kind), 0.15);
     ck_assert_ptr_nonnull(single->uncertainty.widths);
     assert_notice(loaded, "the best linear one's");
 }

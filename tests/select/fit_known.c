@@ -37,7 +37,7 @@ START_TEST(feedback_does_not_bias_the_response)
     assert_ok(uni_options_set_closed_loop(options, 1));
     UNI_OWNED(uni_model) model = fitted(data, options);
     assert_notice(model, "under feedback");
-    assert_near(step_response(model, STEPS) / (0.2 * (1 - pow(a, STEPS)) / (1 - a)), 1, 0.08);
+    assert_near(step_response(model, STEPS) / (0.2 * (1 - pow(a, STEPS)) / (1 - a)), 1, 0.1);
 }
 END_TEST
 

@@ -1,6 +1,8 @@
 /* Choosing among the entries, by their losses on held-out blocks. */
 #include "select/logs/search.h"
 
+#include "estimate/calibrate.h"
+
 /* In the logarithm of the mean square error: how far behind the best a member may be. */
 static const double MARGIN = 1.0;
 
@@ -98,6 +100,14 @@ static void combine(uni_choice_of_entries *chosen, const uni_judge *judge)
     }
 }
 
+/* An ensemble has one observer. Latent states need it to filter, and a filter of many lags costs
+ * their cube. */
+static bool filters_clash(const uni_entry *latent, const uni_entry *lagged)
+{
+    return uni_proposal_of(latent)->structure.order.value > 0 &&
+           lagged->lags > UNI_MOST_FILTERED_LAGS;
+}
+
 void uni_selection_choose_entries(uni_choice_of_entries *chosen, const uni_selection *search,
                                   size_t most, size_t unseen)
 {
@@ -111,8 +121,12 @@ void uni_selection_choose_entries(uni_choice_of_entries *chosen, const uni_selec
     do {
         chosen->entries[chosen->count++] = entries[next];
         losses[next].blocks = 0;
+        for (size_t i = 0; i < count; i++)
+            if (filters_clash(entries[next], entries[i]) ||
+                filters_clash(entries[i], entries[next]))
+                losses[i].blocks = 0;
         next = least_of(count, losses);
-    } while (chosen->count < uni_min(most, count) &&
+    } while (chosen->count < most && losses[next].blocks > 0 &&
              (uni_mean_loss(&losses[next]) < limit || chosen->count * search->folds.count < asked));
     if (chosen->predictions)
         combine(chosen, &search->judge);

@@ -93,6 +93,13 @@ static void constrain_lags(uni_proposal *proposal, size_t most_lags)
     const bool narmax = structure->method == UNI_METHOD_NARMAX;
     if (!narmax || uni_structure_any_channel(&options->fixed, UNI_OUTPUT_LAGS))
         proposal->seasonal_lags = 0;
+    /* Under feedback, only a model of the disturbance gives an unbiased fit. */
+    const bool feedback = proposal->log->feedback;
+    proposal->whitened = (proposal->whitened || (feedback && !proposal->short_horizon)) &&
+                         options->ahead == 0 &&
+                         uni_method_class_of(structure->method) != UNI_CLASS_ADAMS && !narmax &&
+                         options->approach != UNI_APPROACH_DIRECT;
+    proposal->short_horizon |= feedback && narmax;
     proposal->short_horizon &=
         options->ahead != 1 && options->horizon == 0 && options->approach != UNI_APPROACH_DIRECT;
     const bool forecasts = narmax && (options->ahead > 0 || proposal->short_horizon);
@@ -182,7 +189,6 @@ uni_proposal uni_proposal_constrain(uni_proposal proposal, size_t most_lags)
     constrain_lags(&proposal, most_lags);
     constrain_to_log(&proposal);
     constrain_maps(&proposal.structure, proposal.log);
-    proposal.whitened &= proposal.structure.order.value > 0 && proposal.log->options->ahead == 0;
     proposal.state_affine &= proposal.log->inputs_in_use > 0 &&
                              proposal.structure.order.value > 0 &&
                              proposal.structure.architecture.family == UNI_FAMILY_MLP;

@@ -217,6 +217,8 @@ uni_status uni_entry_train(uni_entry *entry, uni_selection *search, double work)
     uni_judge_losses(&search->judge, entry->predictions, &entry->losses);
     entry->wild = 2 * tame < folds;
     entry->error = uni_judge_mse(&search->judge, entry->predictions, true);
+    const uni_scheme *scheme = entry->candidates->model->members;
+    entry->lags = scheme->order > 0 ? 0 : scheme->outputs * scheme->output_channels->lags;
     entry->losses.complexity = complexity_of(entry->candidates);
     return UNI_OK;
 }

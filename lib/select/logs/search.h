@@ -18,6 +18,7 @@ typedef struct uni_entry {
     double *predictions; /* see judge.h */
     uni_losses losses;   /* infinite if it broke down */
     double error;        /* the mean square of what a user would see, in standard deviations */
+    size_t lags;         /* of all its outputs together; 0 with latent states */
     bool wild;           /* most of its candidates failed the test of tameness */
 } uni_entry;
 

@@ -219,8 +219,7 @@ static void propose_latent(uni_table *table, uni_proposal linear)
     const size_t outputs = log->data->signals.outputs, integrators = linear.structure.integrators;
     const size_t order = uni_max(linear.structure.order.value, 2);
     const size_t units = uni_usual_units(log, order), least = uni_min(order, outputs + 1);
-    linear.short_horizon = false;
-    linear.whitened &= log->feedback;
+    linear.short_horizon = linear.whitened = false;
     const uni_proposal network = with_dynamics(linear, UNI_FAMILY_MLP, units);
     const uni_proposal networks = with_output_map(network, UNI_FAMILY_MLP, units / 2);
     const uni_proposal cubic = with_dynamics(linear, UNI_FAMILY_POLYNOMIAL, UNI_USUAL_DEGREE);
@@ -250,7 +249,7 @@ static void propose_measured(uni_table *table, uni_proposal linear)
     const size_t lags = uni_common(&linear.structure, UNI_OUTPUT_LAGS);
     uni_proposal states = uni_linear_states(log, 0);
     linear.seasonal_lags = 0;
-    linear.trend = linear.short_horizon = false;
+    linear.trend = linear.short_horizon = linear.whitened = false;
     linear.structure.harmonics = uni_min(linear.structure.harmonics, HARMONICS);
     if (log->options->ahead == 0) {
         propose(table, with_dynamics(states, UNI_FAMILY_MLP, units));
