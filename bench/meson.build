@@ -23,7 +23,7 @@ if gsl.found()
   benchmarks += {'experiments': [command_parts_dep]}
   benchmarks += {'training': [gsl], 'training_scale': [], 'large_network': [], 'defaults': [],
                  'short_learn': []}
-  benchmarks += {'through_rk4': [], 'growth': [], 'families': [], 'flame': []}
+  benchmarks += {'through_rk4': [], 'growth': [], 'dense': [], 'families': [], 'flame': []}
   benchmarks += {'stepping': [], 'commands': [command_parts_dep]}
   benchmarks += libzip.found() ? {'export': []} : {}
   with_systems = declare_dependency(

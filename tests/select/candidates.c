@@ -1,4 +1,4 @@
-/* The polynomial that competes with the default network. */
+/* The candidates that compete with the default network. */
 #include "base/numbers.h"
 #include "data/system.h"
 #include "model/model.h"
@@ -113,10 +113,70 @@ START_TEST(a_model_behind_euler_says_so)
 }
 END_TEST
 
+/* y' = -y + bend(W y), for a dense W. */
+static uni_system *dense_system(size_t states, const char *bend)
+{
+    uni_random random = uni_random_stream(1, 0);
+    uni_text text = {0};
+    for (size_t i = 0; i < states; i++) {
+        uni_text_append(&text, "state y%zu in [-1, 1]\ny%zu' = -y%zu + %s(0", i, i, i, bend);
+        for (size_t j = 0; j < states; j++)
+            uni_text_append(&text, " %+.2f*y%zu", uni_random_uniform(&random, -0.8, 0.8), j);
+        uni_text_append(&text, ")\n");
+    }
+    uni_system *system = NULL;
+    assert_ok(uni_system_from_text(&system, text.characters, text.length, NULL));
+    uni_text_free(text.characters);
+    return system;
+}
+
+static uni_model *learnt_on(const uni_system *system, uni_options *options, double work,
+                            double *closer)
+{
+    uni_model *model = NULL;
+    options->work = work;
+    assert_ok(uni_learn(&model, system, 0.1, options));
+    double error = 0, euler_error = 0;
+    assert_ok(uni_compare_with_euler(model, system, 0.1, 2, &error, &euler_error));
+    *closer = euler_error / error;
+    return model;
+}
+
+/* After the default network, and before it. */
+START_TEST(a_dense_system_goes_to_a_perceptron_for_f)
+{
+    UNI_OWNED(uni_system) system = dense_system(_i ? 14 : 6, "tanh");
+    UNI_OWNED(uni_options) options = small_options(0, 0);
+    double closer = 0;
+    UNI_OWNED(uni_model) model = learnt_on(system, options, _i ? 0 : 4e9, &closer);
+    ck_assert_int_eq(uni_model_family(model), UNI_FAMILY_MLP);
+    ck_assert_int_eq(uni_model_method(model), UNI_METHOD_RK45);
+    ck_assert_double_gt(closer, 1000);
+    ck_assert_str_eq(uni_model_notices(model), "");
+}
+END_TEST
+
+/* Unless the user has named the method. */
+START_TEST(what_cannot_be_learnt_is_left_to_the_equations)
+{
+    UNI_OWNED(uni_system) system = dense_system(6, "sin");
+    UNI_OWNED(uni_options) options = small_options(0, 0);
+    assert_ok(uni_options_set_patterns(options, 300));
+    assert_ok(uni_options_set_method(options, _i ? UNI_METHOD_RK45 : UNI_METHOD_AUTO));
+    double closer = 0;
+    UNI_OWNED(uni_model) model = learnt_on(system, options, 1e8, &closer);
+    ck_assert_int_eq(uni_model_parameter_count(model) > 0, _i);
+    ck_assert_int_eq(closer < 1000, _i);
+    ck_assert_int_eq(!strstr(uni_model_notices(model), "the equations themselves. For"), _i);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, products_of_states_go_to_a_polynomial, 0, 4);
     tcase_add_loop_test(tests, the_sparse_read_out_is_the_dense_one, 0, 2);
     tcase_add_loop_test(tests, what_the_user_chose_is_kept, 0, 2);
     tcase_add_test(tests, a_model_behind_euler_says_so);
+    tcase_add_loop_test(tests, a_dense_system_goes_to_a_perceptron_for_f, 0, 2);
+    tcase_add_loop_test(tests, what_cannot_be_learnt_is_left_to_the_equations, 0, 2);
 }

@@ -261,6 +261,13 @@ static size_t starting_examples(const uni_learner *learner)
                : STARTING_EXAMPLES;
 }
 
+/* With fewer units than outputs, a network cannot give each output a nonlinear part of its own. */
+static size_t first_width(const uni_learner *learner)
+{
+    const size_t outputs = learner->scheme.outputs;
+    return learner->task->is_dense ? uni_max(FIRST_WIDTH, outputs + outputs / 4) : FIRST_WIDTH;
+}
+
 /* Starts at the structure's size, which is then known to fit in memory, or narrower, to grow.
  * `*final_width` is the width to reach, or 0 if that is open. */
 static uni_status begin(uni_learner *learner, size_t *final_width)
@@ -282,7 +289,8 @@ static uni_status begin(uni_learner *learner, size_t *final_width)
         return UNI_OK;
     UNI_OWNED(uni_approximator) narrow = NULL;
     UNI_TRY(uni_learner_start(learner, &learner->source->examples,
-                              computed || !open ? FIRST_WIDTH : FIRST_WIDTH_ON_DATA, &narrow));
+                              computed || !open ? first_width(learner) : FIRST_WIDTH_ON_DATA,
+                              &narrow));
     uni_learner_exchange(learner, &narrow);
     return UNI_OK;
 }
@@ -309,7 +317,11 @@ static bool is_by_default(const uni_learner *learner)
 static bool starts_large(const uni_learner *learner)
 {
     const uni_approximator *first = learner->scheme.dynamics;
-    const bool slow = first->inputs > UNI_MANY_INPUTS && uni_extension_work(first) > 0;
+    const double work = uni_learner_work(learner, first, examples_for(learner, first), false);
+    const bool worth_training =
+        learner->task->is_dense && ITERATIONS_PER_WIDTH * work <= learner->budget;
+    const bool slow =
+        first->inputs > UNI_MANY_INPUTS && uni_extension_work(first) > 0 && !worth_training;
     return size_is_open(learner) &&
            (first->parameter_count > UNI_DENSE_LIMIT || (slow && is_by_default(learner)));
 }

@@ -14,6 +14,7 @@ typedef struct uni_learning_task {
     uni_range steps;          /* of |dt|, where the step is an argument of the dynamics */
     uni_range uneven_steps;   /* those of the data, unless they are all equal */
     double step_count;        /* in the data */
+    bool is_dense;            /* a sparse polynomial has failed: few inputs at a time will not do */
     double from, to;          /* its share of the progress of the call */
 
     /* Set by uni_task_resolve(). */
