@@ -6,6 +6,7 @@ enum {
     TRAJECTORIES = 1024,
     STEPS = 8
 };
+static const double patience = 0.1;
 
 static uni_model *learn_pendulum(uni_family family)
 {
@@ -22,26 +23,28 @@ static uni_model *learn_pendulum(uni_family family)
     return model;
 }
 
-static void report(const char *row, const uni_model *model, double seconds, double operations)
+static void report(const char *row, const uni_model *model, double seconds, double limit)
 {
     bench_report(
         (bench_result){.row = row,
                        .who = BENCH_LIBUNI,
                        .seconds = seconds,
                        .note = bench_text("%zu parameters", uni_model_parameter_count(model))});
-    bench_report(
-        (bench_result){.row = row, .who = BENCH_LIMIT, .seconds = bench_limit(operations)});
+    bench_report((bench_result){.row = row, .who = BENCH_LIMIT, .seconds = limit});
 }
 
-static void run_batch(void *stepper)
+/* The time of one step of one state. */
+static double time_batch(void *stepper)
 {
     static double y[TRAJECTORIES][2];
     for (size_t j = 0; j < TRAJECTORIES; j++) {
         y[j][0] = (double)j / TRAJECTORIES;
         y[j][1] = 0;
     }
+    const double begun = bench_now();
     bench_check(uni_stepper_run_batch(stepper, 0, 0.1, STEPS, TRAJECTORIES, *y, 2, (double[]){0.5},
                                       0, NULL));
+    return (bench_now() - begun) / (TRAJECTORIES * STEPS);
 }
 
 static void measure_batch(uni_family family)
@@ -49,8 +52,11 @@ static void measure_batch(uni_family family)
     uni_model *model = learn_pendulum(family);
     uni_stepper *stepper = NULL;
     bench_check(uni_stepper_create(&stepper, model));
-    report(bench_text("A batched step of %s", uni_family_name(family)), model,
-           bench_time(run_batch, stepper) / (TRAJECTORIES * STEPS), step_operations(model));
+    double operations = step_operations(model);
+    bench_side sides[] = {{time_batch, stepper, 0}, {bench_measure_limit, &operations, 0}};
+    bench_alternate(UNI_COUNT(sides), sides, patience);
+    report(bench_text("A batched step of %s", uni_family_name(family)), model, sides[0].seconds,
+           sides[1].seconds);
     uni_stepper_free(stepper);
     uni_model_free(model);
 }
@@ -95,14 +101,15 @@ static void measure_online(void)
     bench_check(uni_observer_create(&job.observer, model));
     bench_check(uni_observer_set_noise(job.observer, UNI_ALL, 0.01));
     report("An update of the observer", model, bench_time(observe, &job),
-           jacobian_operations(model));
+           bench_limit(jacobian_operations(model)));
     for (uni_control structure = 0; structure <= UNI_CONTROL_ADAPTIVE; structure++) {
         bench_check(uni_controller_create(&job.controller, model, structure, HORIZON));
         job.steps = job.iterations = 0;
         const double seconds = bench_time(control, &job);
         report(bench_text("A step of %s control, horizon %d", names[structure], HORIZON), model,
                seconds,
-               jacobian_operations(model) * HORIZON * (double)job.iterations / (double)job.steps);
+               bench_limit(jacobian_operations(model) * HORIZON * (double)job.iterations /
+                           (double)job.steps));
         uni_controller_free(job.controller);
     }
     uni_observer_free(job.observer);

@@ -79,18 +79,31 @@ static void multiply(void *matrices)
     uni_gemm('N', 'N', n, n, n, 1, a, n, a + n * n, n, 0, a + 2 * n * n, n);
 }
 
+static double *gemm_operands(void)
+{
+    const size_t n = GEMM_ORDER;
+    static double *matrices;
+    if (!matrices) {
+        matrices = bench_doubles(3 * n * n);
+        for (size_t i = 0; i < 2 * n * n; i++)
+            matrices[i] = 1 / (double)(i + 1);
+    }
+    return matrices;
+}
+
+static const double gemm_operations = 2.0 * GEMM_ORDER * GEMM_ORDER * GEMM_ORDER;
+
 double bench_limit(double operations)
 {
     static double rate;
-    if (rate == 0) {
-        const size_t n = GEMM_ORDER;
-        double *matrices = bench_doubles(3 * n * n);
-        for (size_t i = 0; i < 2 * n * n; i++)
-            matrices[i] = 1 / (double)(i + 1);
-        rate = 2 * (double)(n * n * n) / bench_time(multiply, matrices);
-        free(matrices);
-    }
+    if (rate == 0)
+        rate = gemm_operations / bench_time(multiply, gemm_operands());
     return operations / rate;
+}
+
+double bench_measure_limit(void *operations)
+{
+    return *(const double *)operations / gemm_operations * time_calls(multiply, gemm_operands(), 1);
 }
 
 static void emit(json_t *line)

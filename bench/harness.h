@@ -39,6 +39,9 @@ double bench_median(size_t count, double *values);
 /* The seconds that so many floating-point operations take at this machine's GEMM rate. */
 double bench_limit(double operations);
 
+/* The same from one GEMM now, as a side of bench_alternate(). Its context is a double. */
+double bench_measure_limit(void *operations);
+
 void bench_report(bench_result result);
 void bench_skip(const char *row, const char *who, const char *reason);
 

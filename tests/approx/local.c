@@ -45,6 +45,19 @@ START_TEST(derivatives_and_program_match_the_values)
 }
 END_TEST
 
+/* These counts reach each width of strip, the lanes left over, and the path that stores units. */
+START_TEST(blocks_agree_for_any_number_of_outputs)
+{
+    for (size_t outputs = 1; outputs <= 5; outputs++) {
+        uni_architecture architecture = architecture_of(_i);
+        architecture.bypass = (uni_choice){true, outputs % 2};
+        UNI_OWNED(uni_approximator) local = with_units(architecture, 2, outputs, 3);
+        check_derivatives(local, 40);
+        check_derivatives(local, 48);
+    }
+}
+END_TEST
+
 START_TEST(a_wavelet_has_no_mean)
 {
     UNI_OWNED(uni_approximator) wavelet = with_units(architecture_of(WAVELET), 2, 1, 1);
@@ -155,6 +168,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, derivatives_and_program_match_the_values, 0, KINDS);
+    tcase_add_loop_test(tests, blocks_agree_for_any_number_of_outputs, 0, KINDS);
     tcase_add_test(tests, a_wavelet_has_no_mean);
     tcase_add_test(tests, triangular_rules_interpolate_and_read_as_written);
     tcase_add_loop_test(tests, far_states_stay_finite_and_nan_stays_nan, 0, KINDS);

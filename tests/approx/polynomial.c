@@ -55,6 +55,7 @@ START_TEST(any_number_of_outputs_is_evaluated_alike)
     UNI_OWNED(uni_approximator) polynomial = NULL;
     assert_ok(uni_approximator_create(&polynomial, &form));
     check_derivatives(polynomial, 40);
+    check_derivatives(polynomial, 48);
 }
 END_TEST
 

@@ -1,5 +1,7 @@
 #include "approx/local/local.h"
 
+#include "approx/strips.h"
+
 uni_status uni_local_measure(uni_approximator *local, uni_profile profile)
 {
     const size_t units = local->shape[0];
@@ -57,6 +59,8 @@ void uni_local_evaluate(const uni_approximator *local, size_t lanes, const doubl
     const uni_local_kernels *kernels = local->kernels;
     if (lanes == 1)
         kernels->evaluate(local, z, g, scratch);
+    else if (local->outputs <= UNI_STRIP_OUTPUTS)
+        kernels->evaluate_block(local, lanes, z, g);
     else
         uni_approximator_record(local, lanes, z, g, scratch);
 }

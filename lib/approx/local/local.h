@@ -31,6 +31,9 @@ typedef struct uni_local_kernels {
     /* For one state. */
     void (*evaluate)(const uni_approximator *approximator, const double *z, double *g,
                      double *scratch);
+    /* For a block, and up to UNI_STRIP_OUTPUTS. */
+    void (*evaluate_block)(const uni_approximator *approximator, size_t lanes, const double *z,
+                           double *g);
 } uni_local_kernels;
 
 typedef struct uni_local_table {

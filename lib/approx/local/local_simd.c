@@ -1,5 +1,5 @@
 #include "approx/local/local.h"
-#include "kernel/vector.h"
+#include "approx/strips_simd.h"
 
 #include <float.h>
 
@@ -63,19 +63,45 @@ UNI_INLINE unit_axis axis_at(tile at, const double *packed, const double *z, siz
     return along;
 }
 
-/* The product of the triangles, or else -q. */
+/* A unit combines its axes into the product of the triangles, or else into -q. */
+UNI_INLINE uni_vector before_axes(uni_profile profile)
+{
+    return uni_broadcast(profile == UNI_PROFILE_TRIANGULAR_RULE);
+}
+
+UNI_INLINE uni_vector with_axis(uni_profile profile, uni_vector combined, uni_vector u)
+{
+    return profile == UNI_PROFILE_TRIANGULAR_RULE
+               ? combined * uni_at_least(1 - uni_vector_abs(u), 0)
+               : combined - u * u;
+}
+
 UNI_INLINE uni_vector combine_axes(uni_profile profile, tile at, const double *packed,
                                    const double *z)
 {
-    uni_vector value = uni_broadcast(profile == UNI_PROFILE_TRIANGULAR_RULE);
-    for (size_t i = 0; i < at.inputs; i++) {
-        const uni_vector u = axis_at(at, packed, z, i).u;
-        if (profile == UNI_PROFILE_TRIANGULAR_RULE)
-            value *= uni_at_least(1 - uni_vector_abs(u), 0);
-        else
-            value -= u * u;
-    }
-    return value;
+    uni_vector combined = before_axes(profile);
+    for (size_t i = 0; i < at.inputs; i++)
+        combined = with_axis(profile, combined, axis_at(at, packed, z, i).u);
+    return combined;
+}
+
+/* exp x for x <= 0, to the rounding of x, in fewer operations than uni_vector_exp(). */
+UNI_INLINE uni_vector decay(uni_vector x)
+{
+    const uni_vector y = x * M_LOG2E, rounded = y + UNI_ROUNDER;
+    uni_vector above, below;
+    uni_power_as_fraction(y - (rounded - UNI_ROUNDER), &above, &below);
+    return uni_select(y < DBL_MIN_EXP, uni_broadcast(0),
+                      uni_power_of_two(rounded) * (above / below));
+}
+
+/* A unit's value, or a rule's before their sum divides it. `dip` is 2 / inputs. */
+UNI_INLINE uni_vector strength(uni_profile profile, uni_vector combined, double dip)
+{
+    if (profile == UNI_PROFILE_TRIANGULAR_RULE)
+        return combined;
+    return profile == UNI_PROFILE_MEXICAN_HAT ? decay(combined) * (1 + dip * combined)
+                                              : decay(combined);
 }
 
 UNI_INLINE void normalise(tile at, double *phi)
@@ -98,12 +124,9 @@ UNI_INLINE void features_of(uni_profile profile, tile at, const double *packed, 
     for (at.unit = 0; at.unit < at.units; at.unit += unit_step(at))
         for (at.lane = 0; at.lane < at.lanes; at.lane += UNI_WIDTH) {
             const uni_vector combined = combine_axes(profile, at, packed, z);
-            uni_vector value =
-                profile == UNI_PROFILE_TRIANGULAR_RULE ? combined : uni_vector_exp(combined);
-            if (profile == UNI_PROFILE_MEXICAN_HAT) {
-                store_units(at, tape, value);
-                value *= 1 + dip * combined;
-            }
+            const uni_vector value = strength(profile, combined, dip);
+            if (profile == UNI_PROFILE_MEXICAN_HAT)
+                store_units(at, tape, decay(combined));
             store_units(at, phi, value);
         }
     if (is_rule(profile))
@@ -203,18 +226,52 @@ UNI_INLINE tile first_tile(const uni_approximator *local, bool single, size_t la
     return (tile){single, local->inputs, local->features, single ? 1 : lanes, 0, 0};
 }
 
+/* A block, with nothing kept for derivatives. */
+
+UNI_INLINE void combine_strip(strip along, size_t unit, uni_vector *combined)
+{
+    const uni_profile profile = (uni_profile)along.variant;
+    tile at = first_tile(along.approximator, false, along.lanes);
+    at.unit = unit;
+    UNI_UNROLLED
+    for (size_t v = 0; v < along.vectors; v++)
+        combined[v] = before_axes(profile);
+    for (size_t i = 0; i < at.inputs; i++) {
+        UNI_UNROLLED
+        for (size_t v = 0; v < along.vectors; v++) {
+            at.lane = v * UNI_WIDTH;
+            combined[v] = with_axis(profile, combined[v],
+                                    axis_at(at, along.approximator->packed, along.z, i).u);
+        }
+    }
+}
+
+UNI_INLINE void sum_features(strip at, strip_totals totals)
+{
+    const uni_profile profile = (uni_profile)at.variant;
+    const double dip = 2 / (double)at.approximator->inputs;
+    uni_vector values[STRIP_VECTORS], sums[STRIP_VECTORS] = {0};
+    for (size_t j = 0; j < at.approximator->features; j++) {
+        combine_strip(at, j, values);
+        UNI_UNROLLED
+        for (size_t v = 0; v < at.vectors; v++) {
+            values[v] = strength(profile, values[v], dip);
+            sums[v] += values[v];
+        }
+        read_entry(at, j, values, totals);
+    }
+    if (!is_rule(profile))
+        return;
+    UNI_UNROLLED
+    for (size_t k = 0; k < at.outputs; k++) {
+        UNI_UNROLLED
+        for (size_t v = 0; v < at.vectors; v++)
+            totals[k][v] /= sums[v] + UNI_OTHERWISE;
+    }
+}
+
 /* One state, with nothing kept for derivatives. Its steps are separate loops, since the processor
  * overlaps the turns of a short loop and not those of a long one. */
-
-/* exp x for x <= 0, to the rounding of x, in fewer operations than uni_vector_exp(). */
-UNI_INLINE uni_vector decay(uni_vector x)
-{
-    const uni_vector y = x * M_LOG2E, rounded = y + UNI_ROUNDER;
-    uni_vector above, below;
-    uni_power_as_fraction(y - (rounded - UNI_ROUNDER), &above, &below);
-    return uni_select(y < DBL_MIN_EXP, uni_broadcast(0),
-                      uni_power_of_two(rounded) * (above / below));
-}
 
 /* Fills whole groups of `phi`, and leaves rules as they are before their sum divides them. */
 UNI_INLINE void lone_features(uni_profile profile, const uni_approximator *local, const double *z,
@@ -230,12 +287,8 @@ UNI_INLINE void lone_features(uni_profile profile, const uni_approximator *local
             uni_store(phi + first + at.unit, combine_axes(profile, at, packed, z));
     }
     const double dip = 2 / (double)inputs;
-    for (size_t j = 0; profile != UNI_PROFILE_TRIANGULAR_RULE && j < at.units; j += UNI_WIDTH) {
-        const uni_vector combined = uni_load(phi + j);
-        uni_store(phi + j, profile == UNI_PROFILE_MEXICAN_HAT
-                               ? decay(combined) * (1 + dip * combined)
-                               : decay(combined));
-    }
+    for (size_t j = 0; profile != UNI_PROFILE_TRIANGULAR_RULE && j < at.units; j += UNI_WIDTH)
+        uni_store(phi + j, strength(profile, uni_load(phi + j), dip));
 }
 
 /* The sums of phi under two rows of weights, divided by its plain sum for rules. */
@@ -303,6 +356,11 @@ UNI_INLINE void evaluate_of(uni_profile profile, const uni_approximator *local, 
     {                                                                                              \
         evaluate_of(profile, local, z, g, scratch);                                                \
     }                                                                                              \
+    static void name##_evaluate_block(const uni_approximator *local, size_t lanes,                 \
+                                      const double *z, double *g)                                  \
+    {                                                                                              \
+        evaluate_strips(local, profile, lanes, z, g, NULL);                                        \
+    }                                                                                              \
     static void name##_pull_back(const uni_approximator *local, const uni_sweep *sweep)            \
     {                                                                                              \
         if (sweep->lanes == 1)                                                                     \
@@ -316,11 +374,14 @@ DEFINE_KERNELS(mexican_hat, UNI_PROFILE_MEXICAN_HAT)
 DEFINE_KERNELS(gaussian_rule, UNI_PROFILE_GAUSSIAN_RULE)
 DEFINE_KERNELS(triangular_rule, UNI_PROFILE_TRIANGULAR_RULE)
 
+#define KERNELS(name, profile)                                                                     \
+    {                                                                                              \
+        profile, name##_features, name##_pull_back, name##_evaluate, name##_evaluate_block         \
+    }
+
 const uni_local_table UNI_PER_ISA(uni_local_simd) = {{
-    {UNI_PROFILE_GAUSSIAN, gaussian_features, gaussian_pull_back, gaussian_evaluate},
-    {UNI_PROFILE_MEXICAN_HAT, mexican_hat_features, mexican_hat_pull_back, mexican_hat_evaluate},
-    {UNI_PROFILE_GAUSSIAN_RULE, gaussian_rule_features, gaussian_rule_pull_back,
-     gaussian_rule_evaluate},
-    {UNI_PROFILE_TRIANGULAR_RULE, triangular_rule_features, triangular_rule_pull_back,
-     triangular_rule_evaluate},
+    KERNELS(gaussian, UNI_PROFILE_GAUSSIAN),
+    KERNELS(mexican_hat, UNI_PROFILE_MEXICAN_HAT),
+    KERNELS(gaussian_rule, UNI_PROFILE_GAUSSIAN_RULE),
+    KERNELS(triangular_rule, UNI_PROFILE_TRIANGULAR_RULE),
 }};

@@ -1,6 +1,7 @@
 #include "approx/polynomial/polynomial.h"
 
 #include "approx/formula.h"
+#include "approx/strips.h"
 #include "base/numbers.h"
 
 enum {
@@ -29,7 +30,7 @@ static uni_status measure(uni_approximator *polynomial)
     polynomial->scratch_rows = polynomial->tape_rows + 1;
     const size_t most_listed =
         (polynomial->features + polynomial->inputs + 1) * polynomial->outputs / SPARSE;
-    polynomial->packed_count = polynomial->outputs + 2 * most_listed;
+    polynomial->packed_count = polynomial->inputs + polynomial->outputs + 2 * most_listed;
     polynomial->kernels = UNI_FOR_THIS_CPU(uni_polynomial_simd);
     const size_t *entry = term_at(polynomial, 0);
     for (size_t e = 0; e < entries; e++)
@@ -40,15 +41,26 @@ static uni_status measure(uni_approximator *polynomial)
     return UNI_OK;
 }
 
+typedef struct factor {
+    size_t input, power;
+} factor;
+
+/* Of an entry other than the 1 that begins the table. */
+static factor factor_of(const uni_approximator *polynomial, size_t entry)
+{
+    const size_t top = polynomial->shape[UNI_POLYNOMIAL_TOP];
+    return (factor){(entry - 1) / top, (entry - 1) % top + 1};
+}
+
 /* The list begins with -1 if it would be too long to pay. */
-static void pack(uni_approximator *polynomial)
+static void list_weights(uni_approximator *polynomial)
 {
     const size_t count = polynomial->basis * polynomial->outputs;
     const double *weights = uni_read_out(polynomial);
     size_t listed = 0;
     for (size_t i = 0; i < count; i++)
         listed += weights[i] != 0;
-    double *next = polynomial->packed;
+    double *next = uni_listed_weights(polynomial);
     *next = -1;
     for (size_t k = 0; k < polynomial->outputs && listed <= count / SPARSE; k++) {
         double *length = next++;
@@ -60,6 +72,19 @@ static void pack(uni_approximator *polynomial)
                 ++*length;
             }
     }
+}
+
+static void pack(uni_approximator *polynomial)
+{
+    double *highest = polynomial->packed;
+    uni_fill(polynomial->inputs, 0, highest);
+    const size_t *end = term_at(polynomial, polynomial->features);
+    for (const size_t *entry = term_at(polynomial, 0); entry < end; entry++)
+        if (*entry != 0) {
+            const factor f = factor_of(polynomial, *entry);
+            highest[f.input] = fmax(highest[f.input], (double)f.power);
+        }
+    list_weights(polynomial);
 }
 
 static void features(const uni_approximator *polynomial, size_t lanes, const double *z, double *phi,
@@ -79,26 +104,15 @@ static void evaluate(const uni_approximator *polynomial, size_t lanes, const dou
                      double *scratch)
 {
     const uni_polynomial_kernels *kernels = polynomial->kernels;
-    const bool few = polynomial->outputs <= UNI_POLYNOMIAL_FUSED_OUTPUTS;
+    const bool few = polynomial->outputs <= UNI_STRIP_OUTPUTS;
     if (few && lanes > 1) {
         kernels->evaluate(polynomial, lanes, z, g, scratch);
-    } else if (few || polynomial->packed[0] < 0) {
+    } else if (few || *uni_listed_weights(polynomial) < 0) {
         uni_approximator_record(polynomial, lanes, z, g, scratch);
     } else {
         uni_approximator_record(polynomial, lanes, z, NULL, scratch);
         kernels->read_sparse(polynomial, lanes, scratch, g);
     }
-}
-
-typedef struct factor {
-    size_t input, power;
-} factor;
-
-/* Of an entry other than the 1 that begins the table. */
-static factor factor_of(const uni_approximator *polynomial, size_t entry)
-{
-    const size_t top = polynomial->shape[UNI_POLYNOMIAL_TOP];
-    return (factor){(entry - 1) / top, (entry - 1) % top + 1};
 }
 
 /* The table of a lowered polynomial is [1; z; z^2; ...], so that each power is one instruction. */

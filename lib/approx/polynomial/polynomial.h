@@ -4,8 +4,9 @@
  *
  * The shape is the highest power `top`, the number of factors in a term (at least two), and each
  * term's entries, padded with zeros. An output does without a term by a frozen zero in the
- * read-out. With many outputs most weights are such zeros, and the packed copy lists the others:
- * for each output their number, and then each one's row of the basis and its value.
+ * read-out. The packed copy begins with the highest power of each input that a term has. With many
+ * outputs most weights are such zeros, and it goes on to list the others: for each output their
+ * number, and then each one's row of the basis and its value.
  */
 #ifndef UNI_APPROX_POLYNOMIAL_POLYNOMIAL_H
 #define UNI_APPROX_POLYNOMIAL_POLYNOMIAL_H
@@ -19,20 +20,21 @@ enum {
     UNI_POLYNOMIAL_TERMS
 };
 
-enum {
-    UNI_POLYNOMIAL_FUSED_OUTPUTS = 4
-};
-
 static inline size_t uni_power_entry(size_t top, size_t variable, size_t power)
 {
     return variable * top + power;
+}
+
+static inline double *uni_listed_weights(const uni_approximator *polynomial)
+{
+    return polynomial->packed + polynomial->inputs;
 }
 
 typedef struct uni_polynomial_kernels {
     void (*features)(const uni_approximator *approximator, size_t lanes, const double *z,
                      double *phi, double *tape);
     void (*pull_back)(const uni_approximator *approximator, const uni_sweep *sweep);
-    /* For a block, and up to UNI_POLYNOMIAL_FUSED_OUTPUTS: no term is stored. */
+    /* For a block, and up to UNI_STRIP_OUTPUTS: no term is stored. */
     void (*evaluate)(const uni_approximator *approximator, size_t lanes, const double *z, double *g,
                      double *scratch);
     /* g from the basis, by the packed weights. */

@@ -1,5 +1,5 @@
 #include "approx/polynomial/polynomial.h"
-#include "kernel/vector.h"
+#include "approx/strips_simd.h"
 
 /* Each loop over the lanes is compiled twice: for one lane, where it vanishes, and for blocks. */
 
@@ -10,9 +10,8 @@ UNI_INLINE void multiply(size_t lanes, const double *a, const double *b, double 
         product[p] = a[p] * b[p];
 }
 
-/* The rows of z are `ld` apart. */
 UNI_INLINE void tabulate(const uni_approximator *polynomial, size_t lanes, const double *z,
-                         size_t ld, double *powers)
+                         double *powers)
 {
     const size_t top = polynomial->shape[UNI_POLYNOMIAL_TOP];
     for (size_t p = 0; p < lanes; p++)
@@ -21,7 +20,7 @@ UNI_INLINE void tabulate(const uni_approximator *polynomial, size_t lanes, const
         const double *below = powers;
         for (size_t power = 1; power <= top; power++) {
             double *row = powers + uni_power_entry(top, i, power) * lanes;
-            multiply(lanes, below, z + i * ld, row);
+            multiply(lanes, below, z + i * lanes, row);
             below = row;
         }
     }
@@ -31,7 +30,7 @@ UNI_INLINE void features_of(const uni_approximator *polynomial, size_t lanes, co
                             double *phi, double *powers)
 {
     const size_t factors = polynomial->shape[UNI_POLYNOMIAL_FACTORS];
-    tabulate(polynomial, lanes, z, lanes, powers);
+    tabulate(polynomial, lanes, z, powers);
     const size_t *term = polynomial->shape + UNI_POLYNOMIAL_TERMS;
     for (size_t j = 0; j < polynomial->features; j++, term += factors, phi += lanes) {
         multiply(lanes, powers + term[0] * lanes, powers + term[1] * lanes, phi);
@@ -49,87 +48,70 @@ static void features(const uni_approximator *polynomial, size_t lanes, const dou
         features_of(polynomial, lanes & -(size_t)UNI_LANE_GROUP, z, phi, tape);
 }
 
-enum {
-    STRIP_VECTORS = 4 /* with their sums for up to two outputs, they fit in the registers */
-};
-
-UNI_INLINE void load_strip(size_t vectors, const double *from, uni_vector *values)
+UNI_INLINE void store_strip(size_t vectors, const uni_vector *values, double *to)
 {
     UNI_UNROLLED
     for (size_t v = 0; v < vectors; v++)
-        values[v] = uni_load(from + v * UNI_WIDTH);
+        uni_store(to + v * UNI_WIDTH, values[v]);
 }
 
-/* Adds entry j of the basis to each output. */
-UNI_INLINE void read_entry(const uni_approximator *polynomial, size_t j, size_t outputs,
-                           size_t vectors, const uni_vector *values,
-                           uni_vector totals[][STRIP_VECTORS])
+UNI_INLINE void multiply_strip(size_t vectors, const double *by, uni_vector *values)
 {
     UNI_UNROLLED
-    for (size_t k = 0; k < outputs; k++) {
-        UNI_UNROLLED
-        for (size_t v = 0; v < vectors; v++)
-            totals[k][v] += uni_read_out(polynomial)[k * polynomial->basis + j] * values[v];
-    }
+    for (size_t v = 0; v < vectors; v++)
+        values[v] *= uni_load(by + v * UNI_WIDTH);
 }
 
-UNI_INLINE void evaluate_strip(const uni_approximator *polynomial, size_t lanes, const double *z,
-                               double *g, double *powers, size_t outputs, size_t vectors)
+/* Only the powers that the terms have, each from the last while that is in registers. */
+UNI_INLINE void tabulate_strip(strip at, double *powers)
 {
-    const size_t strip = vectors * UNI_WIDTH, factors = polynomial->shape[UNI_POLYNOMIAL_FACTORS];
-    const size_t *term = polynomial->shape + UNI_POLYNOMIAL_TERMS;
-    uni_vector totals[UNI_POLYNOMIAL_FUSED_OUTPUTS][STRIP_VECTORS] = {0}, values[STRIP_VECTORS];
-    tabulate(polynomial, strip, z, lanes, powers);
-    for (size_t j = 0; j < polynomial->features; j++, term += factors) {
-        load_strip(vectors, powers + term[0] * strip, values);
-        for (size_t f = 1; f < factors && term[f] != 0; f++) {
-            UNI_UNROLLED
-            for (size_t v = 0; v < vectors; v++)
-                values[v] *= uni_load(powers + term[f] * strip + v * UNI_WIDTH);
+    const uni_approximator *polynomial = at.approximator;
+    const size_t width = at.vectors * UNI_WIDTH, top = polynomial->shape[UNI_POLYNOMIAL_TOP];
+    for (size_t p = 0; p < width; p++)
+        powers[p] = 1;
+    for (size_t i = 0; i < polynomial->inputs; i++) {
+        uni_vector values[STRIP_VECTORS];
+        load_strip(at.vectors, at.z + i * at.lanes, values);
+        double *row = powers + uni_power_entry(top, i, 1) * width;
+        store_strip(at.vectors, values, row);
+        for (ptrdiff_t left = (ptrdiff_t)polynomial->packed[i]; left > 1; left--) {
+            multiply_strip(at.vectors, at.z + i * at.lanes, values);
+            store_strip(at.vectors, values, row += width);
         }
-        read_entry(polynomial, j, outputs, vectors, values, totals);
-    }
-    for (size_t j = polynomial->features; j < polynomial->basis; j++) {
-        const bool bias = j + 1 == polynomial->basis;
-        load_strip(vectors, bias ? powers : z + (j - polynomial->features) * lanes, values);
-        read_entry(polynomial, j, outputs, vectors, values, totals);
-    }
-    UNI_UNROLLED
-    for (size_t k = 0; k < outputs; k++) {
-        UNI_UNROLLED
-        for (size_t v = 0; v < vectors; v++)
-            uni_store(g + k * lanes + v * UNI_WIDTH, totals[k][v]);
     }
 }
 
-UNI_INLINE void evaluate_strips(const uni_approximator *polynomial, size_t lanes, const double *z,
-                                double *g, double *powers, size_t outputs)
+UNI_INLINE void sum_features(strip at, strip_totals totals)
 {
-    const size_t vectors = outputs <= 2 ? STRIP_VECTORS : STRIP_VECTORS / 2;
-    size_t lane = 0;
-    for (; lane + vectors * UNI_WIDTH <= lanes; lane += vectors * UNI_WIDTH)
-        evaluate_strip(polynomial, lanes, z + lane, g + lane, powers, outputs, vectors);
-    for (; lane < lanes; lane += UNI_WIDTH)
-        evaluate_strip(polynomial, lanes, z + lane, g + lane, powers, outputs, 1);
+    const uni_approximator *polynomial = at.approximator;
+    const size_t width = at.vectors * UNI_WIDTH,
+                 factors = polynomial->shape[UNI_POLYNOMIAL_FACTORS];
+    const size_t *term = polynomial->shape + UNI_POLYNOMIAL_TERMS;
+    const double *powers = at.scratch;
+    tabulate_strip(at, at.scratch);
+    for (size_t j = 0; j < polynomial->features; j++, term += factors) {
+        uni_vector values[STRIP_VECTORS];
+        load_strip(at.vectors, powers + term[0] * width, values);
+        multiply_strip(at.vectors, powers + term[1] * width, values);
+        if (factors > 2 && term[2] != 0) {
+            multiply_strip(at.vectors, powers + term[2] * width, values);
+            for (size_t f = 3; f < factors && term[f] != 0; f++)
+                multiply_strip(at.vectors, powers + term[f] * width, values);
+        }
+        read_entry(at, j, values, totals);
+    }
 }
 
 static void evaluate(const uni_approximator *polynomial, size_t lanes, const double *z, double *g,
                      double *scratch)
 {
-    if (polynomial->outputs == 1)
-        evaluate_strips(polynomial, lanes, z, g, scratch, 1);
-    else if (polynomial->outputs == 2)
-        evaluate_strips(polynomial, lanes, z, g, scratch, 2);
-    else if (polynomial->outputs == 3)
-        evaluate_strips(polynomial, lanes, z, g, scratch, 3);
-    else
-        evaluate_strips(polynomial, lanes, z, g, scratch, UNI_POLYNOMIAL_FUSED_OUTPUTS);
+    evaluate_strips(polynomial, 0, lanes, z, g, scratch);
 }
 
 static void read_sparse(const uni_approximator *polynomial, size_t lanes, const double *basis,
                         double *g)
 {
-    const double *list = polynomial->packed;
+    const double *list = uni_listed_weights(polynomial);
     for (size_t k = 0; k < polynomial->outputs; k++) {
         const double *first = list + 1;
         list = first + 2 * (ptrdiff_t)*list;
