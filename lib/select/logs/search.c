@@ -138,13 +138,14 @@ static uni_status run_stage(uni_selection *search, uni_table *table, const char 
         session);
 }
 
-/* What the race has left of its budget goes to the best entries that it did not finish. */
+/* What the race has left of its budget goes to the best entries that it did not finish, but not to
+ * those too large to have had any iteration. */
 static uni_status finish_leaders(uni_selection *search, double end)
 {
     while (uni_selection_spent(search) < end && !is_accurate_enough(search)) {
         uni_entry *next = NULL;
         for (uni_entry **at = search->entries; at < search->entries + search->count; at++)
-            if (!is_finished(*at, search->folds.count) &&
+            if (!is_finished(*at, search->folds.count) && (*at)->candidates->iterations > 0 &&
                 (!next || uni_mean_loss(&(*at)->losses) < uni_mean_loss(&next->losses)))
                 next = *at;
         if (!next)
