@@ -1,7 +1,7 @@
 /** @file
  * The truth about a known system: patterns to learn from, and reference paths.
  *
- * Both come from adaptive RK45, or an implicit method where the system is stiff, with an error
+ * Both come from GSL's RK45, or from an implicit method where the system is stiff, with an error
  * of 1e-13 to 1e-11 of each state's range (of 1, without one). Without GSL these calls give
  * UNI_ERR_UNSUPPORTED.
  */

@@ -4,15 +4,6 @@
 
 #include "truth/radau.h"
 
-/* Both methods estimate the error of a formula of lower order than the one that they advance by:
- * 4 against 5, and 5 against 9. With these tolerances each is right to 1e-11 of a scale or better.
- */
-#define UNI_EXPLICIT_TOLERANCE 1e-12
-#define UNI_IMPLICIT_TOLERANCE 1e-10
-
-/* A state far from zero is allowed this share of the tolerance, relative to itself. */
-#define UNI_RELATIVE_SHARE 0.1
-
 typedef struct uni_driver uni_driver;
 
 /* Called every few evaluations of f. If `interrupted` says so, the step fails at once. */

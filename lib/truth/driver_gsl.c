@@ -5,6 +5,15 @@
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_odeiv2.h>
 
+/* Both methods estimate the error of a formula of lower order than the one that they advance by:
+ * 4 against 5, and 5 against 9. With these tolerances each is right to 1e-11 of a scale or better.
+ */
+#define EXPLICIT_TOLERANCE 1e-12
+#define IMPLICIT_TOLERANCE 1e-10
+
+/* A state far from zero is allowed this share of the tolerance, relative to itself. */
+#define RELATIVE_SHARE 0.1
+
 /* A poll reads the clock, which costs as much as a small f. */
 enum {
     EVALUATIONS_PER_POLL = 16
@@ -97,10 +106,10 @@ uni_status uni_driver_create(uni_driver **driver, uni_field *field, uni_radau *r
     if (!made)
         return UNI_ERR_MEMORY;
     *made = (uni_driver){field, radau, {evaluate, NULL, field->states, made}, NULL, poll, 0};
-    const double tolerance = radau ? UNI_IMPLICIT_TOLERANCE : UNI_EXPLICIT_TOLERANCE;
+    const double tolerance = radau ? IMPLICIT_TOLERANCE : EXPLICIT_TOLERANCE;
     made->gsl = gsl_odeiv2_driver_alloc_scaled_new(
         &made->system, radau ? &radau_type : gsl_odeiv2_step_rkf45, 1, tolerance,
-        UNI_RELATIVE_SHARE * tolerance, 1, 0, field->scales);
+        RELATIVE_SHARE * tolerance, 1, 0, field->scales);
     if (!made->gsl) {
         uni_release(made);
         return UNI_FAIL(UNI_ERR_MEMORY, "GSL ran out of memory");

@@ -2,16 +2,13 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
-#include "flow/solver/solver.h"
 #include "truth/autonomy.h"
 #include "truth/sequence.h"
 
 enum {
     DEFAULT_PATTERNS = 1000,
     PATTERNS_PER_TASK = 8,
-    PATTERNS_PER_BATCH = 128,
-    MOST_BATCH_SUBSTEPS = 500, /* a path that needs more in one step is left to the plant */
-    PROBES = 32,               /* trial paths, followed before any pattern is made */
+    PROBES = 32, /* trial paths, followed before any pattern is made */
     MOST_FAILED_PROBES = PROBES / 4,
     MOST_ATTEMPTS = 100
 };
@@ -23,15 +20,11 @@ enum {
  * One such pattern would outweigh all others in a least-squares fit. */
 #define OUTLIER_SPREADS 20
 
-/* Of a batch, as a share of the step. */
-#define FIRST_SUBSTEP 0.1
-
 /* The time that patterns get, however near the deadline is. */
 #define LEAST_SECONDS 0.25
 
 typedef struct pattern_worker {
     uni_plant *plant;
-    uni_solver_workspace *solver; /* or NULL */
     uni_pattern_report report;
     size_t unfinished; /* the pattern in which it was interrupted, or SIZE_MAX */
 } pattern_worker;
@@ -43,9 +36,7 @@ typedef struct generator {
     size_t width, pattern_size; /* of a row, and of a pattern's rows together */
     uni_sequence sequence;
     uni_range *reach; /* for each state: where a pattern may end */
-    bool stiff;       /* on any of the probes */
-    uni_flow_problem problem;
-    size_t per_task, worker_count;
+    size_t worker_count;
     pattern_worker *workers;
     double *patterns;
     double deadline;
@@ -89,8 +80,6 @@ static uni_status generator_init(generator *self, const uni_system *system,
     self->sequence =
         uni_sequence_make(plan->sampling, count_coordinates(signals, plan), plan->seed);
     self->reach = UNI_TAKE(&self->pool, uni_range, signals->outputs);
-    self->problem.absolute = UNI_TAKE(&self->pool, double, signals->outputs);
-    self->per_task = PATTERNS_PER_TASK;
     self->worker_count = uni_team_size(team);
     self->workers = UNI_TAKE(&self->pool, pattern_worker, self->worker_count);
     UNI_TRY(self->pool.status);
@@ -123,18 +112,6 @@ static double draw_start(const generator *self, uni_draw *draw, double *pattern)
     return dt;
 }
 
-/* Makes the first steps stand still, as the plan's history asks. Returns their number. */
-static size_t draw_rest(const generator *self, uni_draw *draw, double dt, double *pattern)
-{
-    const uni_pattern_plan *plan = self->plan;
-    const size_t resting = plan->history ? uni_random_below(&draw->random, plan->history + 1) : 0;
-    for (size_t k = 0; k <= plan->steps; k++)
-        pattern[k * self->width] -= (double)resting * dt;
-    for (size_t k = 1; k <= uni_min(resting, plan->steps); k++)
-        uni_copy(self->width - 1, pattern + 1, pattern + k * self->width + 1);
-    return resting;
-}
-
 /* UNI_ERR_DIVERGED says that the path failed, and that another start may do. UNI_ERR_CALLBACK is a
  * fault of f inside the box, which is the user's to mend. */
 static uni_status try_pattern(const generator *self, uni_plant *plant, uni_draw draw,
@@ -142,6 +119,8 @@ static uni_status try_pattern(const generator *self, uni_plant *plant, uni_draw 
 {
     const size_t states = self->signals->outputs, inputs = self->signals->inputs;
     const double dt = draw_start(self, &draw, pattern);
+    const size_t resting =
+        self->plan->history ? uni_random_below(&draw.random, self->plan->history + 1) : 0;
     double *y = pattern + 1;
     double *dydt = self->plan->steps ? plant->slope : y + states + inputs;
     if (uni_plant_derivative(plant, pattern[0], y, y + states, dydt) != UNI_OK) {
@@ -149,12 +128,14 @@ static uni_status try_pattern(const generator *self, uni_plant *plant, uni_draw 
         return UNI_FAIL(UNI_ERR_CALLBACK, "%s; mend the equations or narrow the ranges",
                         uni_last_error());
     }
+    for (size_t k = 0; k <= self->plan->steps; k++)
+        pattern[k * self->width] -= (double)resting * dt;
     plant->was_stiff = false;
-    for (size_t k = draw_rest(self, &draw, dt, pattern); k < self->plan->steps; k++) {
-        y = pattern + k * self->width + 1;
+    for (size_t k = 0; k < self->plan->steps; k++, y += self->width) {
         double *next = y + self->width;
-        uni_copy(states, y, next);
-        if (uni_plant_step(plant, y[-1], dt, next, y + states,
+        uni_copy(states + (k < resting ? inputs : 0), y, next);
+        if (k >= resting &&
+            uni_plant_step(plant, y[-1], dt, next, y + states,
                            self->plan->hold == UNI_HOLD_LINEAR ? next + states : NULL) != UNI_OK)
             return plant->interrupt != UNI_OK ? plant->interrupt : UNI_ERR_DIVERGED;
     }
@@ -205,13 +186,13 @@ static uni_status probe(generator *self)
     UNI_TRY(self->pool.status);
     size_t good = 0;
     for (size_t p = 0; p < PROBES; p++) {
+
         const uni_status status = try_pattern(self, self->workers[0].plant,
                                               uni_sequence_point(&self->sequence, p, 0), pattern);
         if (status == UNI_OK) {
             for (size_t i = 0; i < states; i++)
                 ends[i * PROBES + good] = final_state(self, pattern)[i];
             good++;
-            self->stiff |= self->workers[0].plant->was_stiff;
         } else if (status != UNI_ERR_DIVERGED) {
             return status;
         } else if (p + 1 - good > MOST_FAILED_PROBES) {
@@ -242,6 +223,7 @@ static uni_status make_pattern(const generator *self, pattern_worker *own, size_
         const uni_status status = try_pattern(
             self, own->plant, uni_sequence_point(&self->sequence, index, attempt), pattern);
         if (status == UNI_OK && check_reach(self, pattern) == UNI_OK) {
+            own->report.made++;
             own->report.redrawn += attempt > 0;
             own->report.implicit += own->plant->was_stiff;
             return UNI_OK;
@@ -252,99 +234,24 @@ static uni_status make_pattern(const generator *self, pattern_worker *own, size_
     return refuse_map(self, uni_last_error());
 }
 
-/* Equations that are not stiff are advanced many states at a time, by Dormand and Prince's pair at
- * the plant's tolerance. That solver takes one step for all, and holds the inputs. */
-static uni_status prepare_batches(generator *self, const uni_system *system)
-{
-    const uni_pattern_plan *plan = self->plan;
-    const size_t states = self->signals->outputs, inputs = self->signals->inputs;
-    if (!system->rhs.equations || self->stiff || steps_vary(plan) ||
-        (plan->hold == UNI_HOLD_LINEAR && inputs > 0))
-        return UNI_OK;
-    self->problem = (uni_flow_problem){states,
-                                       inputs,
-                                       .timed = true,
-                                       .rhs = &system->rhs,
-                                       .relative = UNI_RELATIVE_SHARE * UNI_EXPLICIT_TOLERANCE,
-                                       .absolute = self->problem.absolute};
-    for (size_t i = 0; i < states; i++)
-        self->problem.absolute[i] =
-            UNI_EXPLICIT_TOLERANCE * self->workers[0].plant->field.scales[i];
-    /* This bound on the root mean square bounds each state's error by its own tolerance. */
-    const uni_solver_settings settings = {UNI_METHOD_RK45, .tolerance = 1 / sqrt((double)states),
-                                          .first_step = FIRST_SUBSTEP};
-    const uni_batch_solver *solver = NULL;
-    UNI_TRY(uni_batch_solver_create(&solver, &self->pool, &self->problem, settings));
-    for (size_t w = 0; w < self->worker_count; w++)
-        UNI_TRY(uni_solver_workspace_create(&self->workers[w].solver, &self->pool, solver));
-    self->per_task = PATTERNS_PER_BATCH;
-    return UNI_OK;
-}
-
-static size_t place_in_sequence(const generator *self, size_t p)
-{
-    return self->plan->first + p * uni_max(self->plan->stride, 1);
-}
-
-/* The first attempt at so many patterns at once. */
-static uni_status try_batch(const generator *self, pattern_worker *own, size_t first, size_t count,
-                            unsigned char *failed)
-{
-    const size_t ld = self->pattern_size;
-    double *row = self->patterns + first * ld;
-    size_t resting[PATTERNS_PER_BATCH];
-    for (size_t p = 0; p < count; p++) {
-        uni_draw draw = uni_sequence_point(&self->sequence, place_in_sequence(self, first + p), 0);
-        const double dt = draw_start(self, &draw, row + p * ld);
-        resting[p] = draw_rest(self, &draw, dt, row + p * ld);
-    }
-    for (size_t k = 0; k < self->plan->steps; k++, row += self->width) {
-        uint32_t moving[PATTERNS_PER_BATCH];
-        uni_solver_batch batch = {
-            .from = {row + 1, row + 1 + self->signals->outputs, row, ld, ld, ld},
-            .columns = moving,
-            .to = row + self->width + 1,
-            .ldto = ld,
-            .most_attempts = MOST_BATCH_SUBSTEPS};
-        batch.failed = failed;
-        for (size_t p = 0; p < count; p++)
-            if (!failed[p] && k >= resting[p])
-                moving[batch.count++] = (uint32_t)p;
-        UNI_TRY(uni_team_poll(own->plant->team));
-        UNI_TRY(uni_solver_advance(own->solver, self->plan->dt, &batch));
-    }
-    return UNI_OK;
-}
-
-static bool is_late(const generator *self, size_t p)
-{
-    return p > 0 && self->plan->deadline > 0 && uni_seconds() > self->deadline;
-}
-
-/* The plant makes each pattern that a batch has not, and so it alone judges a failure. */
 static uni_status make_patterns(void *context, size_t task, size_t worker_index)
 {
     const generator *self = context;
+    const uni_pattern_plan *plan = self->plan;
     pattern_worker *own = &self->workers[worker_index];
-    const size_t first = task * self->per_task;
-    const size_t count = uni_min(self->plan->count - first, self->per_task);
-    unsigned char failed[PATTERNS_PER_BATCH] = {0};
-    const bool batched = own->solver && !is_late(self, first);
-    uni_status status = batched ? try_batch(self, own, first, count, failed) : UNI_OK;
-    size_t made = 0;
-    while (made < count && status == UNI_OK) {
-        const size_t p = first + made;
-        double *pattern = self->patterns + p * self->pattern_size;
-        if (!batched || failed[made] || check_reach(self, pattern) != UNI_OK)
-            status = is_late(self, p)
-                         ? UNI_ERR_CANCELLED
-                         : make_pattern(self, own, place_in_sequence(self, p), pattern);
-        made += status == UNI_OK;
+    const size_t end = uni_min(plan->count, (task + 1) * PATTERNS_PER_TASK);
+    for (size_t p = task * PATTERNS_PER_TASK; p < end; p++) {
+        const bool late = p > 0 && plan->deadline > 0 && uni_seconds() > self->deadline;
+        const uni_status status =
+            late ? UNI_ERR_CANCELLED
+                 : make_pattern(self, own, plan->first + p * uni_max(plan->stride, 1),
+                                self->patterns + p * self->pattern_size);
+        if (status != UNI_OK) {
+            own->unfinished = p;
+            return status;
+        }
     }
-    own->report.made += made;
-    if (status != UNI_OK)
-        own->unfinished = first + made;
-    return status;
+    return UNI_OK;
 }
 
 /* Only the patterns before the first that is unfinished count as made. */
@@ -371,8 +278,8 @@ static uni_status append(generator *self, uni_data *data, uni_team *team)
                             plan->count, plan->steps + 1, &self->patterns));
 
     self->deadline = fmax(plan->deadline, uni_seconds() + LEAST_SECONDS);
-    const uni_status status =
-        uni_team_run(team, uni_divide_up(plan->count, self->per_task), make_patterns, NULL, self);
+    const uni_status status = uni_team_run(team, uni_divide_up(plan->count, PATTERNS_PER_TASK),
+                                           make_patterns, NULL, self);
     const size_t kept =
         status == UNI_OK || status == UNI_ERR_CANCELLED ? sum_reports(self).made : 0;
     data->runs = runs + kept;
@@ -392,10 +299,8 @@ uni_status uni_truth_patterns(uni_data **data, const uni_system *system,
     UNI_TRY(generator_init(&self, system, plan, team));
     if (!*data)
         UNI_TRY(uni_check_autonomous(self.workers[0].plant, plan->dt));
-    if (plan->steps > 0) {
+    if (plan->steps > 0)
         UNI_TRY(probe(&self));
-        UNI_TRY(prepare_batches(&self, system));
-    }
     UNI_OWNED(uni_data) made = NULL;
     if (!*data) {
         UNI_TRY(uni_data_create_like(&made, &system->signals));

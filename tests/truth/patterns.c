@@ -81,58 +81,6 @@ START_TEST(every_kind_of_run_follows_the_exact_solution)
 }
 END_TEST
 
-static uni_system *from_text(const char *text)
-{
-    uni_system *system = NULL;
-    assert_ok(uni_system_from_text(&system, text, strlen(text), NULL));
-    return system;
-}
-
-static void assert_same_patterns(const uni_system *equations, const uni_system *function,
-                                 const uni_pattern_plan *plan, double tolerance)
-{
-    UNI_OWNED(uni_data) batched = NULL;
-    UNI_OWNED(uni_data) alone = NULL;
-    uni_pattern_report reports[2];
-    assert_ok(uni_truth_patterns(&batched, equations, plan, NULL, &reports[0]));
-    assert_ok(uni_truth_patterns(&alone, function, plan, NULL, &reports[1]));
-    ck_assert(batched->rows == alone->rows && reports[0].made == plan->count);
-    ck_assert_uint_eq(reports[0].redrawn, reports[1].redrawn);
-    double worst = 0;
-    for (size_t i = 0; i < alone->rows * alone->width; i++)
-        worst = fmax(worst, fmin(fabs(batched->values[i] - alone->values[i]), INFINITY));
-    ck_assert_double_le(worst, tolerance);
-}
-
-/* GSL takes a C function one state at a time. */
-START_TEST(batches_of_equations_agree_with_gsl)
-{
-    UNI_OWNED(uni_system) function = NULL;
-    assert_ok(uni_system_create_driven(&function, 1, 1, forced_lag, NULL));
-    assert_ok(uni_system_set_state(function, 0, "x", -1, 1));
-    assert_ok(uni_system_set_input(function, 0, "push", 2, 3));
-    assert_ok(uni_system_set_time(function, 4, 5));
-    UNI_OWNED(uni_system) equations = from_text("state x in [-1, 1]\ninput push in [2, 3]\n"
-                                                "time in [4, 5]\nx' = push + t - x\n");
-    const uni_pattern_plan plan = {.count = 150,
-                                   .steps = 3,
-                                   .dt = _i & 1 ? -0.2 : 0.2,
-                                   .varying_inputs = _i & 2,
-                                   .history = _i & 4 ? 2 : 0};
-    assert_same_patterns(equations, function, &plan, 1e-11);
-}
-END_TEST
-
-START_TEST(a_batch_replaces_the_same_starts)
-{
-    UNI_OWNED(uni_system) function = boxed(1, _i ? root : square, 0, 1.1);
-    UNI_OWNED(uni_system) equations = from_text(_i ? "state y in [0, 1.1]\ny' = -1 - sqrt(y)\n"
-                                                   : "state y in [0, 1.1]\ny' = y^2\n");
-    const uni_pattern_plan plan = {.count = 100, .steps = 1, .dt = _i ? 0.1 : 1};
-    assert_same_patterns(equations, function, &plan, 1e-7); /* y^2 magnifies errors 1,000 times */
-}
-END_TEST
-
 START_TEST(samples_of_f_are_exact)
 {
     UNI_OWNED(uni_system) system = pendulum_system();
@@ -147,14 +95,10 @@ END_TEST
 
 START_TEST(shares_threads_and_additions_give_the_same_patterns)
 {
-    UNI_OWNED(uni_system) system =
-        _i & 2 ? from_text("state a in [-2, 2]\nstate w in [-6, 6]\ninput u in [-2, 2]\n"
-                           "a' = w\nw' = u - 9.81*sin(a)\n")
-               : driven_pendulum_system();
+    UNI_OWNED(uni_system) system = driven_pendulum_system();
     UNI_OWNED(uni_team) team = NULL;
     assert_ok(uni_team_create(&team, 3));
-    uni_pattern_plan plan = {
-        .count = 300, .steps = 1, .dt = 0.1, .sampling = (uni_sampling)(_i & 1)};
+    uni_pattern_plan plan = {.count = 300, .steps = 1, .dt = 0.1, .sampling = (uni_sampling)_i};
     UNI_OWNED(uni_data) all = NULL;
     assert_ok(uni_truth_patterns(&all, system, &plan, team, NULL));
     UNI_OWNED(uni_data) share = NULL;
@@ -259,10 +203,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_kind_of_run_follows_the_exact_solution, 0, 16);
-    tcase_add_loop_test(tests, batches_of_equations_agree_with_gsl, 0, 8);
-    tcase_add_loop_test(tests, a_batch_replaces_the_same_starts, 0, 2);
     tcase_add_test(tests, samples_of_f_are_exact);
-    tcase_add_loop_test(tests, shares_threads_and_additions_give_the_same_patterns, 0, 4);
+    tcase_add_loop_test(tests, shares_threads_and_additions_give_the_same_patterns, 0, 2);
     tcase_add_test(tests, a_prefix_fills_the_box_and_no_stride_clusters);
     tcase_add_test(tests, a_stiff_system_has_patterns_forward_only);
     tcase_add_test(tests, a_finite_backward_map_may_still_be_unusable);
