@@ -78,6 +78,10 @@ static uni_status check_approach(const uni_scheme *scheme, const uni_options *op
     return UNI_OK;
 }
 
+/* Noise may take an output that is never negative below zero, by this share of its greatest value.
+ */
+static const double MOST_NEGATIVE_NOISE = 0.5;
+
 static uni_status check_declarations(const uni_scheme *scheme, const uni_prepared_log *prepared)
 {
     const uni_signals *signals = &prepared->data->signals;
@@ -92,6 +96,11 @@ static uni_status check_declarations(const uni_scheme *scheme, const uni_prepare
                     "the output of index %zu is declared, and there are only %zu", at->output,
                     signals->outputs);
     }
+    for (size_t i = 0; i < signals->outputs; i++)
+        UNI_REQUIRE(signals->ranges[i].low >= -MOST_NEGATIVE_NOISE * signals->ranges[i].high ||
+                        !uni_is_declared(prepared->options, signals, i, UNI_OUTPUT_NON_NEGATIVE),
+                    "'%s' is declared non-negative, but goes from %g to %g", signals->names[i],
+                    signals->ranges[i].low, signals->ranges[i].high);
     UNI_REQUIRE(!prepared->integrates || scheme->order >= prepared->drifting,
                 "an integral takes a latent state, and the options leave %zu for %zu; leave the "
                 "order and the method open",

@@ -29,6 +29,7 @@ sources += files(
   'proposal.c',
   'realise.c',
   'screen.c',
+  'screen_causes.c',
   'screen_outliers.c',
   'screen_repeats.c',
   'search.c',

@@ -8,7 +8,7 @@
 
 enum {
     LEAST_READINGS = 20,
-    MOST_LISTED = 10000 /* faults; further ones are set aside all the same */
+    ALWAYS_LISTED = 10 /* faults of each rule and channel, even past UNI_MOST_LISTED_FAULTS */
 };
 
 /* In turns: a wrap is a move of more than the first, among others of less than the second; and a
@@ -32,7 +32,8 @@ static void collect(uni_readings *readings, size_t channel)
 }
 
 /* The repeats of a held sensor are listed as one fault of the whole run. */
-static uni_status list_fault(uni_screening *self, const uni_readings *readings, size_t k)
+static uni_status list_fault(uni_screening *self, const uni_readings *readings, size_t k,
+                             size_t most)
 {
     const size_t run = readings->runs[k], row = readings->rows[k] - self->data->run_starts[run];
     const uni_faulty_rows found = {readings->faults[k], readings->channel, run, row, 1};
@@ -40,7 +41,7 @@ static uni_status list_fault(uni_screening *self, const uni_readings *readings, 
     if (last && last->fault == found.fault && last->channel == found.channel && last->run == run &&
         (last->first + last->rows == row || found.fault == UNI_FAULT_HELD)) {
         last->rows = row + 1 - last->first;
-    } else if (self->fault_count < MOST_LISTED) {
+    } else if (self->fault_count < most) {
         UNI_TRY(
             uni_reserve(&self->faults, &self->fault_capacity, self->fault_count + 1, sizeof found));
         self->faults[self->fault_count++] = found;
@@ -54,10 +55,11 @@ static uni_status apply(uni_screening *self, uni_readings *readings, size_t chan
     collect(readings, channel);
     if (readings->count >= LEAST_READINGS)
         rule(readings);
+    const size_t most = uni_max(UNI_MOST_LISTED_FAULTS, self->fault_count + ALWAYS_LISTED);
     for (size_t k = 0; k < readings->count; k++)
         if (readings->faults[k] != UNI_FAULT_NONE) {
             self->data->values[readings->rows[k] * self->data->width + 1 + channel] = NAN;
-            UNI_TRY(list_fault(self, readings, k));
+            UNI_TRY(list_fault(self, readings, k, most));
         }
     return UNI_OK;
 }

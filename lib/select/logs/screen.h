@@ -7,6 +7,10 @@
 #include "data/data.h"
 #include "model/report.h"
 
+enum {
+    UNI_MOST_LISTED_FAULTS = 10000 /* further ones are set aside all the same */
+};
+
 typedef struct uni_screening {
     uni_data *data; /* the faulty values are missing, and angles are unwrapped */
     uni_faulty_rows *faults;

@@ -2,161 +2,195 @@
 #include "select/logs/screen_rules.h"
 
 enum {
-    LONGEST_SPIKE = 3,  /* readings */
-    LONGEST_DELAY = 100 /* rows: between an input and the outputs' response */
+    LONGEST_SPIKE = 3, /* readings */
+    LONGEST_BURST = 16,
+    MANY_LEVELS = 10, /* distinct values */
+    LEAST_BEATS = 4
 };
 
-/* Far values lie beyond a gap of so many times the range of the rest, and are at most this share.
- */
-static const double FAR_GAP = 3, MOST_FAR_SHARE = 0.2;
+/* Far values lie beyond a gap of so many times the range of the rest. A few levels say little of
+ * what the next might be, so the gap must then be wider. */
+static const double FAR_GAP = 3, FAR_GAP_OF_FEW = 30;
+
+/* What loggers customarily write for a missing value, of either sign. It is far beyond this gap. */
+static const double CUSTOMARY[] = {999, 999.9, 9999, 99999, 32767, 32768, 65535};
+static const double FAR_GAP_OF_CUSTOMARY = 0.5;
+
+/* The middle leaves out the first share on either side. A value that the second share of the
+ * readings have is no sentinel. */
+static const double MOST_FAR_SHARE = 0.2, MOST_SENTINEL_SHARE = 0.45;
 
 /* A spike leaps by the first multiple of a large usual move, one that a tenth of all exceed, and by
- * the second of any move that is no spike's but the largest few. If more than this share of the
- * readings are spikes, they are the signal's nature. */
-static const double OVER_USUAL = 5, OVER_LARGE = 3, MOST_SPIKE_SHARE = 0.03;
+ * the second of any move that is no spike's but the largest few. */
+static const double OVER_USUAL = 5, OVER_LARGE = 3;
 
-/* It comes back to within this share of its leap; a flood recedes more slowly. */
+/* If more than the first share of the readings are spikes, they are the signal's nature, as showers
+ * are; unless at least the second share of them go each way. */
+static const double MOST_SPIKE_SHARE = 0.03, EACH_WAY = 0.25;
+
+/* A spike comes back to within this share of its leap; a flood recedes more slowly. */
 static const double RETURN = 0.15;
 
-/* The range of all but the far values. */
-static uni_range find_bulk(const uni_readings *readings)
+static bool is_customary(double value)
 {
-    double *sorted = readings->scratch;
-    const size_t n = readings->count, tail = (size_t)(MOST_FAR_SHARE * (double)n);
-    uni_copy(n, readings->values, sorted);
-    uni_sort(n, sorted);
-    size_t low = tail, high = n - 1 - tail;
-    if (sorted[low] == sorted[high]) /* it is mostly at rest, and all else may be true */
-        return (uni_range){sorted[0], sorted[n - 1]};
+    bool found = false;
+    for (size_t i = 0; i < UNI_COUNT(CUSTOMARY); i++)
+        found |= fabs(value) == CUSTOMARY[i];
+    return found;
+}
+
+/* Whether a value is near the levels from `low` to `high`. */
+static bool is_near(double value, const double *low, const double *high)
+{
+    const double gap = high - low + 1 < MANY_LEVELS / 2 ? FAR_GAP_OF_FEW
+                       : is_customary(value)            ? FAR_GAP_OF_CUSTOMARY
+                                                        : FAR_GAP;
+    return fmax(*low - value, value - *high) <= gap * (*high - *low);
+}
+
+/* The range of all but the far values. It grows from the middle both of the readings and of their
+ * distinct values, since a sentinel is many of the one, and spikes may be many of the other. */
+static uni_range find_bulk(const uni_readings *readings, double *levels)
+{
+    size_t n = 1;
+    uni_copy(readings->count, readings->values, levels);
+    uni_sort(readings->count, levels);
+    const size_t tail = (size_t)(MOST_FAR_SHARE * (double)readings->count);
+    const uni_range middle = {levels[tail], levels[readings->count - 1 - tail]};
+    for (size_t k = 1; k < readings->count; k++)
+        if (levels[k] != levels[n - 1])
+            levels[n++] = levels[k];
+    size_t low = (size_t)(MOST_FAR_SHARE * (double)n), high = n - 1 - low;
+    for (size_t k = 1; n < MANY_LEVELS && k < n; k++)
+        if (levels[k] - levels[k - 1] < levels[high] - levels[low])
+            low = k - 1, high = k;
+    while (low + 1 < high && levels[low] < middle.low)
+        low++;
+    while (low + 1 < high && levels[high] > middle.high)
+        high--;
     for (bool grew = true; grew;) {
-        const double gap = FAR_GAP * (sorted[high] - sorted[low]);
-        const bool down = low > 0 && sorted[low] - sorted[low - 1] <= gap;
-        const bool up = high + 1 < n && sorted[high + 1] - sorted[high] <= gap;
+        const bool down = low > 0 && is_near(levels[low - 1], levels + low, levels + high);
+        const bool up = high + 1 < n && is_near(levels[high + 1], levels + low, levels + high);
         low -= down;
         high += up;
         grew = down || up;
     }
-    return (uni_range){sorted[low], sorted[high]};
+    return (uni_range){levels[low], levels[high]};
 }
 
-/* The greatest squared correlation of any output's changes with this input, at any delay. */
-static double response_to(const uni_readings *readings, const double *u)
+/* The zero of a plant that is off is never far. */
+static bool is_far(double value, uni_range bulk)
 {
-    const uni_data *data = readings->data;
-    double mean = 0, variance = 0, greatest = 0;
-    for (size_t k = 0; k < readings->count; k++)
-        mean += u[k] / (double)readings->count;
-    for (size_t k = 0; k < readings->count; k++)
-        variance += pow(u[k] - mean, 2);
-    for (size_t i = 0; i < data->signals.outputs; i++)
-        for (size_t delay = 0; delay < uni_min(LONGEST_DELAY, data->rows / 4); delay++) {
-            double products = 0, squares = 0;
-            for (size_t k = 1; k < readings->count && readings->rows[k] + delay < data->rows; k++) {
-                const size_t row = readings->rows[k] + delay;
-                const double change =
-                    uni_row_outputs(data, row)[i] - uni_row_outputs(data, row - 1)[i];
-                products += isnan(change) ? 0 : change * (u[k] - mean);
-                squares += isnan(change) ? 0 : change * change;
-            }
-            greatest = fmax(greatest, products * products / (squares * variance));
-        }
-    return greatest;
+    return !uni_range_holds(bulk, value) && value != 0;
 }
 
-/* Whether the outputs follow the input better with its far values than without. */
-static bool plant_saw(const uni_readings *readings, uni_range bulk)
+/* A sentinel is a far value that is customary or recurs exactly, and has no other near it, as a
+ * noisy level has. */
+static size_t list_sentinels(const uni_readings *readings, uni_range bulk, double *sentinels)
 {
-    double *without = readings->scratch, held = uni_range_middle(bulk);
+    double *far = readings->scratch;
+    size_t n = 0, count = 0;
     for (size_t k = 0; k < readings->count; k++)
-        without[k] = held = uni_range_holds(bulk, readings->values[k]) ? readings->values[k] : held;
-    return response_to(readings, readings->values) >= response_to(readings, without);
-}
-
-/* Whether, in the few rows up to this one, an input makes one of its largest moves. */
-static bool input_explains(const uni_data *data, size_t row)
-{
-    for (size_t i = 0; i < data->signals.inputs; i++) {
-        double near = 0;
-        size_t larger = 0;
-        for (size_t k = row - uni_min(row - 1, LONGEST_SPIKE); row > 0 && k <= row; k++)
-            near = fmax(near, fabs(uni_row_inputs(data, k)[i] - uni_row_inputs(data, k - 1)[i]));
-        const size_t few = 1 + data->rows / 100;
-        for (size_t k = 1; k < data->rows && larger <= few; k++)
-            larger += fabs(uni_row_inputs(data, k)[i] - uni_row_inputs(data, k - 1)[i]) >= near;
-        if (near > 0 && larger <= few)
-            return true;
+        if (is_far(readings->values[k], bulk))
+            far[n++] = readings->values[k];
+    uni_sort(n, far);
+    const double near = bulk.high - bulk.low;
+    for (size_t first = 0, end = 1; first < n; first = end++) {
+        while (end < n && far[end] == far[first])
+            end++;
+        if ((end - first > 1 || is_customary(far[first])) &&
+            (double)(end - first) < MOST_SENTINEL_SHARE * (double)readings->count &&
+            (first == 0 || far[first] - far[first - 1] > near) &&
+            (end == n || far[end] - far[first] > near))
+            sentinels[count++] = far[first];
     }
-    return false;
+    return count;
 }
 
-/* An output that stays far away is a sentinel if it keeps one value, other than the zero of a plant
- * that is off; otherwise it has truly stepped. A brief visit is left to the rule for spikes. */
+/* A signal that stays far away has truly stepped. An input's brief visit is a spike, and an
+ * output's is left to uni_mark_leaps(). */
 void uni_mark_far_values(const uni_readings *readings)
 {
-    const uni_range bulk = find_bulk(readings);
+    const uni_range bulk = find_bulk(readings, readings->scratch);
     const double *y = readings->values;
     const bool input = readings->channel >= readings->data->signals.outputs;
-    size_t far = 0;
-    uni_range values = UNI_NO_RANGE;
-    for (size_t k = 0; k < readings->count; k++)
-        if (!uni_range_holds(bulk, y[k]) && y[k] != 0) {
-            readings->scratch[far++] = y[k];
-            uni_range_include(&values, y[k]);
-        }
-    const double usual = uni_quantile(far, readings->scratch, 0.5);
-    size_t repeats = 0;
-    for (size_t k = 0; k < far; k++)
-        repeats += readings->scratch[k] == usual;
-    if (far == 0 || (input && plant_saw(readings, bulk)))
-        return;
-    for (size_t k = 0; k < readings->count; k++) {
-        const bool repeated =
-            repeats > 1 && (y[k] == usual || y[k] == values.low || y[k] == values.high);
-        const bool brief = (!uni_follows(readings, k) || uni_range_holds(bulk, y[k - 1])) ||
-                           (!uni_follows(readings, k + 1) || uni_range_holds(bulk, y[k + 1]));
-        if (uni_range_holds(bulk, y[k]) || y[k] == 0)
+    double *sentinels = readings->scratch + readings->count;
+    const size_t count = list_sentinels(readings, bulk, sentinels);
+    size_t marked = 0;
+    for (size_t first = 0, end = 1; first < readings->count; first = end++) {
+        if (!is_far(y[first], bulk))
             continue;
-        if (repeated)
-            readings->faults[k] = UNI_FAULT_SENTINEL;
-        else if (input && brief)
-            readings->faults[k] = UNI_FAULT_SPIKE;
+        while (uni_follows(readings, end) && is_far(y[end], bulk))
+            end++;
+        for (size_t k = first; k < end; k++) {
+            if (bsearch(&y[k], sentinels, count, sizeof *y, uni_compare_numbers))
+                readings->faults[k] = UNI_FAULT_SENTINEL;
+            else if (input && end - first <= LONGEST_BURST)
+                readings->faults[k] = UNI_FAULT_SPIKE;
+            marked += readings->faults[k] != UNI_FAULT_NONE;
+        }
     }
+    if (!input)
+        uni_unmark_responses(readings);
+    else if (marked > 0 && (2 * marked > readings->count || uni_plant_saw_marks(readings)))
+        uni_unmark_all(readings);
 }
 
 /* The readings from k on that leap away by more than `least` and come back; 0 if there are none.
- * At the end of a run, one reading may leap without a second side. */
-static size_t spike_at(const uni_readings *readings, size_t k, double least)
+ * More than a few must be erratic, as a true pulse is level. */
+static size_t excursion_at(const uni_readings *readings, size_t k, double least)
 {
-    const double *y = readings->values, leap = uni_move_to(readings, k);
-    if (!uni_follows(readings, k))
-        return fabs(uni_move_to(readings, k + 1)) > OVER_LARGE * least &&
-               fabs(uni_move_to(readings, k + 2)) < RETURN * least;
-    if (!uni_follows(readings, k + 1))
-        return fabs(leap) > OVER_LARGE * least &&
-               fabs(uni_move_to(readings, k - 1)) < RETURN * least;
-    for (size_t end = k + 1;
-         fabs(leap) > least && end <= k + LONGEST_SPIKE && uni_follows(readings, end); end++) {
+    const double *y = readings->values;
+    double farthest = 0;
+    size_t leaps = 0;
+    for (size_t end = k + 1; end <= k + LONGEST_BURST && uni_follows(readings, end) &&
+                             fabs(y[end - 1] - y[k - 1]) > least;
+         end++) {
         const double back = uni_move_to(readings, end);
-        if (fabs(back) > least &&
-            fabs(y[end] - y[k - 1]) < fmax(RETURN * fabs(leap), least / OVER_LARGE) &&
-            fabs(back) > (1 - 2 * RETURN) * fabs(leap))
-            return end - k;
+        farthest = fmax(farthest, fabs(y[end - 1] - y[k - 1]));
+        if (fabs(back) > fmax(least, farthest / 2) &&
+            fabs(y[end] - y[k - 1]) < fmax(RETURN * farthest, least / OVER_LARGE))
+            return end - k <= LONGEST_SPIKE || 2 * leaps >= end - k ? end - k : 0;
+        leaps += fabs(back) > least;
     }
     return 0;
 }
 
-static size_t mark_spikes_over(const uni_readings *readings, double least)
+/* At either end of a run a spike has one side only, and so must be larger, and beside a calm. */
+static size_t spike_at(const uni_readings *readings, size_t k, double least)
 {
-    size_t count = 0;
-    memset(readings->faults, 0, readings->count * sizeof *readings->faults);
+    const bool starts = !uni_follows(readings, k);
+    const size_t length = starts ? 0 : excursion_at(readings, k, least);
+    for (size_t end = k + 1; length == 0 && end < k + LONGEST_SPIKE; end++) {
+        const bool ends = !uni_follows(readings, end);
+        const size_t leap = starts ? end : k, calm = starts ? end + 1 : k - 1;
+        if (starts != ends && fabs(uni_move_to(readings, leap)) > OVER_LARGE * least &&
+            uni_follows(readings, calm) && fabs(uni_move_to(readings, calm)) < least / OVER_LARGE &&
+            (ends || fabs(readings->values[k] - readings->values[end]) > least))
+            return end - k;
+        if (ends)
+            break;
+    }
+    return length;
+}
+
+typedef struct spike_counts {
+    size_t all, upward;
+} spike_counts;
+
+static spike_counts mark_spikes_over(const uni_readings *readings, double least)
+{
+    spike_counts counts = {0};
+    uni_unmark_all(readings);
     for (size_t k = 0; k < readings->count; k++) {
         const size_t length = spike_at(readings, k, least);
         for (size_t j = 0; j < length; j++)
             readings->faults[k + j] = UNI_FAULT_SPIKE;
-        count += length > 0;
+        counts.all += length > 0;
+        counts.upward += length > 0 && uni_move_to(readings, k) > 0;
         k += length;
     }
-    return count;
+    return counts;
 }
 
 /* Of the moves that are not zero and no spike's. */
@@ -169,20 +203,43 @@ static double move_quantile(const uni_readings *readings, double share)
     return uni_quantile(count, readings->scratch, share);
 }
 
+static bool go_both_ways(spike_counts counts)
+{
+    return (double)uni_min(counts.upward, counts.all - counts.upward) >
+           EACH_WAY * (double)counts.all;
+}
+
+/* Whether most spikes follow the one before by the usual interval, to within a row: the peaks of a
+ * season. */
+static bool keep_a_beat(const uni_readings *readings)
+{
+    double *intervals = readings->scratch;
+    size_t count = 0, on_beat = 0;
+    for (size_t k = 1, last = 0; k < readings->count; k++)
+        if (readings->faults[k] && !readings->faults[k - 1]) {
+            if (last > 0)
+                intervals[count++] = (double)(readings->rows[k] - readings->rows[last]);
+            last = k;
+        }
+    const double beat = uni_quantile(count, intervals, 0.5);
+    for (size_t i = 0; i < count; i++)
+        on_beat += fabs(intervals[i] - beat) <= 1;
+    return on_beat >= LEAST_BEATS && 4 * on_beat >= 3 * count;
+}
+
 void uni_mark_leaps(const uni_readings *readings)
 {
+    /* Many spikes would pass for the usual moves, so they are first sought by smaller ones. */
+    if (!go_both_ways(mark_spikes_over(readings, OVER_USUAL * move_quantile(readings, 0.7))))
+        uni_unmark_all(readings);
     const double least = OVER_USUAL * move_quantile(readings, 0.9);
-    if (mark_spikes_over(readings, least) == 0)
+    if (mark_spikes_over(readings, least).all == 0)
         return;
-    const size_t count =
+    const spike_counts counts =
         mark_spikes_over(readings, fmax(least, OVER_LARGE * move_quantile(readings, 0.995)));
-    const bool natural = (double)count > fmax(MOST_SPIKE_SHARE * (double)readings->count, 2);
-    bool explained = false;
-    for (size_t k = 0; k < readings->count; k++) {
-        const bool goes_on = explained && readings->faults[k];
-        explained = goes_on || (readings->faults[k] &&
-                                (natural || input_explains(readings->data, readings->rows[k])));
-        if (explained)
-            readings->faults[k] = UNI_FAULT_NONE;
-    }
+    const bool many = (double)counts.all > fmax(MOST_SPIKE_SHARE * (double)readings->count, 2);
+    const bool seasonal = readings->data->signals.inputs == 0 && keep_a_beat(readings);
+    if ((many || seasonal) && !go_both_ways(counts))
+        uni_unmark_all(readings);
+    uni_unmark_responses(readings);
 }

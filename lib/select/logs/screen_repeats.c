@@ -12,6 +12,9 @@ enum {
 /* The share of the updates that must keep the beat. */
 static const double ON_THE_BEAT = 0.9;
 
+/* A fine sensor usually moves by more than so many of its least steps. */
+static const double FINE_QUANTA = 10;
+
 /* Around a freeze, at most this share of the readings repeat. */
 static const double MOST_REPEATS_AROUND = 0.25;
 
@@ -26,12 +29,35 @@ static bool repeats(const uni_readings *readings, size_t k)
     return uni_follows(readings, k) && readings->values[k] == readings->values[k - 1];
 }
 
+/* The least move that the sensor makes. */
+static double find_quantum(const uni_readings *readings)
+{
+    double quantum = INFINITY;
+    for (size_t k = 1; k < readings->count; k++)
+        if (uni_move_to(readings, k) != 0)
+            quantum = fmin(quantum, fabs(uni_move_to(readings, k)));
+    return quantum;
+}
+
+/* Whether most updates are far larger than the sensor's least step. */
+static bool is_fine(const uni_readings *readings)
+{
+    const double least = FINE_QUANTA * find_quantum(readings);
+    size_t updates = 0, large = 0;
+    for (size_t k = 1; k < readings->count; k++) {
+        updates += uni_move_to(readings, k) != 0;
+        large += fabs(uni_move_to(readings, k)) > least;
+    }
+    return 2 * large > updates;
+}
+
 /* A coarse sensor repeats too, but not to a beat. An update that happens to change nothing makes an
- * interval of two beats, and a beat that is no whole number of rows one that is off by a row. */
+ * interval of two beats, and a beat that is no whole number of rows one that is off by a row. A
+ * fine sensor on a driven plant needs only a rough beat, as nothing else would make it repeat. */
 void uni_mark_held_values(const uni_readings *readings)
 {
     double *intervals = readings->scratch;
-    size_t count = 0, exact = 0, on_beat = 0;
+    size_t count = 0, exact = 0, on_beat = 0, near_beat = 0;
     for (size_t k = 1, last = 0; k < readings->count; k++) {
         if (repeats(readings, k))
             continue;
@@ -46,12 +72,17 @@ void uni_mark_held_values(const uni_readings *readings)
             beat >= SHORTEST_LOOSE_HOLD && interval + 1 >= beat && interval <= beat + 1;
         exact += interval == beat || loose;
         on_beat += interval % beat == 0 || loose;
+        near_beat += interval > 1 && interval <= 2 * beat;
     }
-    if (count < LEAST_UPDATES || (double)on_beat < ON_THE_BEAT * (double)count || 2 * exact < count)
+    const double enough = ON_THE_BEAT * (double)count;
+    const bool regular = (double)on_beat >= enough && 2 * exact >= count;
+    const bool rough =
+        readings->data->signals.inputs > 0 && (double)near_beat >= enough && is_fine(readings);
+    if (count < LEAST_UPDATES || !(regular || rough) || uni_mirrors_input(readings))
         return;
     for (size_t k = 0, age = 0; k < readings->count; k++) {
         age = repeats(readings, k) ? age + 1 : 0;
-        if (age % (beat + 1) != 0)
+        if (age % ((regular ? beat : 2 * beat) + 1) != 0)
             readings->faults[k] = UNI_FAULT_HELD;
     }
 }
@@ -83,12 +114,10 @@ void uni_mark_frozen_values(const uni_readings *readings)
     const double *y = readings->values;
     uni_range range = UNI_NO_RANGE;
     size_t all_repeats = 0;
-    double quantum = INFINITY;
+    const double quantum = find_quantum(readings);
     for (size_t k = 0; k < readings->count; k++) {
         uni_range_include(&range, y[k]);
         all_repeats += repeats(readings, k);
-        if (uni_move_to(readings, k) != 0)
-            quantum = fmin(quantum, fabs(uni_move_to(readings, k)));
     }
     for (size_t first = 0, end = 1; first < readings->count; first = end++) {
         while (repeats(readings, end))

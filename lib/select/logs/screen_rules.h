@@ -36,6 +36,23 @@ static inline double uni_quantile(size_t count, double *values, double share)
     return count > 0 ? values[(size_t)(share * (double)(count - 1))] : 0;
 }
 
+static inline void uni_unmark_all(const uni_readings *readings)
+{
+    memset(readings->faults, 0, readings->count * sizeof *readings->faults);
+}
+
+/* screen_causes.c */
+
+/* Takes the marks off those excursions of an output that an input's large moves have caused. */
+void uni_unmark_responses(const uni_readings *readings);
+
+/* Whether an output's moves are an input's, but for a gain and a delay. */
+bool uni_mirrors_input(const uni_readings *readings);
+
+/* Whether the outputs follow an input better with its marked readings than without. Some reading
+ * must have no mark. */
+bool uni_plant_saw_marks(const uni_readings *readings);
+
 /* screen_outliers.c */
 void uni_mark_far_values(const uni_readings *readings);
 void uni_mark_leaps(const uni_readings *readings);
