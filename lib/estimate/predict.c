@@ -261,13 +261,13 @@ static uni_status return_to_stamps(uni_predictor *self, const uni_data *data,
     return UNI_OK;
 }
 
-static uni_status run_on_grid(uni_predictor *self, const uni_data *even, size_t run,
-                              const uni_data *data, uni_data_segment segment)
+static uni_status run_on_grid(uni_predictor *self, const uni_data *even, const uni_data *data,
+                              uni_data_segment segment)
 {
     const double span = uni_row_time(data, segment.first + uni_max(segment.warmup, 1) - 1) -
                         uni_row_time(data, segment.first);
     uni_data_segment on_grid;
-    UNI_TRY(uni_segment_of_run(even, run, 0, &on_grid));
+    UNI_TRY(uni_segment_of_run(even, 0, 0, &on_grid));
     on_grid.warmup = segment.warmup > 0 ? 1 + (size_t)(span / self->observer->model->dt) : 0;
     const uni_status status = uni_predictor_run_segment(self, even, on_grid);
     if (status == UNI_OK || status == UNI_ERR_DIVERGED)
@@ -295,11 +295,20 @@ uni_status uni_predictor_run(uni_predictor *predictor, const uni_data *data, siz
     UNI_REQUIRE_GIVEN(predictor);
     uni_data_segment segment;
     UNI_TRY(uni_segment_of_run(data, run, predictor->warmup, &segment));
+
+    /* Only this run is adapted, lest a pass over many runs take quadratic time. */
+    uni_data one_run = *data;
+    one_run.rows = segment.rows;
+    one_run.runs = 1;
+    one_run.values += segment.first * data->width;
+    one_run.run_starts = (size_t[]){0, segment.rows};
     UNI_OWNED(uni_data) adapted = NULL;
     bool resampled = false;
-    UNI_TRY(uni_adapt_data(&adapted, &resampled, predictor->observer->model, data));
+    UNI_TRY(uni_adapt_data(&adapted, &resampled, predictor->observer->model, &one_run));
+    if (adapted && !resampled)
+        segment.first = 0;
     const uni_status status = UNI_KEEPING_LAST_ERROR(
-        resampled ? run_on_grid(predictor, adapted, run, data, segment)
+        resampled ? run_on_grid(predictor, adapted, data, segment)
                   : uni_predictor_run_segment(predictor, adapted ? adapted : data, segment));
     wrap_angles(predictor);
     return status;
