@@ -114,10 +114,17 @@ void uni_selection_choose_entries(uni_choice_of_entries *chosen, const uni_selec
     uni_entry *entries[UNI_MOST_ENTRIES];
     uni_losses losses[UNI_MOST_ENTRIES];
     const size_t count = list_contenders(search, UNI_ALLOWED_ENTRIES, unseen, entries, losses);
+    chosen->count = 0;
+    if (count == 0)
+        return;
     const size_t asked = search->judge.log->options->members;
     const double limit = uni_mean_loss(&losses[least_of(count, losses)]) + MARGIN;
     size_t next = uni_simplest_good(count, losses);
-    chosen->count = 0;
+    /* Under feedback a wrong dead time costs little in one-step errors, and much in the gain. */
+    const uni_prepared_log *delayed = uni_proposal_of(entries[next])->log;
+    for (size_t i = 0; delayed->feedback && i < count; i++)
+        if (uni_proposal_of(entries[i])->log != delayed)
+            losses[i].blocks = 0;
     do {
         chosen->entries[chosen->count++] = entries[next];
         losses[next].blocks = 0;

@@ -114,8 +114,8 @@ static double deviance(const bank_regression *self)
     return (double)(self->count - n) * sum;
 }
 
-static void scan(const bank_regression *self, size_t input, size_t longest, size_t *likeliest,
-                 size_t *longest_alike)
+static void scan(const bank_regression *self, size_t input, size_t longest, double evidence,
+                 size_t *likeliest, size_t *longest_alike)
 {
     double deviances[LONGEST_DEAD_TIME + 1];
     size_t best = 0;
@@ -124,7 +124,7 @@ static void scan(const bank_regression *self, size_t input, size_t longest, size
         deviances[d] = deviance(self);
         best = deviances[d] < deviances[best] ? d : best;
     }
-    *likeliest = *longest_alike = deviances[0] - deviances[best] > EVIDENCE ? best : 0;
+    *likeliest = *longest_alike = deviances[0] - deviances[best] > evidence ? best : 0;
     while (*likeliest > 0 && *longest_alike < longest &&
            deviances[*longest_alike + 1] < deviances[best] + ALIKE)
         ++*longest_alike;
@@ -137,7 +137,8 @@ uni_status uni_guess_dead_times(const uni_prepared_log *log, uni_team *team, siz
     const uni_structure *fixed = &log->options->fixed;
     for (size_t j = 0; j < UNI_DEAD_TIME_GUESSES * inputs; j++)
         guesses[j] = uni_choice_or(uni_structure_channel(fixed, UNI_DEAD_TIME, j % inputs), 0);
-    const size_t longest = uni_min(LONGEST_DEAD_TIME, log->typical_rows / 4);
+    /* A step test is logged for only as long as its one response takes. */
+    const size_t longest = uni_min(LONGEST_DEAD_TIME, log->typical_rows / (log->step_test ? 2 : 4));
     const size_t n = 1 + (OWN_LAGS + 1) * outputs + BANK * log->inputs_in_use;
     const double for_each_row = 2.0 * BANK * (double)(n * (longest + 1) * log->inputs_in_use);
     const size_t room = (size_t)fmin(MOST_OPERATIONS / fmax(for_each_row, 1), MOST_ROWS);
@@ -166,10 +167,13 @@ uni_status uni_guess_dead_times(const uni_prepared_log *log, uni_team *team, siz
     for (size_t i = 0, used = 0; i < inputs; used += log->inputs[i++].lags)
         if (log->inputs[i].lags > 0)
             delay_bank(&self, used, guesses[i]);
+    /* Under feedback, an input's recent past foretells the disturbance, and one step says little:
+     * either hides a true dead time. So the likeliest is then always put to the judge. */
+    const double evidence = log->feedback || log->step_test ? 0 : EVIDENCE;
     for (size_t i = 0, used = 0; i < inputs; used += log->inputs[i++].lags) {
         UNI_TRY(uni_team_poll(team));
         if (log->inputs[i].lags > 0 && !uni_structure_channel(fixed, UNI_DEAD_TIME, i).given)
-            scan(&self, used, longest, &guesses[inputs + i], &guesses[2 * inputs + i]);
+            scan(&self, used, longest, evidence, &guesses[inputs + i], &guesses[2 * inputs + i]);
     }
     return UNI_OK;
 }

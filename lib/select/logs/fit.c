@@ -91,6 +91,7 @@ static uni_status prepare(log_forms *self, const uni_data *data, uni_interrupt *
     UNI_TRY(uni_reduce_outputs(&self->reduced, &self->own));
     UNI_TRY(uni_detect_feedback(modelled_log(self)));
     self->own.feedback = modelled_log(self)->feedback;
+    self->own.may_be_controller = modelled_log(self)->may_be_controller;
     self->dead_times =
         UNI_TAKE(&self->pool, size_t, (UNI_DEAD_TIME_GUESSES * data->signals.inputs));
     UNI_TRY(self->pool.status);

@@ -2,6 +2,7 @@
 #include "select/logs/notices.h"
 
 #include "select/logs/excitation.h"
+#include "select/logs/screen.h"
 
 enum {
     MOST_NAMED_ROWS = 6,
@@ -115,7 +116,9 @@ static uni_status note_fault(uni_model *model, size_t channel, uni_fault fault, 
             uni_text_append(&text, " of run %zu", at->run + 1);
     }
     if (ranges > MOST_NAMED_ROWS)
-        uni_text_append(&text, " and %zu more places", ranges - MOST_NAMED_ROWS);
+        uni_text_append(&text, " and %s%zu more places",
+                        report->fault_count >= UNI_MOST_LISTED_FAULTS ? "at least " : "",
+                        ranges - MOST_NAMED_ROWS);
     const uni_notice notice = {UNI_NOTICE_SET_ASIDE, channel, .values = {fault, (double)rows}};
     return ranges > 0 ? note_text(model, notice, &text) : UNI_OK;
 }
@@ -175,10 +178,14 @@ static uni_status note_excitation(uni_model *model, const uni_prepared_log *log,
     for (size_t i = 0; i < model->signals.inputs; i++)
         if (log->inputs[i].lags > 0)
             UNI_TRY(note_input(model, log, i));
-    if (log->feedback)
-        UNI_TRY(uni_report_notice(report, (uni_notice){UNI_NOTICE_FEEDBACK, .channel = 0},
-                                  "the log was taken under feedback, so models were judged mainly "
-                                  "by their one-step errors"));
+    if (log->feedback || log->may_be_controller)
+        UNI_TRY(uni_report_notice(
+            report, (uni_notice){UNI_NOTICE_FEEDBACK, .channel = 0}, "%s",
+            log->feedback ? "the log was taken under feedback, so models were judged mainly by "
+                            "their one-step errors"
+                          : "the input follows the output as a controller's does at a fixed "
+                            "set-point; if the loop was closed, this is a model of the controller, "
+                            "and the plant needs a log in which the set-point moves"));
     if (findings.may_be_unstable)
         UNI_TRY(uni_report_notice(
             report, (uni_notice){UNI_NOTICE_MAY_BE_UNSTABLE, .channel = 0},

@@ -48,6 +48,7 @@ typedef struct uni_prepared_log {
     /* See excitation.h. */
     uni_period periods[UNI_MOST_PERIODS]; /* rising, and then 0 */
     bool feedthrough, feedback, step_test;
+    bool may_be_controller; /* the inputs follow the outputs as under a fixed set-point */
 
     /* If the outputs here are principal components: the user's outputs are their means plus these
      * loadings (outputs x components) times them. Otherwise NULL. */
