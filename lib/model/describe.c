@@ -164,18 +164,48 @@ static uni_status describe_member(uni_text *text, const uni_model *model, const 
     return member->dynamics ? describe_approximators(text, model, member) : UNI_OK;
 }
 
+/* Whether a member has the same description as the one after it. */
+static uni_status reads_as_next(bool *same, const uni_model *model, const uni_scheme *member)
+{
+    uni_text both = {0};
+    uni_status status = describe_member(&both, model, member);
+    const size_t half = both.length;
+    if (status == UNI_OK)
+        status = describe_member(&both, model, member + 1);
+    if (status == UNI_OK)
+        status = both.status;
+    *same = status == UNI_OK && both.length == 2 * half &&
+            memcmp(both.characters, both.characters + half, half) == 0;
+    uni_release(both.characters);
+    return status;
+}
+
+static uni_status describe_members(uni_text *text, const uni_model *model)
+{
+    const size_t count = model->member_count;
+    for (size_t first = 0, i = 0; i < count; i++) {
+        bool same = false;
+        if (i + 1 < count)
+            UNI_TRY(reads_as_next(&same, model, &model->members[i]));
+        if (same)
+            continue;
+        if (first < i)
+            uni_text_append(text, "members %zu to %zu of %zu: ", first + 1, i + 1, count);
+        else if (count > 1)
+            uni_text_append(text, "member %zu of %zu: ", i + 1, count);
+        UNI_TRY(describe_member(text, model, &model->members[i]));
+        first = i + 1;
+    }
+    return UNI_OK;
+}
+
 uni_status uni_model_describe(char **text, const uni_model *model)
 {
     UNI_MASK_TRAPS();
     UNI_REQUIRE_GIVEN(text);
     UNI_REQUIRE_GIVEN(model);
     uni_text words = {0};
-    uni_status status = UNI_OK;
-    for (size_t i = 0; i < model->member_count && status == UNI_OK; i++) {
-        if (model->member_count > 1)
-            uni_text_append(&words, "member %zu of %zu: ", i + 1, model->member_count);
-        status = describe_member(&words, model, &model->members[i]);
-    }
+    const uni_status status = describe_members(&words, model);
     if (status != UNI_OK || words.status != UNI_OK) {
         uni_release(words.characters);
         return UNI_ERR_MEMORY;
