@@ -98,6 +98,18 @@ START_TEST(bursts_and_frequent_faults_go_and_nothing_else)
 }
 END_TEST
 
+START_TEST(spikes_on_both_sides_of_a_break_go)
+{
+    UNI_OWNED(uni_data) data = log_of(NOISY, 1);
+    add_log(data, NOISY, 2);
+    *cell(data, NOISY.rows - 1, 0) = 50;
+    *cell(data, NOISY.rows, 0) = 60;
+    SCOPED_SCREENING(found);
+    screen(&found, data);
+    ck_assert_uint_eq(found.fault_count, 2);
+}
+END_TEST
+
 START_TEST(a_sentinel_in_a_step_test_goes)
 {
     UNI_OWNED(uni_data) data = log_of(NOISY, 1);
@@ -249,6 +261,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_fault_is_found_at_its_rows, 0, UNI_COUNT(damages));
     tcase_add_loop_test(tests, bursts_and_frequent_faults_go_and_nothing_else, 0,
                         UNI_COUNT(many_damages));
+    tcase_add_test(tests, spikes_on_both_sides_of_a_break_go);
     tcase_add_test(tests, a_sentinel_in_a_step_test_goes);
     tcase_add_loop_test(tests, what_recurs_with_a_cause_is_kept, 0, 5);
     tcase_add_loop_test(tests, only_the_repeats_of_a_held_sensor_go, 0, 2);

@@ -188,7 +188,8 @@ static spike_counts mark_spikes_over(const uni_readings *readings, double least)
             readings->faults[k + j] = UNI_FAULT_SPIKE;
         counts.all += length > 0;
         counts.upward += length > 0 && uni_move_to(readings, k) > 0;
-        k += length;
+        /* The way back from a spike begins no other, but the next run may. */
+        k += length - (length > 0 && !uni_follows(readings, k + length));
     }
     return counts;
 }
