@@ -14,7 +14,9 @@ static const double clock_jitter = 0.03, most_jitter = 0.1;
 
 const option_spec table_reading_options[] = {
     ENCODING_OPTION,
-    OPTION("sheet", OPTION_TEXT, "NAME", "The sheet of a workbook, or the file in a zip archive (default: the one that has the columns)"),
+    OPTION("sheet", OPTION_TEXT, "NAME",
+           "The sheet of a workbook, or the file in a zip archive (default: the one that has the "
+           "columns)"),
     OPTION("separator", OPTION_CHOICE, "comma|semicolon|tab|bar|spaces",
            "What stands between cells (default: found from the file)"),
     OPTION("decimal", OPTION_CHOICE, "point|comma",

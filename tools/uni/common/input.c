@@ -57,15 +57,17 @@ bool has_extension(const char *path, const char *extension)
 
 size_t unpacked_limit(size_t packed)
 {
-    const size_t limit = packed < SIZE_MAX / 4 / MOST_PACKING ? MOST_PACKING * packed : SIZE_MAX / 4;
+    const size_t limit =
+        packed < SIZE_MAX / 4 / MOST_PACKING ? MOST_PACKING * packed : SIZE_MAX / 4;
     return limit > LEAST_UNPACKED_LIMIT ? limit : LEAST_UNPACKED_LIMIT;
 }
 
 bool refuse_unpacked_size(const char *name)
 {
-    return FAIL("%s unpacks to more than the limit, which is %d times its size, at least %d MB, and "
-                "from a pipe %d MB; if it is sound, give it as plain CSV",
-                name, MOST_PACKING, LEAST_UNPACKED_LIMIT >> 20, PIPE_UNPACKED_LIMIT >> 20);
+    return FAIL(
+        "%s unpacks to more than the limit, which is %d times its size, at least %d MB, and "
+        "from a pipe %d MB; if it is sound, give it as plain CSV",
+        name, MOST_PACKING, LEAST_UNPACKED_LIMIT >> 20, PIPE_UNPACKED_LIMIT >> 20);
 }
 
 /* zlib reads plain and compressed files alike. */
@@ -101,12 +103,17 @@ bool input_open(FILE **stream, const char *path)
 {
     const int descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY);
     struct stat about;
-    REQUIRE(descriptor >= 0 && fstat(descriptor, &about) == 0, "cannot read %s: %s", path, strerror(errno));
+    REQUIRE(descriptor >= 0 && fstat(descriptor, &about) == 0, "cannot read %s: %s", path,
+            strerror(errno));
     input_file *in = malloc(sizeof *in);
     REQUIRE(in, "out of memory");
     *in = (input_file){.file = gzdopen(descriptor, "r"),
-                       .left = S_ISREG(about.st_mode) ? unpacked_limit((size_t)about.st_size) : PIPE_UNPACKED_LIMIT};
-    *stream = in->file ? fopencookie(in, "r", (cookie_io_functions_t){.read = read_file, .close = close_file}) : NULL;
+                       .left = S_ISREG(about.st_mode) ? unpacked_limit((size_t)about.st_size)
+                                                      : PIPE_UNPACKED_LIMIT};
+    *stream =
+        in->file
+            ? fopencookie(in, "r", (cookie_io_functions_t){.read = read_file, .close = close_file})
+            : NULL;
     if (!*stream)
         close_file(in);
     return *stream || FAIL("out of memory");
@@ -118,7 +125,8 @@ bool input_check(FILE *stream, const char *name)
         return true;
     if (errno == EFBIG)
         return refuse_unpacked_size(name);
-    return FAIL("cannot read %s: %s", name, errno == EBADMSG ? "it is damaged or cut short" : strerror(errno));
+    return FAIL("cannot read %s: %s", name,
+                errno == EBADMSG ? "it is damaged or cut short" : strerror(errno));
 }
 
 void input_close(FILE **stream)

@@ -8,7 +8,8 @@
 
 static bool check_extension(const char *path)
 {
-    static const char workbook[] = "a kind of workbook that is not read; save it as .xlsx or as CSV";
+    static const char workbook[] =
+        "a kind of workbook that is not read; save it as .xlsx or as CSV";
     static const char packed[] = "packed, and not by gzip or zip alone; unpack it, or pipe it in "
                                  "and name the file -";
     static const char *const others[][2] = {
@@ -29,13 +30,14 @@ static bool check_extension(const char *path)
     return true;
 }
 
-static bool read_by_extension(table *read, FILE *stream, const char *path, const table_options *options)
+static bool read_by_extension(table *read, FILE *stream, const char *path,
+                              const table_options *options)
 {
     const bool book = has_extension(path, ".xlsx") || has_extension(path, ".xlsm");
     const bool zipped = has_extension(path, ".zip"), arrays = has_extension(path, ".npz");
     const bool binary = book || zipped || arrays || has_extension(path, ".npy");
-    REQUIRE(!options->sheet || book || zipped, "--sheet needs a workbook or a zip archive, and %s is neither",
-            read->name);
+    REQUIRE(!options->sheet || book || zipped,
+            "--sheet needs a workbook or a zip archive, and %s is neither", read->name);
     if (has_extension(path, ".mat"))
         return table_read_matlab(read, path);
     if (!binary && !options->encoding)
@@ -44,9 +46,11 @@ static bool read_by_extension(table *read, FILE *stream, const char *path, const
     SCOPED_ARENA(memory);
     span bytes;
     archive unpacked;
-    TRY(input_read_text(&bytes, &memory, stream, read->name, binary ? NULL : options->encoding, SIZE_MAX));
+    TRY(input_read_text(&bytes, &memory, stream, read->name, binary ? NULL : options->encoding,
+                        SIZE_MAX));
     if (!book && !zipped && !arrays)
-        return binary ? table_read_numpy(read, bytes) : table_parse(read, read->name, bytes, options);
+        return binary ? table_read_numpy(read, bytes)
+                      : table_parse(read, read->name, bytes, options);
     TRY(archive_unpack(&unpacked, &memory, bytes, read->name));
     return book     ? table_read_workbook(read, &unpacked, options)
            : zipped ? table_read_zipped(read, &unpacked, options)

@@ -1,5 +1,5 @@
-/* NumPy's .npy format: a magic word, a version, the length of a header, the header, and the bytes of
- * one array. The header is a Python literal, such as
+/* NumPy's .npy format: a magic word, a version, the length of a header, the header, and the bytes
+ * of one array. The header is a Python literal, such as
  *     {'descr': '<f8', 'fortran_order': False, 'shape': (400, 2), }
  * or, for records, one with 'descr': [('t', '<M8[s]'), ('y', '<f4')]. */
 #include "table/arrays.h"
@@ -183,7 +183,7 @@ typedef struct time_unit {
 static const time_unit *unit_of(const field *of)
 {
     static const time_unit units[] = {
-        {"[Y]", 0, 1, 12},  {"[M]", 0, 1, 1},    {"[W]", 604800, 1, 0}, {"[D]", 86400, 1, 0},
+        {"[Y]", 0, 1, 12},   {"[M]", 0, 1, 1},   {"[W]", 604800, 1, 0}, {"[D]", 86400, 1, 0},
         {"[h]", 3600, 1, 0}, {"[m]", 60, 1, 0},  {"[s]", 1, 1, 0},      {"[ms]", 1, 1e3, 0},
         {"[us]", 1, 1e6, 0}, {"[ns]", 1, 1e9, 0}};
     for (size_t i = 0; i < COUNT_OF(units); i++)

@@ -32,7 +32,8 @@ static bool text_of(span *text, const sheet_set *set, const sheet *which)
                                    set->options.decimal == ',' ? ',' : '.');
     *text = which->bytes;
     return !set->options.encoding ||
-           input_convert(text, set->memory, place_of(set, set->memory, which), set->options.encoding);
+           input_convert(text, set->memory, place_of(set, set->memory, which),
+                         set->options.encoding);
 }
 
 static const char *list_of(const sheet_set *set)
@@ -67,7 +68,8 @@ static bool take_by_names(sheet_choice *chosen, const sheet_set *set)
             *chosen = (sheet_choice){.best = each, .text = text, .names_held = held};
         APPEND(set->memory, chosen->ties, chosen->tie_count, each->name);
     }
-    REQUIRE(chosen->best, "%s has no %s with a table of numbers; to see why, pick one of %s with --sheet",
+    REQUIRE(chosen->best,
+            "%s has no %s with a table of numbers; to see why, pick one of %s with --sheet",
             set->file, set->noun, list_of(set));
     const char *ties = arena_join(set->memory, chosen->ties, chosen->tie_count);
     REQUIRE(chosen->tie_count == 1 || !set->options.wanted_count,
@@ -83,7 +85,9 @@ static bool read_one(table *read, const sheet_set *set)
 {
     sheet_choice chosen = {0};
     REQUIRE(set->count, "%s holds no %s", set->file, set->noun);
-    const char *name = set->options.sheet ? set->options.sheet : set->count == 1 ? set->sheets->name : NULL;
+    const char *name = set->options.sheet ? set->options.sheet
+                       : set->count == 1  ? set->sheets->name
+                                          : NULL;
     TRY(name ? take_named(&chosen, set, name) : take_by_names(&chosen, set));
     return table_parse(read, place_of(set, &read->memory, chosen.best), chosen.text, &set->options);
 }

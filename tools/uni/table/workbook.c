@@ -1,4 +1,5 @@
-/* The parts of a workbook that its sheets share: their list, the strings, and the styles of cells. */
+/* The parts of a workbook that its sheets share: their list, the strings, and the styles of cells.
+ */
 #include "table/workbook.h"
 
 #include "table/xml.h"
@@ -30,7 +31,8 @@ void rich_text_follow(rich_text *string, arena *memory, const char *element, con
 {
     if (strcmp(element, "rPh") == 0)
         string->phonetic = !text;
-    for (bool counts = text && !string->phonetic && strcmp(element, "t") == 0; counts && *text; text++)
+    for (bool counts = text && !string->phonetic && strcmp(element, "t") == 0; counts && *text;
+         text++)
         APPEND(memory, string->text, string->length, *text);
 }
 
@@ -46,8 +48,8 @@ static bool open_relation(void *user, const char *name, const char **attributes)
     book_reader *in = user;
     const char *target = xml_attribute(attributes, "Target");
     const char *type = strrchr(xml_attribute(attributes, "Type"), '/');
-    REQUIRE(in->relation_count <= (size_t)2 * MOST_SHEETS, "%s has more than the limit of %d sheets",
-            in->book->name, MOST_SHEETS);
+    REQUIRE(in->relation_count <= (size_t)2 * MOST_SHEETS,
+            "%s has more than the limit of %d sheets", in->book->name, MOST_SHEETS);
     if (type && strcmp(name, "Relationship") == 0)
         APPEND(in->memory, in->relations, in->relation_count,
                (relation){arena_printf(in->memory, "%s", xml_attribute(attributes, "Id")),
@@ -61,7 +63,8 @@ static bool open_relation(void *user, const char *name, const char **attributes)
 static const char *related_part(const book_reader *in, const char *type, const char *id)
 {
     for (size_t i = 0; i < in->relation_count; i++)
-        if (strcmp(in->relations[i].type, type) == 0 && (!id || strcmp(in->relations[i].id, id) == 0))
+        if (strcmp(in->relations[i].type, type) == 0 &&
+            (!id || strcmp(in->relations[i].id, id) == 0))
             return in->relations[i].part;
     return NULL;
 }
@@ -117,7 +120,8 @@ static cell_style style_of_number(unsigned long number)
 {
     if (number == 46)
         return STYLE_DURATION;
-    if ((number >= 18 && number <= 21) || number == 32 || number == 33 || number == 45 || number == 47)
+    if ((number >= 18 && number <= 21) || number == 32 || number == 33 || number == 45 ||
+        number == 47)
         return STYLE_TIME_OF_DAY;
     const bool date = (number >= 14 && number <= 22) || (number >= 27 && number <= 36) ||
                       (number >= 50 && number <= 58);
@@ -131,10 +135,10 @@ static cell_style style_of_code(const char *code)
     for (; *code; code++) {
         if (*code == '[' && code[1 + strspn(code + 1, "hHmMsS")] == ']')
             return STYLE_DURATION;
-        const char *end = *code == '"'             ? strchr(code + 1, '"')
-                          : *code == '['           ? strchr(code, ']')
+        const char *end = *code == '"'            ? strchr(code + 1, '"')
+                          : *code == '['          ? strchr(code, ']')
                           : strchr("\\_*", *code) ? code + 1
-                                                   : code;
+                                                  : code;
         if (!end || !*end)
             break;
         date |= strchr("yYdD", *code) != NULL;
@@ -142,7 +146,9 @@ static cell_style style_of_code(const char *code)
         month_or_minute |= strchr("mM", *code) != NULL;
         code = end;
     }
-    return date || (month_or_minute && !time) ? STYLE_DATE : time ? STYLE_TIME_OF_DAY : STYLE_NUMBER;
+    return date || (month_or_minute && !time) ? STYLE_DATE
+           : time                             ? STYLE_TIME_OF_DAY
+                                              : STYLE_NUMBER;
 }
 
 static bool open_style_element(void *user, const char *name, const char **attributes)

@@ -32,7 +32,8 @@ typedef struct workbook {
 bool workbook_open(workbook *book, arena *memory, const archive *parts);
 
 /* With commas between the cells, and this decimal mark. */
-bool workbook_sheet_text(span *text, arena *memory, workbook *book, const sheet *which, char decimal);
+bool workbook_sheet_text(span *text, arena *memory, workbook *book, const sheet *which,
+                         char decimal);
 
 /* A string is the text of its elements <t>, but for those in <rPh>, which tell how to pronounce it.
  * This is told of each element that opens, with NULL for `text`, and of each that closes. */

@@ -55,8 +55,8 @@ static bool put_cell(sheet_reader *in, const char *text)
 {
     if (!*text)
         return true;
-    REQUIRE(in->row >= in->row_count && in->row >= 1 && in->row <= MOST_ROWS &&
-                in->column >= 1 && in->column <= MOST_COLUMNS &&
+    REQUIRE(in->row >= in->row_count && in->row >= 1 && in->row <= MOST_ROWS && in->column >= 1 &&
+                in->column <= MOST_COLUMNS &&
                 (in->row > in->row_count || in->column > in->rows[in->row - 1].cells),
             "%s is damaged: a cell of row %zu is out of place", in->place, in->row);
     while (in->row_count < in->row)
@@ -166,8 +166,8 @@ static bool close_element(void *user, const char *name, const char *text)
     return strcmp(name, "c") != 0 || !in->awaits_value || put_cell(in, "=formula never calculated");
 }
 
-/* Gives every row the same number of cells. An empty row of one cell is "", as a blank line would be
- * no sample. */
+/* Gives every row the same number of cells. An empty row of one cell is "", as a blank line would
+ * be no sample. */
 static bool join_rows(span *text, arena *memory, const sheet_reader *in)
 {
     const size_t padding = in->row_count * (in->width + 2);
@@ -185,7 +185,8 @@ static bool join_rows(span *text, arena *memory, const sheet_reader *in)
     return true;
 }
 
-bool workbook_sheet_text(span *text, arena *memory, workbook *book, const sheet *which, char decimal)
+bool workbook_sheet_text(span *text, arena *memory, workbook *book, const sheet *which,
+                         char decimal)
 {
     SCOPED_ARENA(scratch);
     sheet_reader in = {book, arena_printf(&scratch, "%s, sheet %s", book->name, which->name),

@@ -90,7 +90,8 @@ static bool parse(xml_reader *in, span document)
     size_t done = 0;
     do {
         const size_t left = document.length - done, block = left < BLOCK_BYTES ? left : BLOCK_BYTES;
-        if (XML_Parse(in->parser, document.start + done, (int)block, block == left) != XML_STATUS_OK)
+        if (XML_Parse(in->parser, document.start + done, (int)block, block == left) !=
+            XML_STATUS_OK)
             return !in->stopped && FAIL("%s is damaged: %s", in->place,
                                         XML_ErrorString(XML_GetErrorCode(in->parser)));
         done += block;
@@ -101,7 +102,7 @@ static bool parse(xml_reader *in, span document)
 bool xml_read(span document, const char *place, xml_handlers handlers, void *user)
 {
     SCOPED_ARENA(memory);
-    xml_reader in = {XML_ParserCreate(NULL), place, handlers, user, .memory = &memory,
+    xml_reader in = {XML_ParserCreate(NULL),        place, handlers, user, .memory = &memory,
                      .text = TAKE(&memory, char, 1)};
     REQUIRE(in.parser, "out of memory");
     const bool sound = parse(&in, document);

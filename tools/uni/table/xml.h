@@ -4,8 +4,8 @@
 
 #include "common/input.h"
 
-/* Each may be NULL, and returns false to end the reading with its own message. `text` is what stands
- * in an element that has no children. */
+/* Each may be NULL, and returns false to end the reading with its own message. `text` is what
+ * stands in an element that has no children. */
 typedef struct xml_handlers {
     bool (*open)(void *user, const char *name, const char **attributes);
     bool (*close)(void *user, const char *name, const char *text);
