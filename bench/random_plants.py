@@ -9,11 +9,12 @@ import json
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 Curve = Callable[[Array], Array]
 WARMUP = 50
 SETTLING = 200  # rows before a log begins
