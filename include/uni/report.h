@@ -59,7 +59,7 @@ typedef enum uni_notice_kind {
     UNI_NOTICE_ANGLE = 15,
     /** The channel, an input, moves together with another: that channel, and their correlation. */
     UNI_NOTICE_COLLINEAR_INPUTS = 16,
-    /** The log was taken under feedback. */
+    /** The log was, or may have been, taken under feedback. */
     UNI_NOTICE_FEEDBACK = 17,
     /** The channel, an input, shows little: the number of its levels, and of its moves. */
     UNI_NOTICE_FEW_LEVELS = 18,

@@ -285,7 +285,7 @@ START_TEST(lags_in_series_look_like_a_dead_time)
 {
     char text[2000] = "input x0\n";
     for (int i = 1; i <= 30; i++)
-        snprintf(text + strlen(text), 40, "state x%d\nx%d' = x%d - x%d\n", i, i, i - 1, i);
+        snprintf(text + strlen(text), 64, "state x%d\nx%d' = x%d - x%d\n", i, i, i - 1, i);
     uni_analysis *analysis = analyse_at(text, NULL, 0);
     double figures[UNI_FIRST_ORDER_FIGURES];
     assert_ok(uni_analysis_first_order(analysis, 29, 0, UNI_FIRST_ORDER_FIGURES, figures));

@@ -111,7 +111,7 @@ static bool filters_clash(const uni_entry *latent, const uni_entry *lagged)
 void uni_selection_choose_entries(uni_choice_of_entries *chosen, const uni_selection *search,
                                   size_t most, size_t unseen)
 {
-    uni_entry *entries[UNI_MOST_ENTRIES];
+    uni_entry *entries[UNI_MOST_ENTRIES] = {0};
     uni_losses losses[UNI_MOST_ENTRIES];
     const size_t count = list_contenders(search, UNI_ALLOWED_ENTRIES, unseen, entries, losses);
     chosen->count = 0;

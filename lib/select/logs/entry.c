@@ -185,9 +185,8 @@ static double complexity_of(const uni_candidate *candidate)
         count += proposal->log->inputs[i].dead_time > 0;
     /* A change of basis takes up n^2 + n of them, and leaves an integrator's pole fixed. */
     count -= (double)(scheme->order * (scheme->order + 1)) - (scheme->order > 0 ? 0.5 : 0);
-    const int rank = uni_proposal_is_linear(proposal)   ? 0
-                     : scheme->dynamics->family->sparse ? 2
-                                                        : 1;
+    const bool sparse = maps[0] && maps[0]->family->sparse;
+    const int rank = uni_proposal_is_linear(proposal) ? 0 : sparse ? 2 : 1;
     return rank * (double)UNI_MAX_COUNT + count;
 }
 

@@ -73,7 +73,7 @@ uni_status uni_prepend_rest(uni_data **padded, const uni_prepared_log *log)
     UNI_TRY(uni_data_create_like(&made, &data->signals));
     for (size_t run = 0; run < data->runs; run++) {
         const size_t first = data->run_starts[run], rows = data->run_starts[run + 1] - first;
-        const size_t resting = rows_before_move(log, first, rows);
+        const size_t resting = uni_max(rows_before_move(log, first, rows), 1);
         const size_t added = rows / REST_DIVISOR - uni_min(resting, rows / REST_DIVISOR);
         double *to = NULL;
         UNI_TRY(uni_data_extend(made, UNI_DATA_RUNS, 1, added + rows, &to));

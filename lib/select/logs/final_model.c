@@ -86,18 +86,29 @@ static uni_status make_model(uni_model **model, const uni_selection *search,
     return UNI_OK;
 }
 
+/* A linear model's pole at 1, or beyond it, is what a user wants to know; a mean of several models
+ * would blur it. */
+static bool has_pole_to_keep(const uni_proposal *proposal)
+{
+    return uni_proposal_is_linear(proposal) &&
+           (proposal->structure.integrators > 0 ||
+            (proposal->log->feedback && proposal->short_horizon));
+}
+
 /* It pays if its members disagree on new inputs, or if together they clearly beat the first on
  * held-out rows. */
 static bool ensemble_pays(const uni_selection *search, const uni_choice_of_entries *chosen,
                           const uni_members *members)
 {
+    if (search->judge.log->step_test || has_pole_to_keep(uni_proposal_of(chosen->entries[0])))
+        return false;
     const double error = fmax(uni_judge_mse(&search->judge, chosen->predictions, true), PRECISE);
     const uni_losses *alone = &chosen->entries[0]->losses;
     uni_losses together;
     uni_judge_losses(&search->judge, chosen->predictions, &together);
     const bool better = error > PRECISE && uni_is_clearly_better(&together, alone) &&
                         uni_mean_loss(&together) < uni_mean_loss(alone) - LEAST_GAIN;
-    return !search->judge.log->step_test && (better || members->ambiguity > LEAST_GAIN * error);
+    return better || members->ambiguity > LEAST_GAIN * error;
 }
 
 /* The member nearest to the median, among those with the transform of the intervals. */

@@ -63,7 +63,7 @@ static uni_status make_fold(uni_folds *folds, uni_pool *pool, const uni_prepared
 uni_status uni_folds_init(uni_folds *folds, uni_pool *pool, const uni_prepared_log *log,
                           size_t memory)
 {
-    *folds = (uni_folds){.whole = {log->stretches}, .warmup = usual_warmup(log)};
+    *folds = (uni_folds){.whole = {log->stretches, NULL}, .warmup = usual_warmup(log)};
     const size_t lead = folds->warmup + memory + uni_max(log->options->ahead, 1) - 1;
     size_t open = 0;
     for (size_t s = 0; s < log->stretches.count; s++)
