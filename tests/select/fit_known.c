@@ -3,14 +3,15 @@
 
 #include "base/numbers.h"
 
-/* The change in the output after so many steps, for a unit change in the input. */
+/* The change in the output after so many steps, for a unit change in the input. That comes in the
+ * second row, since a model's lags start full of the first. */
 static double step_response(const uni_model *model, size_t steps)
 {
-    double u[2][401] = {{0}}, path[2][401];
-    uni_fill(steps + 1, 1, u[1]);
+    double u[2][402] = {{0}}, path[2][402];
+    uni_fill(steps + 1, 1, u[1] + 1);
     for (size_t i = 0; i < 2; i++)
-        assert_ok(uni_simulate(model, 1, steps, (double[]){0}, u[i], path[i], NULL));
-    return path[1][steps] - path[0][steps];
+        assert_ok(uni_simulate(model, 1, steps + 1, (double[]){0}, u[i], path[i], NULL));
+    return path[1][steps + 1] - path[0][steps + 1];
 }
 
 /* x(k+1) = a x(k) + 0.2 u(k) under proportional and integral control, with a drift in y. */
