@@ -9,8 +9,11 @@ static double step_response(const uni_model *model, size_t steps)
 {
     double u[2][402] = {{0}}, path[2][402];
     uni_fill(steps + 1, 1, u[1] + 1);
+    uni_stepper *stepper = NULL;
+    assert_ok(uni_stepper_create(&stepper, model));
     for (size_t i = 0; i < 2; i++)
-        assert_ok(uni_simulate(model, 1, steps + 1, (double[]){0}, u[i], path[i], NULL));
+        assert_ok(uni_stepper_run(stepper, 0, 1, steps + 1, (double[]){0}, u[i], 1, path[i], NULL));
+    uni_stepper_free(stepper);
     return path[1][steps + 1] - path[0][steps + 1];
 }
 
