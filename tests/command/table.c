@@ -303,8 +303,9 @@ START_TEST(a_row_of_a_run_is_traced_to_its_line)
         assert_works(table_parse(&read, files[i], span_of(texts[i]), &(table_options){0}) &&
                      recording_add(&log, &memory, &read, &chosen));
     }
-    ck_assert_str_eq(recording_place(&log, &memory, 0, 1), "first, line 4");
-    ck_assert_str_eq(recording_place(&log, &memory, 1, 1), "first, line 7");
+    ck_assert_str_eq(recording_file(&log, 1), "first");
+    ck_assert_uint_eq(recording_line(&log, 0, 1), 4);
+    ck_assert_uint_eq(recording_line(&log, 1, 1), 7);
     ck_assert_str_eq(recording_file(&log, 2), "second");
     ck_assert_uint_eq(recording_line(&log, 2, 0), 4);
 }

@@ -87,8 +87,7 @@ static uni_status make_model(uni_model **model, const uni_selection *search,
 }
 
 /* A linear model's pole at 1, or beyond it, is what a user wants to know; a mean of several models
- * would blur it. But an integrator that was not declared is a guess, which an ensemble may hedge.
- */
+ * would blur it. But an undeclared integrator is a guess, which an ensemble may hedge. */
 static bool has_pole_to_keep(const uni_proposal *proposal)
 {
     return uni_proposal_is_linear(proposal) &&

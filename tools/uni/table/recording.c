@@ -265,9 +265,3 @@ size_t recording_line(const recording *log, size_t run, size_t row)
 {
     return line_map_find(&log->origins[run].lines, log->origins[run].first + row);
 }
-
-const char *recording_place(const recording *log, arena *memory, size_t run, size_t row)
-{
-    const run_origin *origin = &log->origins[run];
-    return line_map_place(&origin->lines, memory, origin->file, origin->first + row);
-}

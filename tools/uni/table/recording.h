@@ -48,7 +48,4 @@ bool recording_add(recording *log, arena *memory, table *read, const column_choi
 const char *recording_file(const recording *log, size_t run);
 size_t recording_line(const recording *log, size_t run, size_t row);
 
-/* The same for a message: "log.csv, line 12". */
-const char *recording_place(const recording *log, arena *memory, size_t run, size_t row);
-
 #endif
